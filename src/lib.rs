@@ -1,0 +1,3 @@
+//! A release gate and conformance runner for the Agenta agent platform.
+
+pub mod net;
