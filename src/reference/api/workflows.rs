@@ -1,0 +1,58 @@
+//! Saved agents: a workflow has variants, and a variant has numbered revisions.
+
+use axum::Json;
+use axum::extract::Path;
+use axum::http::StatusCode;
+use serde_json::{Value, json};
+
+use super::{Answer, Caller, NOT_FOUND, Rejection};
+use crate::reference::new_id;
+
+pub async fn create(caller: Caller, Json(body): Json<Value>) -> Answer {
+    let (id, workflow) = with_new_id(&body["workflow"])?;
+    caller.project().workflows.insert(id, workflow.clone());
+    one("workflow", &workflow)
+}
+
+pub async fn create_variant(caller: Caller, Json(body): Json<Value>) -> Answer {
+    let (id, variant) = with_new_id(&body["workflow_variant"])?;
+    let mut project = caller.project();
+    variant["workflow_id"].as_str().and_then(|id| project.workflows.get(id)).ok_or(NOT_FOUND)?;
+    project.variants.insert(id, 0);
+    one("workflow_variant", &variant)
+}
+
+pub async fn commit(caller: Caller, Json(body): Json<Value>) -> Answer {
+    let (id, mut revision) = with_new_id(&body["workflow_revision"])?;
+    let mut project = caller.project();
+    let variant = revision["workflow_variant_id"].as_str();
+    let commits = variant.and_then(|id| project.variants.get_mut(id)).ok_or(NOT_FOUND)?;
+    revision["version"] = commits.to_string().into();
+    *commits += 1;
+    project.revisions.insert(id, revision.clone());
+    one("workflow_revision", &revision)
+}
+
+pub async fn read_revision(caller: Caller, Path(id): Path<String>) -> Answer {
+    one("workflow_revision", caller.project().revisions.get(&id).ok_or(NOT_FOUND)?)
+}
+
+pub async fn archive(caller: Caller, Path(id): Path<String>) -> Answer {
+    let mut project = caller.project();
+    let mut workflow = project.workflows.remove(&id).ok_or(NOT_FOUND)?;
+    project.revisions.retain(|_, revision| revision["workflow_id"] != id);
+    workflow["deleted_at"] = jiff::Timestamp::now().to_string().into();
+    one("workflow", &workflow)
+}
+
+fn with_new_id(draft: &Value) -> Result<(String, Value), Rejection> {
+    let missing = Rejection(StatusCode::UNPROCESSABLE_ENTITY, "Field required");
+    let mut fields = draft.as_object().ok_or(missing)?.clone();
+    let id = new_id();
+    fields.insert("id".into(), id.as_str().into());
+    Ok((id, fields.into()))
+}
+
+fn one(key: &str, item: &Value) -> Answer {
+    Ok(Json(json!({"count": 1, key: item})))
+}
