@@ -2,9 +2,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use axum::Json;
 use axum::extract::{FromRef, FromRequestParts};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
+use serde_json::{Value, json};
 
 use super::{Project, Rejection, Store};
 use crate::net;
@@ -46,4 +48,10 @@ impl FromRequestParts<Arc<Store>> for Admin {
             _ => Err(Rejection(StatusCode::UNAUTHORIZED, "Unauthorized")),
         }
     }
+}
+
+/// A valid key may do anything, and the service goes on to use that same key.
+pub async fn check_access(_: Caller, headers: HeaderMap) -> Json<Value> {
+    let credentials = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    Json(json!({"effect": "allow", "credentials": credentials}))
 }

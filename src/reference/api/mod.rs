@@ -1,4 +1,5 @@
-//! The REST routes that journeys use: accounts, the vault and saved workflows.
+//! The REST routes that journeys use: accounts, the vault and saved workflows. A few more let
+//! Agenta's own agent service stand in for ours: an access check, a look-up and a sink for traces.
 
 mod admin;
 mod auth;
@@ -20,6 +21,8 @@ pub use store::{Project, Store};
 pub fn routes(store: Arc<Store>) -> Router {
     Router::new()
         .route("/health", get(health))
+        .route("/access/permissions/check", get(auth::check_access))
+        .route("/otlp/v1/traces", post(async |_: Caller| ()))
         .route("/admin/simple/accounts/", post(admin::create).delete(admin::delete))
         .route("/admin/inventory", get(admin::inventory))
         .route("/secrets/", get(vault::list).post(vault::create))
@@ -27,8 +30,11 @@ pub fn routes(store: Arc<Store>) -> Router {
         .route("/workflows/", post(workflows::create))
         .route("/workflows/variants/", post(workflows::create_variant))
         .route("/workflows/revisions/commit", post(workflows::commit))
+        .route("/workflows/revisions/retrieve", post(workflows::retrieve_revision))
         .route("/workflows/revisions/{id}", get(workflows::read_revision))
         .route("/workflows/{id}/archive", post(workflows::archive))
+        // By this exact body Agenta's service knows an API that has no model gateway.
+        .fallback(async || NOT_FOUND)
         .with_state(store)
 }
 

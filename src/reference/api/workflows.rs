@@ -37,6 +37,11 @@ pub async fn read_revision(caller: Caller, Path(id): Path<String>) -> Answer {
     one("workflow_revision", caller.project().revisions.get(&id).ok_or(NOT_FOUND)?)
 }
 
+pub async fn retrieve_revision(caller: Caller, Json(body): Json<Value>) -> Answer {
+    let id = body["workflow_revision_ref"]["id"].as_str().ok_or(NOT_FOUND)?;
+    read_revision(caller, Path(id.to_owned())).await
+}
+
 pub async fn archive(caller: Caller, Path(id): Path<String>) -> Answer {
     let mut project = caller.project();
     let mut workflow = project.workflows.remove(&id).ok_or(NOT_FOUND)?;

@@ -1,7 +1,9 @@
 //! Streaming OpenAI chat completions, as Pi asks for them.
 
 use std::collections::BTreeMap;
+use std::io;
 
+use reqwest::Certificate;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -9,6 +11,7 @@ use super::session::Session;
 use crate::net;
 use crate::reference::Settings;
 use crate::reference::streaming::Lines;
+use crate::reference::wire::ModelConnection;
 
 pub struct ModelClient {
     client: reqwest::Client,
@@ -46,9 +49,10 @@ pub struct RequestedCall {
 }
 
 impl ModelClient {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings) -> io::Result<Self> {
+        let client = net::client().no_proxy().tls_certs_only(trusted_authorities());
         let stand_in = (settings.model_url.clone(), settings.model_key.clone());
-        Self { client: net::local_client(), stand_in }
+        Ok(Self { client: client.build().map_err(io::Error::other)?, stand_in })
     }
 
     /// Asks for the session's next message, and hands over its text as it arrives.
@@ -82,10 +86,12 @@ impl ModelClient {
     }
 
     async fn request(&self, preamble: &Preamble, session: &Session) -> Result<Lines, String> {
-        let own_key = session.connection.credentials.first().map_or("", |c| &c.value);
-        let (url, key) = match &session.connection.endpoint {
-            Some(endpoint) => (&endpoint.base_url, own_key),
-            None => (&self.stand_in.0, self.stand_in.1.as_str()),
+        let ModelConnection { deployment, endpoint, credentials, .. } = &session.connection;
+        let own_key = credentials.first().map_or("", |credential| &credential.value);
+        // Agenta's own service names a provider's real endpoint too. That is never called.
+        let (url, key) = match endpoint {
+            Some(endpoint) if deployment == "custom" => (&endpoint.base_url, own_key),
+            _ => (&self.stand_in.0, self.stand_in.1.as_str()),
         };
         let model = &session.agent.model;
         let request = Request {
@@ -105,6 +111,13 @@ impl ModelClient {
         }
         Ok(Lines::new(response))
     }
+}
+
+/// Agenta's own service accepts only HTTPS model URLs, and its runner learns of a private
+/// authority from this variable. Like Node, carry on without a file that cannot be read.
+fn trusted_authorities() -> Vec<Certificate> {
+    let pem = std::env::var_os("NODE_EXTRA_CA_CERTS").and_then(|path| std::fs::read(path).ok());
+    pem.and_then(|pem| Certificate::from_pem_bundle(&pem).ok()).unwrap_or_default()
 }
 
 impl Reply {

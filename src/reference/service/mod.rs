@@ -56,9 +56,8 @@ async fn delete_session(
     State(service): State<Service>,
     Query(query): Query<SessionQuery>,
 ) -> StatusCode {
-    if caller.project().sessions.remove(&query.session_id) {
-        service.runner.forget(&query.session_id).await;
-    }
+    caller.project().sessions.remove(&query.session_id);
+    service.runner.forget(&query.session_id).await;
     StatusCode::OK
 }
 
