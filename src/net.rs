@@ -64,9 +64,15 @@ pub fn credential<'a>(headers: &'a HeaderMap, scheme: &str) -> Option<&'a str> {
     value.strip_prefix(scheme)?.strip_prefix(' ')
 }
 
+/// rustls prefers aws-lc for its post-quantum key exchange, but every CI job would compile it.
+#[allow(deprecated)]
+pub fn cryptography() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
 /// A client that follows no redirect, since that would carry the key elsewhere.
 pub fn client() -> reqwest::ClientBuilder {
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = cryptography().install_default();
     reqwest::Client::builder().redirect(reqwest::redirect::Policy::none())
 }
 

@@ -1,0 +1,13 @@
+# The built-in cells: the scripted one, then those of Agenta's own gate under the same names.
+- {name: scripted, harness: pi_core, sandbox: local, model: gate-model, credential: scripted}
+- {name: C1, harness: claude, sandbox: local, model: sonnet, provider: anthropic, credential: self_managed}
+- {name: C2, harness: claude, sandbox: daytona, model: sonnet, provider: anthropic, credential: vault}
+- {name: C3, harness: pi_core, sandbox: local, model: gpt-5.6-luna, provider: openai, credential: vault}
+- {name: C4, harness: pi_core, sandbox: daytona, model: gpt-5.6-luna, provider: openai, credential: vault}
+- {name: P1, harness: pi_core, sandbox: local, model: openrouter/deepseek/deepseek-v4-flash, provider: openrouter, credential: vault}
+- {name: P2, harness: pi_core, sandbox: local, model: deepseek/deepseek-v4-flash, credential: custom}
+- {name: P3, harness: pi_core, sandbox: daytona, model: deepseek/deepseek-v4-flash, credential: custom}
+- {name: S1, harness: pi_core, sandbox: local, model: gpt-5.6-luna, provider: openai-codex, credential: self_managed}
+- {name: S2, harness: codex, sandbox: local, model: gpt-5.6-luna, provider: openai, credential: self_managed}
+- {name: X1, harness: codex, sandbox: local, model: gpt-5.6-luna, provider: openai, credential: vault}
+- {name: X2, harness: codex, sandbox: daytona, model: gpt-5.6-luna, provider: openai, credential: vault}

@@ -1,0 +1,74 @@
+//! Keeps outside text inert in each place that it is shown.
+
+use std::fmt::Write;
+
+/// Spells out the characters that could drive a terminal, reorder a line or break XML.
+pub fn controls(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        let hidden = matches!(
+            c,
+            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}'
+        );
+        if hidden || (c.is_control() && c != '\n') {
+            let _ = write!(plain, "{}", c.escape_default());
+        } else {
+            plain.push(c);
+        }
+    }
+    plain
+}
+
+/// One line of at most `limit` characters.
+pub fn brief(text: &str, limit: usize) -> String {
+    let end = text.char_indices().nth(limit).map_or(text.len(), |(at, _)| at);
+    let line = controls(&text[..end]).replace('\n', "\\n");
+    if end < text.len() { line + "…" } else { line }
+}
+
+/// For a terminal or a CI log, whose runner obeys `::command::` lines and `##[command]`.
+pub fn terminal(text: &str) -> String {
+    let plain = controls(text).replace("##[", "##\\[").replace("##vso[", "##vso\\[");
+    let lines = plain.split('\n').map(|line| match line.trim_start().starts_with("::") {
+        true => line.replacen("::", "\\::", 1),
+        false => line.to_owned(),
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// For the text and the quoted attributes of HTML and XML.
+pub fn markup(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in controls(text).chars() {
+        match c {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&#39;"),
+            c => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// A Markdown code span, which also keeps GitHub from linking addresses and mentions.
+pub fn markdown(text: &str) -> String {
+    let line = brief(text, 600).replace('`', "'").replace('|', "¦").replace('<', "‹");
+    format!("`{line}`")
+}
+
+/// One word of a POSIX shell command.
+pub fn shell(word: &str) -> String {
+    let safe = |c: char| c.is_ascii_alphanumeric() || "_-./:=,@".contains(c);
+    if !word.is_empty() && word.chars().all(safe) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+/// `1 trial`, `2 trials`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
