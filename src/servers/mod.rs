@@ -1,0 +1,11 @@
+//! The servers that the gate offers a deployment: the scripted model and the `/run` tap.
+
+pub mod model;
+pub mod tap;
+pub mod tls;
+
+/// Compares a key without giving away, by its timing, how much of it was right.
+fn is_key(given: &str, key: &str) -> bool {
+    let differences = given.bytes().zip(key.bytes()).fold(0, |all, (a, b)| all | (a ^ b));
+    given.len() == key.len() && differences == 0
+}

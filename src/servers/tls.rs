@@ -1,0 +1,116 @@
+//! HTTPS for the scripted model, under a certificate authority that is made once and kept.
+//!
+//! A runner reads its trusted authorities only when it starts, so the authority must outlive the
+//! model's restarts. The server's own certificate is made anew each time, for the names in use.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use rcgen::{
+    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
+    KeyUsagePurpose,
+};
+use rustls::pki_types::PrivatePkcs8KeyDer;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::server::TlsStream;
+
+use crate::net::{self, Server};
+
+const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
+
+type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
+
+pub struct Authority {
+    /// The PEM file that the runner must trust.
+    pub certificate: PathBuf,
+    issuer: Issuer<'static, KeyPair>,
+}
+
+impl Authority {
+    /// Opens the authority in `folder`, and makes it if it is not there.
+    pub fn open(folder: &Path) -> Outcome<Self> {
+        std::fs::create_dir_all(folder)?;
+        let (key_file, certificate) = (folder.join("ca-key.pem"), folder.join("ca.pem"));
+        if !key_file.exists() {
+            if certificate.exists() {
+                return Err(
+                    "ca.pem is there without ca-key.pem; restore the key, or remove both".into()
+                );
+            }
+            // A temporary file is readable by its owner alone, and appears whole or not at all.
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(KeyPair::generate()?.serialize_pem().as_bytes())?;
+            file.persist_noclobber(&key_file)?;
+        }
+        let key = KeyPair::from_pem(&std::fs::read_to_string(&key_file)?)?;
+        let mut params = CertificateParams::default();
+        params.distinguished_name.push(DnType::CommonName, "agenta-gate scripted model CA");
+        params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
+        params.key_usages = vec![KeyUsagePurpose::KeyCertSign];
+        if !certificate.exists() {
+            std::fs::write(&certificate, params.self_signed(&key)?.pem())?;
+        }
+        Ok(Self { certificate, issuer: Issuer::new(params, key) })
+    }
+
+    /// Serves HTTPS with a certificate for `names`, which are host names or addresses.
+    pub async fn serve(&self, at: SocketAddr, names: &[String], routes: Router) -> Outcome<Server> {
+        let key = KeyPair::generate()?;
+        let mut params = CertificateParams::new(names)?;
+        params.distinguished_name.push(DnType::CommonName, "agenta-gate scripted model");
+        params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
+        params.use_authority_key_identifier_extension = true;
+        let chain = vec![params.signed_by(&key, &self.issuer)?.der().clone()];
+        let provider = Arc::new(net::cryptography());
+        let config = rustls::ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+        let listener = Listener {
+            sockets: TcpListener::bind(at).await?,
+            acceptor: TlsAcceptor::from(Arc::new(config)),
+            handshakes: JoinSet::new(),
+        };
+        Ok(Server::on(listener, routes)?)
+    }
+}
+
+/// Shakes hands in the background, so that one silent client holds up no other.
+struct Listener {
+    sockets: TcpListener,
+    acceptor: TlsAcceptor,
+    handshakes: JoinSet<Option<(TlsStream<TcpStream>, SocketAddr)>>,
+}
+
+impl axum::serve::Listener for Listener {
+    type Io = TlsStream<TcpStream>;
+    type Addr = SocketAddr;
+
+    async fn accept(&mut self) -> (Self::Io, SocketAddr) {
+        loop {
+            tokio::select! {
+                (socket, peer) = axum::serve::Listener::accept(&mut self.sockets) => {
+                    let _ = socket.set_nodelay(true);
+                    let handshake = tokio::time::timeout(HANDSHAKE_LIMIT, self.acceptor.accept(socket));
+                    self.handshakes.spawn(async move { Some((handshake.await.ok()?.ok()?, peer)) });
+                }
+                Some(done) = self.handshakes.join_next() => {
+                    if let Ok(Some(connection)) = done {
+                        return connection;
+                    }
+                }
+            }
+        }
+    }
+
+    fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.sockets.local_addr()
+    }
+}
