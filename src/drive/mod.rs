@@ -1,0 +1,8 @@
+//! All of a trial's I/O: it follows a journey against a deployment and writes down what happens.
+
+mod answers;
+pub mod client;
+pub mod conversation;
+mod history;
+pub mod project;
+mod sse;

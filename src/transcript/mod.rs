@@ -1,0 +1,12 @@
+//! What happened in a trial, as plain data, and the ways to read it that driver and judge share.
+
+pub mod calls;
+pub mod pairing;
+mod record;
+mod redact;
+mod response;
+pub mod template;
+
+pub use record::*;
+pub use redact::redact;
+pub use response::{Break, DONE, Response};

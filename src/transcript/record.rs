@@ -1,0 +1,105 @@
+//! A saved trial: its traffic, and everything else that its verdict rests on.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Response;
+use crate::input::Invalid;
+use crate::input::cells::Cell;
+use crate::input::golden::Golden;
+use crate::input::journey::{self, Journey};
+use crate::input::known::Known;
+use crate::input::needs::Needs;
+use crate::input::snapshots::View;
+use crate::input::source::Source;
+
+/// The version of saved runs. A change that old files cannot be read under needs a migration.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Transcript {
+    pub format: u32,
+    pub journey: Arc<Source>,
+    pub case: Option<String>,
+    pub terms: Terms,
+    /// Each attempt's conversations. An attempt follows only one that showed nothing.
+    pub attempts: Vec<Vec<Conversation>>,
+}
+
+/// What the traffic is judged against, besides the journey.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Terms {
+    pub cell: Arc<Cell>,
+    pub golden: Arc<Golden>,
+    pub has: Needs,
+    pub require: Needs,
+    pub known: Vec<Known>,
+    pub strict: bool,
+    /// `None` turns snapshots off.
+    pub snapshots: Option<BTreeMap<View, String>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Conversation {
+    pub nonce: String,
+    pub exchanges: Vec<Exchange>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exchange {
+    /// The index of the journey's turn or request.
+    pub act: usize,
+    pub sent: Sent,
+    pub response: Response,
+    /// The placeholders that get their value here.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub kept: Map<String, Value>,
+    pub millis: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sent {
+    Invoke(Invoke),
+    Request { method: String, path: String, body: Option<Value> },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Invoke {
+    pub session: String,
+    /// The template in force, whether it was sent or saved before.
+    pub agent: Value,
+    /// The user's message, which only a turn's first invoke adds.
+    pub prompt: Option<String>,
+    pub answers: Vec<Reply>,
+    /// The service's `/run` payload for this invoke, or why the tap has none.
+    pub run: Option<Result<Value, String>>,
+}
+
+/// The gate's answer to a paused call.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    Card { call: String, approved: bool },
+    Result { call: String, output: Value },
+}
+
+impl Transcript {
+    /// The journey as it stood when the trial ran.
+    pub fn journey(&self) -> Result<Journey, Invalid> {
+        let case = journey::parse(&self.journey)?.into_iter().find(|it| it.case == self.case);
+        case.ok_or_else(|| format!("the saved {} lacks the saved case", self.journey.path).into())
+    }
+}
+
+impl Exchange {
+    pub fn invoke(&self) -> Option<&Invoke> {
+        match &self.sent {
+            Sent::Invoke(invoke) => Some(invoke),
+            Sent::Request { .. } => None,
+        }
+    }
+}
