@@ -1,0 +1,14 @@
+about: With no tools listed and the default policy, grep runs with no card and finds a line.
+harnesses: [pi_core]
+agent:
+  tools: []
+  harness: {permissions: {allow: [Write]}}
+steps:
+  - call: write
+    input: {path: notes.txt, content: "hay\nneedle-{{nonce}}\nstraw\n"}
+    expect: ran
+    output: {contains: notes.txt}
+  - call: grep               # a named file: Pi's own transcript in this directory holds the prompt
+    input: {pattern: needle, path: notes.txt}
+    expect: ran
+    output: {contains: "notes.txt:2: needle-{{nonce}}", lacks: [hay, straw]}

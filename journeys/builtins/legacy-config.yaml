@@ -1,0 +1,14 @@
+about: Old builtin entries and bare strings are accepted and ignored, so an unlisted tool runs.
+harnesses: [pi_core]
+# That all seven are offered, once each, is checked on every turn against the golden table.
+agent:
+  tools: [{type: builtin, name: read}, bash, {type: builtin, name: bash}]
+  runner: {permissions: {default: allow}}
+steps:
+  - call: bash               # listed twice
+    input: {command: "touch made-{{nonce}}; echo {{nonce}}-$((6 * 7))"}
+    expect: ran
+    output: {contains: "{{nonce}}-42"}
+  - call: ls                 # not listed
+    expect: ran
+    output: {contains: "made-{{nonce}}"}

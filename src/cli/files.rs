@@ -1,0 +1,59 @@
+//! `lint` and `init`.
+
+use std::path::PathBuf;
+
+use crate::input::suite::{self, Files, Suite};
+use crate::input::{Invalid, journey, source::Source};
+use crate::output::escape::count;
+use crate::output::{self, console};
+use crate::report::Exit;
+
+#[derive(clap::Args)]
+pub struct Lint {
+    /// Journey files or folders [default: the whole suite, with its known failures]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    files: Files,
+}
+
+#[derive(clap::Args)]
+pub struct Init {
+    /// Where to write
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+}
+
+pub fn lint(Lint { paths, files }: Lint) -> Result<Exit, Invalid> {
+    let mut sources = Vec::new();
+    for path in &paths {
+        sources.extend(suite::read_journeys(path)?);
+    }
+    sources.sort_by(|a, b| a.path.cmp(&b.path));
+    sources.dedup_by(|a, b| a.path == b.path);
+    let journeys =
+        if paths.is_empty() { Suite::load(&files)?.journeys } else { suite::parse_all(sources)? };
+    let files = journeys.chunk_by(|a, b| a.name == b.name).count();
+    console::out(&format!(
+        "ok: {} with {}",
+        count(files, "journey"),
+        count(journeys.len(), "case")
+    ));
+    Ok(Exit::Passed)
+}
+
+pub fn init(Init { dir }: &Init) -> Result<Exit, Invalid> {
+    let mut files = suite::built_in_files();
+    files.push(Source::new("journey.schema.json", &(journey::schema() + "\n")));
+    // A dangling link is in the way as much as a file is.
+    let (kept, new): (Vec<_>, Vec<_>) =
+        files.iter().partition(|file| dir.join(&file.path).symlink_metadata().is_ok());
+    for file in &new {
+        output::write(&dir.join(&file.path), &file.text)?;
+    }
+    let (written, kept) = (count(new.len(), "file"), kept.len());
+    console::out(&format!(
+        "wrote {written} to {}; kept {kept} that were already there",
+        dir.display()
+    ));
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,104 @@
+//! The command line, of the binary and of a `cargo test` harness.
+
+mod arguments;
+mod files;
+mod serve;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::input::{Invalid, journey};
+use crate::output::console;
+use crate::report::Exit;
+use crate::run;
+
+#[derive(Parser)]
+#[command(name = "agenta-gate", version, about, long_about = None)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the journeys against a deployment, or against the reference stack
+    Run(Box<run::Options>),
+    /// Check journey files, with no network
+    Lint(files::Lint),
+    /// Write the built-in journeys, snapshots and golden table out for editing
+    Init(files::Init),
+    /// Print the JSON Schema of a journey file
+    Schema,
+    /// Judge a saved run again
+    Replay(Replay),
+    /// Keep a stack up, and print the variables that point a run at it
+    Serve(Box<serve::Serve>),
+    /// Serve the scripted model
+    Model(serve::Model),
+    /// Pass a deployment's runner traffic through, so that a run can check /run
+    Tap(serve::Tap),
+}
+
+#[derive(Args)]
+struct Replay {
+    /// The run's folder
+    run_dir: PathBuf,
+    /// Compare with the snapshots in this folder, not the saved ones
+    #[arg(long, env = "GATE_SNAPSHOTS", value_name = "DIR")]
+    snapshots: Option<PathBuf>,
+    /// Check against this table, not the saved one
+    #[arg(long, env = "GATE_GOLDEN", value_name = "FILE")]
+    golden: Option<PathBuf>,
+}
+
+pub fn main() -> ExitCode {
+    finish(|| {
+        let parsed = arguments::parse(Cli::command())?;
+        let cli = Cli::from_arg_matches(&parsed.matches).map_err(|error| error.to_string())?;
+        match cli.command {
+            Command::Run(options) => {
+                run::run(*options, &parsed.environment, parsed.rerun("agenta-gate run"))
+            }
+            Command::Lint(options) => files::lint(options),
+            Command::Init(options) => files::init(&options),
+            Command::Schema => {
+                console::out(&journey::schema());
+                Ok(Exit::Passed)
+            }
+            Command::Replay(Replay { run_dir, snapshots, golden }) => {
+                run::replay(&run_dir, snapshots.as_deref(), golden.as_deref())
+            }
+            Command::Serve(options) => serve::serve(*options),
+            Command::Model(options) => serve::model(&options),
+            Command::Tap(options) => serve::tap(&options),
+        }
+    })
+}
+
+pub fn harness() -> ExitCode {
+    finish(|| {
+        let command = run::Options::augment_args(clap::Command::new("journeys"));
+        let parsed = arguments::parse(command.about("Runs agenta-gate's journeys"))?;
+        let options =
+            run::Options::from_arg_matches(&parsed.matches).map_err(|error| error.to_string())?;
+        // cargo names the binary after its test target, with a hash behind it.
+        let binary = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+        let name = binary.file_name().and_then(|name| name.to_str()?.rsplit_once('-'));
+        let command = format!("cargo test --test {} --", name.map_or("journeys", |(name, _)| name));
+        run::run(options, &parsed.environment, parsed.rerun(&command))
+    })
+}
+
+fn finish(command: impl FnOnce() -> Result<Exit, Invalid>) -> ExitCode {
+    // A panic's message is an output like any other, and may quote a server.
+    std::panic::set_hook(Box::new(|panic| {
+        console::err(&format!("agenta-gate has a bug: {panic}"))
+    }));
+    let exit = command().unwrap_or_else(|Invalid(message)| {
+        console::err(&format!("error: {message}"));
+        Exit::Invalid
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,164 @@
+//! The commands that keep a server up until they are told to stop.
+
+use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
+
+use tokio_util::sync::CancellationToken;
+
+use crate::input::Invalid;
+use crate::net::{self, Server};
+use crate::output::{console, escape};
+use crate::report::Exit;
+use crate::run;
+use crate::servers::{self, tls::Authority};
+use crate::target::{Kind, ReferenceOptions, Target};
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// What to serve
+    #[arg(long, env = "GATE_TARGET", default_value = "reference")]
+    target: Kind,
+    /// The reference stack's port on loopback [default: a free one]
+    #[arg(long, env = "GATE_PORT")]
+    port: Option<u16>,
+    #[command(flatten)]
+    reference: ReferenceOptions,
+}
+
+#[derive(clap::Args)]
+pub struct Listen {
+    /// The address to listen on
+    #[arg(long, env = "GATE_HOST", default_value = "127.0.0.1", value_name = "ADDRESS")]
+    host: IpAddr,
+    /// The port. 0 picks a free one
+    #[arg(long, env = "PORT", default_value = "0")]
+    port: u16,
+}
+
+#[derive(clap::Args)]
+pub struct Model {
+    #[command(flatten)]
+    listen: Listen,
+    /// The bearer key that requests must carry. Needed on any address but loopback
+    #[arg(long, env = "GATE_MODEL_KEY", value_name = "KEY")]
+    model_key: Option<String>,
+    /// Serve HTTPS, under the certificate authority in this folder, which is made once
+    #[arg(long, env = "GATE_TLS_DIR", value_name = "DIR")]
+    tls_dir: Option<PathBuf>,
+    /// A name or address by which the deployment reaches the model, for its certificate
+    #[arg(long, env = "GATE_TLS_NAME", value_delimiter = ',', value_name = "NAME")]
+    tls_name: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Tap {
+    #[command(flatten)]
+    listen: Listen,
+    /// The runner's plain-HTTP address
+    #[arg(long, env = "GATE_RUNNER_URL", value_name = "URL")]
+    runner_url: reqwest::Url,
+    /// The key with which a run collects the payloads [default: a random one, printed]
+    #[arg(long, env = "GATE_TAP_KEY", value_name = "KEY")]
+    tap_key: Option<String>,
+}
+
+pub fn serve(Serve { target, port, reference }: Serve) -> Result<Exit, Invalid> {
+    let target = match target {
+        Kind::Reference => {
+            Target::reference(ReferenceOptions { port: port.unwrap_or(0), ..reference })
+        }
+        Kind::Live => return Err("a live deployment is not ours to serve".into()),
+    };
+    until_stopped(async |stop| {
+        let logs = std::env::temp_dir().join(format!("agenta-gate-logs-{}", std::process::id()));
+        let started = target.start(&logs, stop).await?;
+        let variables = started.access.variables(&target.declared);
+        announce(variables.iter().chain(&started.variables));
+        stop.cancelled().await;
+        started.stop().await.into_iter().reduce(|all, next| all + "\n" + &next).map_or(Ok(()), Err)
+    })
+}
+
+pub fn model(Model { listen, model_key, tls_dir, tls_name }: &Model) -> Result<Exit, Invalid> {
+    if model_key.is_none() && !listen.host.is_loopback() {
+        return Err("a model that others can reach needs a key: set GATE_MODEL_KEY".into());
+    }
+    let routes = servers::model::routes(model_key.as_deref().map(str::trim));
+    let Some(folder) = tls_dir else {
+        if !tls_name.is_empty() {
+            return Err("--tls-name needs --tls-dir".into());
+        }
+        return until_stopped(async |stop| {
+            let server = listen.bind(routes).await?;
+            announce(&[("GATE_MODEL_URL", format!("{}/v1", server.url()))]);
+            stop.cancelled().await;
+            Ok(())
+        });
+    };
+    let authority = Authority::open(folder)
+        .map_err(|error| format!("cannot open the authority in {}: {error}", folder.display()))?;
+    let mut names = tls_name.clone();
+    names.extend([listen.host.to_string(), "localhost".into(), "127.0.0.1".into()]);
+    until_stopped(async |stop| {
+        let server = authority.serve(listen.address(), &names, routes).await;
+        let server =
+            server.map_err(|error| format!("cannot serve {}: {error}", listen.address()))?;
+        let host =
+            if names[0].contains(':') { format!("[{}]", names[0]) } else { names[0].clone() };
+        let certificate =
+            std::path::absolute(&authority.certificate).map_err(|it| it.to_string())?;
+        announce(&[
+            ("GATE_MODEL_URL", format!("https://{host}:{}/v1", server.address.port())),
+            ("NODE_EXTRA_CA_CERTS", certificate.display().to_string()),
+        ]);
+        stop.cancelled().await;
+        Ok(())
+    })
+}
+
+pub fn tap(Tap { listen, runner_url, tap_key }: &Tap) -> Result<Exit, Invalid> {
+    if runner_url.scheme() != "http" {
+        return Err("--runner-url must start with http://".into());
+    }
+    let key = tap_key.clone().unwrap_or_else(net::random_key);
+    until_stopped(async |stop| {
+        let server = listen.bind(servers::tap::routes(runner_url.as_str(), key.trim())).await?;
+        let mut variables = vec![("GATE_TAP_URL", server.url())];
+        variables.extend(tap_key.is_none().then(|| ("GATE_TAP_KEY", key.clone())));
+        announce(&variables);
+        stop.cancelled().await;
+        Ok(())
+    })
+}
+
+impl Listen {
+    fn address(&self) -> SocketAddr {
+        (self.host, self.port).into()
+    }
+
+    async fn bind(&self, routes: axum::Router) -> Result<Server, String> {
+        let server = Server::bind(self.address(), routes).await;
+        server.map_err(|error| format!("cannot listen on {}: {error}", self.address()))
+    }
+}
+
+/// Prints `NAME=value` lines, then the blank line that says that the server is ready.
+fn announce<'a>(variables: impl IntoIterator<Item = &'a (&'static str, String)>) {
+    let lines =
+        variables.into_iter().map(|(name, value)| format!("{name}={}\n", escape::shell(value)));
+    console::reveal(&lines.collect::<String>());
+}
+
+fn until_stopped(
+    serve: impl AsyncFnOnce(&CancellationToken) -> Result<(), String>,
+) -> Result<Exit, Invalid> {
+    let runtime = run::runtime();
+    let stop = run::stop_on_signal(&runtime);
+    Ok(runtime.block_on(serve(&stop)).map_or_else(
+        |why| {
+            console::err(&format!("error: {why}"));
+            Exit::Blocked
+        },
+        |()| Exit::Passed,
+    ))
+}

@@ -1,0 +1,87 @@
+//! A run's folder: `run.json`, the transcripts and the reports.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{Report, Subject};
+use crate::input::Invalid;
+use crate::output;
+use crate::transcript::{FORMAT, Transcript};
+
+pub const MANIFEST: &str = "run.json";
+
+pub struct Folder {
+    pub path: PathBuf,
+}
+
+impl Folder {
+    /// Makes a folder that no other run has, and marks the run in it as not ended.
+    pub fn create(runs: &Path, report: &Report) -> Result<Self, String> {
+        let failed = |error| format!("cannot make a run folder in {}: {error}", runs.display());
+        fs::create_dir_all(runs).map_err(failed)?;
+        let stamp = report.started.replace(['-', ':', 'Z'], "").replace('T', "-");
+        let (mut path, mut tries) = (runs.join(&stamp), 1);
+        while let Err(error) = fs::create_dir(&path) {
+            if error.kind() != io::ErrorKind::AlreadyExists {
+                return Err(failed(error));
+            }
+            tries += 1;
+            path = runs.join(format!("{stamp}-{tries}"));
+        }
+        output::write(&path.join(MANIFEST), &manifest(report))?;
+        Ok(Self { path })
+    }
+
+    pub fn open(path: &Path) -> Result<(Self, Report), Invalid> {
+        let report = read(&path.join(MANIFEST))?.ok_or_else(|| {
+            format!("{} is not a run's folder: it has no {MANIFEST}", path.display())
+        })?;
+        Ok((Self { path: path.to_owned() }, report))
+    }
+
+    pub fn save_transcript(
+        &self,
+        subject: &Subject,
+        repetition: u16,
+        transcript: &Transcript,
+    ) -> Result<(), String> {
+        let text = serde_json::to_string(transcript).map_err(|error| error.to_string())?;
+        output::write(&self.path.join(subject.transcript(repetition)), &(text + "\n"))
+    }
+
+    pub fn read_transcript(
+        &self,
+        subject: &Subject,
+        repetition: u16,
+    ) -> Result<Option<Transcript>, Invalid> {
+        read(&self.path.join(subject.transcript(repetition)))
+    }
+}
+
+pub fn manifest(report: &Report) -> String {
+    serde_json::to_string(report).expect("a report is plain data") + "\n"
+}
+
+/// Reads a saved file, if there is one, after making sure of its version.
+fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Invalid> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let shown = path.display();
+    let text = match fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        text => text.map_err(|error| format!("cannot read {shown}: {error}"))?,
+    };
+    let damaged = |error| format!("{shown} is damaged: {error}");
+    match serde_json::from_str::<Versioned>(&text).map_err(damaged)?.format {
+        FORMAT => Ok(Some(serde_json::from_str(&text).map_err(damaged)?)),
+        other => {
+            Err(format!("{shown} has format {other}, and this gate reads {FORMAT}; upgrade it")
+                .into())
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! `results.json`, in the shape that Agenta's own gate writes, with our detail beside its keys.
+
+use serde::{Serialize, Serializer};
+
+use super::run::{by_journey, weightiest};
+use super::{Outcome, Report};
+use crate::input::cells::Cell;
+use crate::input::needs::Needs;
+use crate::judge::{Finding, Verdict};
+use crate::table;
+
+/// Keys and values in the order given.
+struct Ordered<'a, T>(Vec<(&'a str, T)>);
+
+#[derive(Serialize)]
+struct CellResult<'a> {
+    config: &'a Cell,
+    journeys: Ordered<'a, JourneyResult<'a>>,
+    target: &'a str,
+    cut_short: bool,
+}
+
+/// A known failure is written as a skip: it is no pass, and fails no run.
+#[derive(Serialize)]
+struct JourneyResult<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pass: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skip: Option<bool>,
+    why: String,
+    verdict: Verdict,
+    trials: Vec<TrialResult<'a>>,
+}
+
+#[derive(Serialize)]
+struct TrialResult<'a> {
+    name: String,
+    verdict: Verdict,
+    why: String,
+    passes: usize,
+    repetitions: Vec<Repetition<'a>>,
+}
+
+#[derive(Serialize)]
+struct Repetition<'a> {
+    verdict: Verdict,
+    file: &'a str,
+    millis: u64,
+    checks_held: usize,
+    not_checked_for_lack_of: &'a Needs,
+    attempts: Vec<AttemptResult<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    decisions: &'a [table::Row],
+    transcript: std::path::PathBuf,
+}
+
+#[derive(Serialize)]
+struct AttemptResult<'a> {
+    findings: &'a [Finding],
+    traces: Vec<&'a str>,
+}
+
+pub fn render(report: &Report) -> String {
+    let cells = report.by_cell().map(|outcomes| {
+        let cell = &*outcomes[0].subject.cell;
+        let journeys =
+            by_journey(outcomes).map(|cases| (cases[0].subject.journey.as_str(), journey(cases)));
+        let (journeys, target, cut_short) =
+            (Ordered(journeys.collect()), &*report.target, report.cut_short);
+        (cell.name.as_str(), CellResult { config: cell, journeys, target, cut_short })
+    });
+    serde_json::to_string_pretty(&Ordered(cells.collect())).expect("results are plain data") + "\n"
+}
+
+fn journey(cases: &[Outcome]) -> JourneyResult<'_> {
+    let speaker = weightiest(cases);
+    let verdict = speaker.verdict();
+    let skip = matches!(verdict, Verdict::Skipped | Verdict::Known);
+    JourneyResult {
+        pass: (!skip).then_some(verdict == Verdict::Pass),
+        skip: skip.then_some(true),
+        why: speaker.why(),
+        verdict,
+        trials: cases.iter().map(trial).collect(),
+    }
+}
+
+fn trial(outcome: &Outcome) -> TrialResult<'_> {
+    let repetitions = outcome.played.iter().zip(1..).map(|(played, number)| Repetition {
+        verdict: played.verdict,
+        file: &played.source.path,
+        millis: played.millis,
+        checks_held: played.checks_held,
+        not_checked_for_lack_of: &played.unseen,
+        attempts: (played.attempts.iter())
+            .map(|it| AttemptResult { findings: &it.findings, traces: it.traces().collect() })
+            .collect(),
+        decisions: &played.decisions,
+        transcript: outcome.subject.transcript(number),
+    });
+    TrialResult {
+        name: outcome.subject.to_string(),
+        verdict: outcome.verdict(),
+        why: outcome.why(),
+        passes: outcome.passes(),
+        repetitions: repetitions.collect(),
+    }
+}
+
+impl<T: Serialize> Serialize for Ordered<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}

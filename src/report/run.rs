@@ -1,0 +1,166 @@
+//! What became of a whole run, and its exit code.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Outcome;
+use crate::input::needs::Need;
+use crate::judge::Verdict;
+use crate::output::escape::{self, count};
+use crate::table;
+use crate::transcript::FORMAT;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Something passed, and nothing failed or was blocked.
+    Passed = 0,
+    Failed = 1,
+    /// Bad usage or a bad file.
+    Invalid = 2,
+    /// Nothing failed, but something was blocked or nothing passed.
+    Blocked = 3,
+}
+
+/// Saved as `run.json`, where it tells `replay` which trials there should be.
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    pub target: String,
+    pub started: String,
+    pub millis: u64,
+    pub repeat: u16,
+    pub conversations: usize,
+    /// A signal stopped the run, or it has not ended.
+    pub cut_short: bool,
+    /// What kept the run from passing that no trial shows.
+    pub troubles: Vec<String>,
+    pub notices: Vec<String>,
+    pub outcomes: Vec<Outcome>,
+    /// The command that reruns a trial, up to the trial's own arguments.
+    #[serde(skip)]
+    rerun: Option<String>,
+}
+
+impl Report {
+    pub fn new(target: &str, repeat: u16, outcomes: Vec<Outcome>, rerun: String) -> Self {
+        Self {
+            format: FORMAT,
+            target: target.to_owned(),
+            started: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+            millis: 0,
+            repeat,
+            conversations: 0,
+            cut_short: true,
+            troubles: Vec::new(),
+            notices: Vec::new(),
+            outcomes,
+            rerun: Some(rerun),
+        }
+    }
+
+    pub fn with(&self, verdict: Verdict) -> impl Iterator<Item = &Outcome> {
+        self.outcomes.iter().filter(move |outcome| outcome.verdict() == verdict)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.with(verdict).count()
+    }
+
+    pub fn is_untroubled(&self) -> bool {
+        self.troubles.is_empty() && !self.cut_short
+    }
+
+    pub fn exit(&self) -> Exit {
+        match self.count(Verdict::Blocked) == 0 && self.count(Verdict::Pass) > 0 {
+            _ if self.count(Verdict::Fail) > 0 => Exit::Failed,
+            true if self.is_untroubled() => Exit::Passed,
+            _ => Exit::Blocked,
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self.exit() {
+            Exit::Passed => Verdict::Pass,
+            Exit::Failed => Verdict::Fail,
+            Exit::Blocked | Exit::Invalid => Verdict::Blocked,
+        }
+    }
+
+    /// The counts, and all that was not seen.
+    pub fn tally(&self) -> String {
+        let labels = [
+            (Verdict::Pass, "passed"),
+            (Verdict::Fail, "failed"),
+            (Verdict::Known, "known"),
+            (Verdict::Blocked, "blocked"),
+            (Verdict::Skipped, "skipped"),
+        ];
+        let counts = labels.map(|(verdict, label)| format!("{} {label}", self.count(verdict)));
+        let mut parts = vec![counts.join(", "), count(self.conversations, "conversation")];
+        let views = [(Need::ScriptedModel, "the tools offered"), (Need::RunHop, "/run")];
+        let unseen = views.iter().filter_map(|(need, view)| {
+            let blind =
+                |outcome: &&Outcome| outcome.played.iter().any(|it| it.unseen.contains(need));
+            let trials = self.outcomes.iter().filter(blind).count();
+            (trials > 0).then(|| format!("{view} in {}", count(trials, "trial")))
+        });
+        let unseen: Vec<_> = unseen.collect();
+        parts.extend((!unseen.is_empty()).then(|| format!("not checked: {}", unseen.join(", "))));
+        parts.extend(self.cut_short.then(|| "CUT SHORT".to_owned()));
+        parts.join("; ")
+    }
+
+    /// What the reader must know beside the trials' own verdicts, one cause to a line.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut causes: BTreeMap<&str, usize> = BTreeMap::new();
+        for aside in self.outcomes.iter().filter_map(|outcome| outcome.aside.as_ref()) {
+            if aside.verdict == Verdict::Blocked {
+                *causes.entry(&aside.reason).or_default() += 1;
+            }
+        }
+        let blocked = causes
+            .iter()
+            .map(|(why, trials)| format!("{} blocked: {why}", count(*trials, "trial")));
+        let mut remarks: Vec<_> = blocked.collect();
+        for list in [&self.troubles, &self.notices] {
+            remarks.extend(list.iter().take(5).cloned());
+            remarks.extend(
+                (list.len() > 5).then(|| format!("and {} more, in run.json", list.len() - 5)),
+            );
+        }
+        for outcome in &self.outcomes {
+            remarks.extend(outcome.played.iter().take(1).flat_map(|it| &it.mended).map(|check| {
+                format!("{}: the known failure of {check} no longer happens", outcome.subject)
+            }));
+        }
+        let decisions: Vec<_> = self.decisions().collect();
+        remarks.extend((!decisions.is_empty()).then(|| table::tally(&decisions)));
+        remarks
+    }
+
+    pub fn decisions(&self) -> impl Iterator<Item = &table::Row> {
+        self.outcomes.iter().filter_map(Outcome::decisive).flat_map(|played| &played.decisions)
+    }
+
+    /// The outcomes of each cell. They are in order once the run is published.
+    pub fn by_cell(&self) -> impl Iterator<Item = &[Outcome]> {
+        self.outcomes.chunk_by(|a, b| a.subject.cell.name == b.subject.cell.name)
+    }
+
+    pub fn rerun(&self, outcome: &Outcome) -> Option<String> {
+        let (cell, name) = (&outcome.subject.cell.name, outcome.subject.to_string());
+        let (cell, name) = (escape::shell(cell), escape::shell(&name));
+        Some(format!("{} --cell {cell} --exact {name}", self.rerun.as_ref()?))
+    }
+}
+
+/// The cases of each journey, among one cell's outcomes.
+pub fn by_journey(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
+    outcomes.chunk_by(|a, b| a.subject.journey == b.subject.journey)
+}
+
+/// The case that speaks for a journey.
+pub fn weightiest(cases: &[Outcome]) -> &Outcome {
+    cases.iter().rev().max_by_key(|case| case.verdict()).unwrap_or(&cases[0])
+}

@@ -1,0 +1,18 @@
+//! A whole run: plan the trials, make the target ready, run them, and report.
+
+mod harness;
+mod options;
+mod plan;
+mod preflight;
+mod replay;
+mod session;
+mod signals;
+mod stage;
+
+pub use harness::run;
+pub use options::Options;
+pub use plan::{Trial, inapplicable};
+pub use replay::{load_transcript, replay};
+pub use session::Session;
+pub use signals::{runtime, stop_on_signal};
+pub use stage::Stage;

@@ -1,0 +1,126 @@
+//! The options of `run`, which are also those of `cargo test --test journeys --`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use clap::builder::{BoolishValueParser, PossibleValue, PossibleValuesParser};
+use libtest_mimic::{ColorSetting, FormatSetting};
+
+use crate::input::needs::{Need, Needs};
+use crate::input::suite::Files;
+use crate::target;
+
+#[derive(Clone, clap::Args)]
+#[group(id = "run-options")]
+#[command(next_help_heading = "Trials")]
+pub struct Options {
+    /// Run only the trials whose names contain one of these
+    #[arg(value_name = "FILTER")]
+    pub filters: Vec<String>,
+    /// Run only this journey, or journey::case
+    #[arg(long, env = "GATE_ONLY", value_delimiter = ',', value_name = "JOURNEY")]
+    pub only: Vec<String>,
+    /// Run on this cell [default: scripted if there is a scripted model, else C3]
+    #[arg(long, env = "GATE_CELL", value_delimiter = ',')]
+    pub cell: Vec<String>,
+    /// Run on every cell
+    #[arg(long, env = "GATE_ALL", value_parser = BoolishValueParser::new())]
+    pub all: bool,
+    /// A file of further cells
+    #[arg(long, env = "GATE_CELLS", value_name = "FILE")]
+    pub cells: Option<PathBuf>,
+    /// The vault connection of the cells with a custom provider
+    #[arg(long, env = "GATE_CUSTOM_SLUG", value_name = "SLUG")]
+    pub custom_slug: Option<String>,
+    /// Replace the real model of the selected cells
+    #[arg(long, env = "GATE_MODEL")]
+    pub model: Option<String>,
+    /// The variable whose provider key is stored in a throw-away project
+    #[arg(
+        long,
+        env = "GATE_PROVIDER_KEY_VAR",
+        value_delimiter = ',',
+        value_name = "[PROVIDER=]NAME"
+    )]
+    pub provider_key_var: Vec<String>,
+    /// Also check the full table of permission decisions
+    #[arg(long, env = "GATE_TABLE", value_parser = BoolishValueParser::new())]
+    pub table: bool,
+    /// Block what would be skipped or not checked for lack of this
+    #[arg(long, env = "GATE_REQUIRE", value_delimiter = ',', num_args = 0..=1,
+        default_missing_value = "all", value_name = "NEED", value_parser = requirements())]
+    require: Vec<String>,
+    /// Fail a trial whose known failure no longer happens
+    #[arg(long, env = "GATE_STRICT", value_parser = BoolishValueParser::new())]
+    pub strict: bool,
+    /// Run each trial this many times, and give its pass rate
+    #[arg(long, env = "GATE_REPEAT", default_value = "1", value_name = "N",
+        value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub repeat: u16,
+    /// After a failure, keep the throw-away account and the failed sessions, to open their traces
+    #[arg(long, env = "GATE_KEEP_ON_FAILURE", value_parser = BoolishValueParser::new())]
+    pub keep_on_failure: bool,
+    /// How many trials run at once
+    #[arg(long, visible_alias = "jobs", env = "GATE_JOBS", default_value = "6", value_name = "N")]
+    pub test_threads: NonZeroUsize,
+    /// Where each run gets a folder for its reports
+    #[arg(long, env = "AGENTA_QA_RUNS_DIR", default_value = "gate-runs", value_name = "DIR")]
+    pub runs_dir: PathBuf,
+
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub target: target::Options,
+    #[command(flatten)]
+    pub libtest: Libtest,
+}
+
+/// The flags that cargo, nextest and editors pass to any test binary.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "As in any Rust test")]
+pub struct Libtest {
+    /// List the trials, and start nothing
+    #[arg(long)]
+    pub list: bool,
+    /// Filters match whole names
+    #[arg(long)]
+    pub exact: bool,
+    /// Leave out the trials whose names contain this
+    #[arg(long, env = "GATE_SKIP", value_delimiter = ',', value_name = "FILTER")]
+    pub skip: Vec<String>,
+    /// Only the skipped trials, which stay skipped
+    #[arg(long)]
+    pub ignored: bool,
+    /// libtest's own output, in place of the gate's line for each trial
+    #[arg(long, hide_possible_values = true, value_name = "pretty|terse|json")]
+    pub format: Option<FormatSetting>,
+    /// The same as --format terse
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// When to use colour
+    #[arg(long, hide_possible_values = true, value_name = "auto|always|never")]
+    pub color: Option<ColorSetting>,
+    #[arg(long, hide = true, aliases = ["no-capture", "show-output", "include-ignored", "test"],
+        action = clap::ArgAction::Count)]
+    nocapture: u8,
+    #[arg(short = 'Z', hide = true)]
+    unstable: Option<String>,
+}
+
+impl Options {
+    /// The flags that choose trials, which a command that reruns one trial leaves out.
+    pub const SELECTING: [&str; 8] =
+        ["filters", "only", "cell", "all", "exact", "skip", "ignored", "repeat"];
+
+    pub fn required(&self) -> Needs {
+        let named =
+            |need: &Need| self.require.iter().any(|it| it == "all" || *it == need.to_string());
+        Need::value_variants().iter().copied().filter(named).collect()
+    }
+}
+
+fn requirements() -> PossibleValuesParser {
+    let needs = Need::value_variants().iter().filter_map(Need::to_possible_value);
+    PossibleValuesParser::new(needs.chain([PossibleValue::new("all")]))
+}

@@ -1,0 +1,165 @@
+//! Which trials there are, and which of them are skipped. Nothing has started yet.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::Options;
+use crate::input::cells::{self, Cell, Credential, Harness};
+use crate::input::journey::Journey;
+use crate::input::needs::{Need, Needs};
+use crate::input::suite::{self, Suite};
+use crate::input::{Invalid, suggest};
+use crate::judge::Verdict;
+use crate::report::{Aside, Subject};
+use crate::target::Declared;
+use crate::transcript::Terms;
+
+const DEFAULT_REAL_CELL: &str = "C3";
+
+#[derive(Clone)]
+pub struct Trial {
+    pub cell: Arc<Cell>,
+    pub journey: Arc<Journey>,
+    /// Why it will not run.
+    pub aside: Option<Aside>,
+}
+
+impl Trial {
+    pub fn subject(&self) -> Subject {
+        let Journey { name, case, .. } = &*self.journey;
+        Subject { cell: self.cell.clone(), journey: name.clone(), case: case.clone() }
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.aside.as_ref().is_some_and(|aside| aside.verdict == Verdict::Skipped)
+    }
+
+    /// What the trial is judged against.
+    pub fn terms(
+        &self,
+        suite: &Suite,
+        declared: &Declared,
+        options: &Options,
+    ) -> Result<Terms, Invalid> {
+        let known = suite.known.iter().filter(|entry| {
+            declared.is_real() && entry.names(&self.journey) && entry.holds_for(declared.release)
+        });
+        let snapshots =
+            suite::read_snapshots(suite.snapshots.as_deref(), self.cell.harness, &self.journey)?;
+        Ok(Terms {
+            cell: self.cell.clone(),
+            golden: suite.golden.clone(),
+            has: has(&self.cell, declared),
+            require: options.required(),
+            known: known.cloned().collect(),
+            strict: options.strict,
+            snapshots: Some(snapshots),
+        })
+    }
+}
+
+/// Every selected journey on every cell that runs or is shown as skipped, the longest first.
+pub fn plan(suite: &Suite, declared: &Declared, options: &Options) -> Result<Vec<Trial>, Invalid> {
+    let journeys = select_journeys(suite, &options.only)?;
+    let required = options.required();
+    let mut trials = Vec::new();
+    for (cell, idle) in select_cells(declared, options)? {
+        let (cell, has) = (Arc::new(cell.clone()), has(&cell, declared));
+        for journey in &journeys {
+            let skip = inapplicable(journey, &cell).or_else(|| idle.clone());
+            let aside = match skip {
+                Some(reason) => Some(Aside { verdict: Verdict::Skipped, reason }),
+                None => unmet(journey, &has, declared, &required),
+            };
+            trials.push(Trial { cell: cell.clone(), journey: (*journey).clone(), aside });
+        }
+    }
+    trials.sort_by_key(|trial| Reverse(trial.aside.is_none().then(|| invokes(&trial.journey))));
+    Ok(trials)
+}
+
+/// Why `journey` means nothing on `cell`.
+pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
+    let harnesses = journey.harnesses.as_ref().filter(|own| !own.contains(&cell.harness))?;
+    let names: Vec<_> = harnesses.iter().map(|harness| harness.name()).collect();
+    Some(format!("for {} only, and this cell runs {}", names.join(" and "), cell.harness.name()))
+}
+
+fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<Aside> {
+    let too_old = journey.since.filter(|since| declared.release.is_none_or(|own| own < *since));
+    let lacking = journey.needs.difference(has).copied().chain(too_old.map(|_| Need::Release));
+    let need = lacking.max_by_key(|need| required.contains(need))?;
+    let reason = match too_old.filter(|_| need == Need::Release) {
+        Some(since) => format!("needs {since} or newer (--release)"),
+        None => need.remedy().to_owned(),
+    };
+    let verdict = if required.contains(&need) { Verdict::Blocked } else { Verdict::Skipped };
+    Some(Aside { verdict, reason })
+}
+
+fn has(cell: &Cell, declared: &Declared) -> Needs {
+    let kept = |need: &Need| *need != Need::ScriptedModel || cell.is_scripted();
+    declared.has.iter().copied().filter(kept).collect()
+}
+
+/// How many invokes reach the runner, which is where a trial's time goes.
+fn invokes(journey: &Journey) -> usize {
+    let answered =
+        |call: &&crate::input::journey::Call| call.card.is_some() || call.result.is_some();
+    let turns = journey.turns().map(|turn| 1 + turn.calls.iter().filter(answered).count());
+    turns.filter(|_| journey.converses()).sum()
+}
+
+fn select_journeys<'a>(
+    suite: &'a Suite,
+    only: &[String],
+) -> Result<Vec<&'a Arc<Journey>>, Invalid> {
+    let names = |journey: &Journey, name: &String| journey.name == *name || journey.id() == *name;
+    if let Some(name) = only.iter().find(|name| !suite.journeys.iter().any(|it| names(it, name))) {
+        let hint = suggest(name, suite.journeys.iter().map(|journey| journey.name.as_str()));
+        return Err(format!("--only: no journey is named `{name}`{hint}").into());
+    }
+    let wanted =
+        |journey: &&Arc<Journey>| only.is_empty() || only.iter().any(|it| names(journey, it));
+    Ok(suite.journeys.iter().filter(wanted).collect())
+}
+
+/// The cells to show, each with the reason that it does not run.
+fn select_cells(
+    declared: &Declared,
+    options: &Options,
+) -> Result<Vec<(Cell, Option<String>)>, Invalid> {
+    let all = cells::load(options.cells.as_deref())?;
+    if let Some(name) = options.cell.iter().find(|name| all.iter().all(|it| it.name != **name)) {
+        let hint = suggest(name, all.iter().map(|cell| cell.name.as_str()));
+        return Err(format!("--cell: no cell is named `{name}`{hint}").into());
+    }
+    let scripted = declared.has.contains(&Need::ScriptedModel);
+    let default = if scripted { "scripted" } else { DEFAULT_REAL_CELL };
+    let mut selected = Vec::new();
+    for mut cell in all {
+        let lacks = match cell.credential {
+            Credential::Scripted if !scripted => Some(Need::ScriptedModel.remedy()),
+            Credential::Custom if options.custom_slug.is_none() => Some("needs --custom-slug"),
+            _ => None,
+        };
+        let (named, unchosen) = (options.cell.contains(&cell.name), options.cell.is_empty());
+        let idle = match lacks {
+            Some(lacks) if named => return Err(format!("the cell {} {lacks}", cell.name).into()),
+            _ if named || options.all || (unchosen && cell.name == default) => {
+                lacks.map(String::from)
+            }
+            _ if unchosen && cell.harness != Harness::PiCore => {
+                Some(format!("not a Pi cell; --cell {} runs it", cell.name))
+            }
+            _ => continue,
+        };
+        if let Some(model) =
+            options.model.as_ref().filter(|_| idle.is_none() && !cell.is_scripted())
+        {
+            cell.model.clone_from(model);
+        }
+        selected.push((cell, idle));
+    }
+    Ok(selected)
+}

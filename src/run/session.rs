@@ -1,0 +1,180 @@
+//! A target from start to finish: brought up, made ready for some cells, and taken down.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use tokio_util::sync::CancellationToken;
+
+use super::preflight::{self, Patience};
+use super::{Options, Stage, Trial};
+use crate::drive::client::{Client, Network};
+use crate::input::Invalid;
+use crate::input::cells::{Cell, Credential};
+use crate::input::environment::Environment;
+use crate::output::secrets;
+use crate::target::{Credentials, Started, Target};
+
+/// All that can be checked before the first request.
+pub struct Setup<'a> {
+    target: &'a Target,
+    options: &'a Options,
+    network: Network,
+    /// The cells that run, and whether any of their trials talks to a model.
+    cells: Vec<(Arc<Cell>, bool)>,
+    /// The keys to store, by provider.
+    provider_keys: BTreeMap<String, String>,
+    pub probes: bool,
+}
+
+#[derive(Default)]
+pub struct Session {
+    started: Option<Started>,
+    stage: Option<Stage>,
+    /// Why nothing can run.
+    failure: Option<String>,
+    /// Why a cell's trials cannot, by its name.
+    cell_failures: BTreeMap<String, String>,
+}
+
+/// What is left to say when a session is over.
+pub struct Closing {
+    pub conversations: usize,
+    pub notices: Vec<String>,
+    /// These keep the run from passing.
+    pub troubles: Vec<String>,
+}
+
+impl Session {
+    pub fn setup<'a>(
+        target: &'a Target,
+        options: &'a Options,
+        trials: &[Trial],
+        environment: &Environment,
+    ) -> Result<Setup<'a>, Invalid> {
+        let mut cells: Vec<(Arc<Cell>, bool)> = Vec::new();
+        for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.aside.is_none()) {
+            match cells.iter_mut().find(|(own, _)| own.name == cell.name) {
+                Some((_, converses)) => *converses |= journey.converses(),
+                None => cells.push((cell.clone(), journey.converses())),
+            }
+        }
+        let credentials = target.credentials().transpose()?;
+        let mut provider_keys = BTreeMap::new();
+        if !matches!(credentials, Some(Credentials::Project { .. })) {
+            for (cell, _) in cells.iter().filter(|(_, converses)| *converses) {
+                provider_keys.extend(provider_key(cell, target, options, environment)?);
+            }
+        }
+        let (network, probes) = (options.target.network()?, !target.is_in_process());
+        Ok(Setup { target, options, network, cells, provider_keys, probes })
+    }
+
+    /// The stage, or why `cell` cannot run on it.
+    pub fn stage(&self, cell: &Cell) -> Result<&Stage, &str> {
+        match (self.failure.as_ref().or(self.cell_failures.get(&cell.name)), &self.stage) {
+            (None, Some(stage)) => Ok(stage),
+            (failure, _) => Err(failure.map_or("the target was not started", String::as_str)),
+        }
+    }
+
+    pub async fn close(&mut self, failed: bool) -> Closing {
+        let mut closing = Closing { conversations: 0, notices: Vec::new(), troubles: Vec::new() };
+        if let Some(stage) = self.stage.take() {
+            closing.conversations = stage.sessions();
+            closing.notices = stage.close(failed).await;
+        }
+        if let Some(started) = self.started.take() {
+            closing.troubles = started.stop().await;
+        }
+        closing
+    }
+}
+
+impl Setup<'_> {
+    /// A session that failed to open still has to be closed.
+    pub async fn open(&self, logs: &Path, stop: &CancellationToken) -> Session {
+        let mut session = Session::default();
+        if !self.cells.is_empty() {
+            let failure = self.prepare(&mut session, logs, stop).await.err();
+            session.failure = failure.map(|failure| secrets::redact(&failure).into_owned());
+        }
+        session
+    }
+
+    async fn prepare(
+        &self,
+        session: &mut Session,
+        logs: &Path,
+        stop: &CancellationToken,
+    ) -> Result<(), String> {
+        let access = &session.started.insert(self.target.start(logs, stop).await?).access;
+        access.hold_secrets();
+        let client = Client::new(&access.api, &access.services, &self.network, stop.clone())?;
+        let mut patience = Patience::new(self.options.target.wait);
+        preflight::wait_for_health(&client, &mut patience).await?;
+
+        let stage = session.stage.insert(Stage::open(client, access, &self.network).await?);
+        stage.custom_slug = self.options.custom_slug.clone().unwrap_or_default();
+        stage.keep_on_failure = self.options.keep_on_failure;
+        let cells = self.cells.iter().map(|(cell, _)| cell.as_ref());
+        let scripted: Vec<_> = cells.filter(|cell| cell.is_scripted()).collect();
+        if let Some(model) = access.model.as_ref().filter(|_| !scripted.is_empty()) {
+            stage.store_model(model, &scripted).await?;
+        }
+        for (provider, key) in &self.provider_keys {
+            stage.store_provider_key(provider, key).await?;
+        }
+
+        let probed = self.cells.iter().filter(|(_, converses)| *converses && self.probes);
+        let probes = probed.map(async |(cell, _)| {
+            let failure = preflight::probe(stage, cell, patience.clone()).await.err()?;
+            Some((cell.name.clone(), failure))
+        });
+        session.cell_failures = join_all(probes).await.into_iter().flatten().collect();
+        Ok(())
+    }
+}
+
+/// The provider and the key that `cell` needs in a project that starts with an empty vault.
+fn provider_key(
+    cell: &Cell,
+    target: &Target,
+    options: &Options,
+    environment: &Environment,
+) -> Result<Option<(String, String)>, Invalid> {
+    let name = &cell.name;
+    let provider = match (cell.credential, &cell.provider) {
+        (Credential::Vault, Some(provider)) => provider,
+        (Credential::Custom, _) => {
+            return Err(format!(
+                "a fresh project has no connection for the cell {name}; use AGENTA_API_KEY"
+            )
+            .into());
+        }
+        _ => return Ok(None),
+    };
+    // A bare name must not send one provider's key to another.
+    let variable = options.provider_key_var.iter().find_map(|entry| match entry.split_once('=') {
+        Some((own, variable)) => (own == provider).then_some(variable),
+        None => (options.cell.len() <= 1 && !options.all).then_some(entry.as_str()),
+    });
+    let key = match variable {
+        Some(variable) => environment.get(variable).filter(|key| !key.trim().is_empty()).ok_or(
+            "the variable that --provider-key-var names is not set; give its name, not its value",
+        )?,
+        // The reference stack answers for every provider, with any key.
+        None if target.is_in_process() => "none",
+        None => {
+            return Err(format!(
+                "a throw-away project has no {provider} key for the cell {name}. Either name the \
+                variable that holds one (--provider-key-var {provider}=NAME), or use the scripted \
+                model (--model-url URL)"
+            )
+            .into());
+        }
+    };
+    secrets::hold(key);
+    Ok(Some((provider.clone(), key.trim().to_owned())))
+}

@@ -1,0 +1,143 @@
+//! A project with a model in its vault, on which trials are played and after which they tidy up.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use futures_util::future::join_all;
+use serde_json::json;
+
+use crate::drive::client::{ATTEMPTS, Client, Network, Root};
+use crate::drive::conversation::{Driver, Leftovers};
+use crate::drive::project::Project;
+use crate::input::cells::Cell;
+use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
+use crate::input::journey::{Journey, Route};
+use crate::judge::{Judgement, Verdict, judge_attempt};
+use crate::net;
+use crate::target::{Access, Credentials, Endpoint};
+use crate::transcript::{Conversation, FORMAT, Terms, Transcript};
+
+pub struct Stage {
+    driver: Driver,
+    /// The connection that this run registered for the scripted model.
+    scripted_slug: String,
+    pub custom_slug: String,
+    pub keep_on_failure: bool,
+    /// The routes that remove the run's own secrets.
+    stored: Vec<Route>,
+    sessions: AtomicUsize,
+    not_removed: Mutex<Vec<String>>,
+}
+
+impl Stage {
+    pub async fn open(client: Client, access: &Access, network: &Network) -> Result<Self, String> {
+        let tap = access
+            .tap
+            .as_ref()
+            .map(|tap| Root::new(&tap.url, network).map(|it| (it, tap.key.clone())));
+        let tap = tap.transpose()?;
+        let project = match &access.credentials {
+            Credentials::Project { id, key } => Project::existing(client, id, key),
+            Credentials::Admin(key) => Project::throw_away(client, key).await?,
+        };
+        let model = access
+            .model
+            .iter()
+            .flat_map(|Endpoint { url, key }| [(MODEL_URL, url), (MODEL_KEY, key)]);
+        let values =
+            Values(model.map(|(name, value)| (name.into(), value.as_str().into())).collect());
+        Ok(Self {
+            driver: Driver { project, tap, values },
+            scripted_slug: format!("gate-{}", &net::random_key()[..12]),
+            custom_slug: String::new(),
+            keep_on_failure: false,
+            stored: Vec::new(),
+            sessions: AtomicUsize::new(0),
+            not_removed: Mutex::default(),
+        })
+    }
+
+    pub fn client(&self) -> &Client {
+        &self.driver.project.client
+    }
+
+    pub async fn store_model(&mut self, model: &Endpoint, cells: &[&Cell]) -> Result<(), String> {
+        let models: Vec<_> = cells.iter().map(|cell| json!({"slug": cell.model})).collect();
+        let provider = json!({"url": model.url, "key": model.key});
+        let data = json!({"kind": "custom", "provider": provider, "models": models});
+        let stored = self.driver.project.store(&self.scripted_slug, "custom_provider", data).await;
+        self.stored.push(stored.map_err(|why| {
+            format!("cannot register the scripted model: {why}. Check the API key and --model-url")
+        })?);
+        Ok(())
+    }
+
+    pub async fn store_provider_key(&mut self, provider: &str, key: &str) -> Result<(), String> {
+        let data = json!({"kind": provider, "provider": {"key": key}});
+        let stored = self.driver.project.store(provider, "provider_key", data).await;
+        self.stored.push(stored.map_err(|why| format!("cannot store the {provider} key: {why}"))?);
+        Ok(())
+    }
+
+    /// Drives and judges a trial, again while an attempt shows nothing about the product.
+    pub async fn play(&self, journey: &Journey, terms: Terms) -> (Transcript, Vec<Judgement>) {
+        let (mut attempts, mut judgements) = (Vec::new(), Vec::new());
+        loop {
+            let copies = (0..journey.conversations).map(|_| self.converse(journey, &terms.cell));
+            let (attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
+            let judgement = judge_attempt(journey, &terms, &attempt);
+            let keep = self.keep_on_failure && judgement.verdict == Verdict::Fail;
+            join_all(leftovers.into_iter().map(|leftovers| self.tidy(leftovers, keep))).await;
+
+            let exchanges = attempt.iter().flat_map(|conversation| &conversation.exchanges);
+            let retry_after = exchanges.filter_map(|exchange| exchange.response.retry_after).max();
+            let again = judgement.deserves_retry() && attempts.len() + 1 < ATTEMPTS;
+            attempts.push(attempt);
+            judgements.push(judgement);
+            if !again || !self.client().pause(attempts.len(), retry_after).await {
+                let (source, case) = (journey.source.clone(), journey.case.clone());
+                let transcript =
+                    Transcript { format: FORMAT, journey: source, case, terms, attempts };
+                return (transcript, judgements);
+            }
+        }
+    }
+
+    pub async fn converse(&self, journey: &Journey, cell: &Cell) -> (Conversation, Leftovers) {
+        let slug = if cell.is_scripted() { &self.scripted_slug } else { &self.custom_slug };
+        let played = self.driver.converse(journey, &cell.template(slug), cell.is_scripted()).await;
+        self.sessions.fetch_add(played.1.sessions.len(), Ordering::Relaxed);
+        played
+    }
+
+    pub async fn tidy(&self, leftovers: Leftovers, keep_sessions: bool) {
+        let sessions = leftovers.sessions.iter().filter(|_| !keep_sessions);
+        for route in sessions.chain(leftovers.undo.iter().rev()) {
+            if let Err(why) = self.driver.project.remove(route).await {
+                self.not_removed.lock().unwrap_or_else(PoisonError::into_inner).push(why);
+            }
+        }
+    }
+
+    /// How many fresh conversations the run has started.
+    pub fn sessions(&self) -> usize {
+        self.sessions.load(Ordering::Relaxed)
+    }
+
+    /// Removes the run's secrets and its account. Returns what the user should know is left.
+    pub async fn close(&self, failed: bool) -> Vec<String> {
+        self.tidy(Leftovers { sessions: Vec::new(), undo: self.stored.clone() }, false).await;
+        let mut left = self.not_removed.lock().unwrap_or_else(PoisonError::into_inner).split_off(0);
+        let (project, mut notices) = (&self.driver.project, Vec::new());
+        match project.email() {
+            Some(email) if failed && self.keep_on_failure => {
+                notices.push(format!("kept the account {email}, with the project {}", project.id));
+            }
+            // The account takes all that was in it along.
+            Some(_) => left = project.close().await.err().into_iter().collect(),
+            None => {}
+        }
+        notices.extend(left.into_iter().map(|why| format!("could not remove {why}")));
+        notices
+    }
+}

@@ -1,0 +1,83 @@
+//! Where a target is, and what it declares about itself.
+
+use crate::input::needs::{Need, Needs, Release};
+use crate::output::secrets;
+
+#[derive(Clone)]
+pub struct Access {
+    /// The URLs that stand for `/api` and `/services`.
+    pub api: String,
+    pub services: String,
+    pub credentials: Credentials,
+    /// The scripted model, at the address by which the deployment reaches it.
+    pub model: Option<Endpoint>,
+    pub tap: Option<Endpoint>,
+}
+
+#[derive(Clone)]
+pub enum Credentials {
+    Project {
+        id: String,
+        key: String,
+    },
+    /// The admin key, with which the run makes a throw-away account.
+    Admin(String),
+}
+
+#[derive(Clone)]
+pub struct Endpoint {
+    pub url: String,
+    pub key: String,
+}
+
+/// All that is known of a target before it starts, and so all that skips may rest on.
+#[derive(Clone)]
+pub struct Declared {
+    pub label: String,
+    pub has: Needs,
+    pub release: Option<Release>,
+}
+
+impl Declared {
+    /// Whether any of Agenta's own code answers, so that its known failures apply.
+    pub fn is_real(&self) -> bool {
+        self.has.contains(&Need::RealService)
+    }
+}
+
+impl Access {
+    pub fn hold_secrets(&self) {
+        let (Credentials::Project { key, .. } | Credentials::Admin(key)) = &self.credentials;
+        secrets::hold(key);
+        self.model.iter().chain(&self.tap).for_each(|endpoint| secrets::hold(&endpoint.key));
+    }
+
+    /// The variables that point another run at this target.
+    pub fn variables(&self, declared: &Declared) -> Vec<(&'static str, String)> {
+        let base = self.api.trim_end_matches("/api");
+        let mut variables = vec![("AGENTA_BASE", base.to_owned())];
+        if self.services != format!("{base}/services") {
+            variables.push(("GATE_SERVICE_URL", self.services.clone()));
+        }
+        match &self.credentials {
+            Credentials::Project { id, key } => {
+                variables
+                    .extend([("AGENTA_PROJECT_ID", id.clone()), ("AGENTA_API_KEY", key.clone())]);
+            }
+            Credentials::Admin(key) => variables.push(("AGENTA_AUTH_KEY", key.clone())),
+        }
+        let endpoints = [
+            ("GATE_MODEL_URL", "GATE_MODEL_KEY", &self.model),
+            ("GATE_TAP_URL", "GATE_TAP_KEY", &self.tap),
+        ];
+        for (url, key, endpoint) in endpoints {
+            variables.extend(
+                endpoint.iter().flat_map(|it| [(url, it.url.clone()), (key, it.key.clone())]),
+            );
+        }
+        let has = declared.has.iter().filter(|need| need.is_declarable()).map(Need::to_string);
+        variables.push(("GATE_HAS", has.collect::<Vec<_>>().join(",")));
+        variables.extend(declared.release.map(|release| ("GATE_RELEASE", release.to_string())));
+        variables
+    }
+}

@@ -1,0 +1,90 @@
+//! Starts the reference stack with the scripted model and the tap around it.
+
+use std::io;
+use std::time::Duration;
+
+use clap::builder::BoolishValueParser;
+
+use super::{Access, Credentials, Declared, Endpoint, Hosted, Started};
+use crate::input::needs::Need;
+use crate::net::{self, Server};
+use crate::reference::{Fault, Front, Runner, Settings};
+use crate::servers::{model, tap};
+
+#[derive(Clone, Default, clap::Args)]
+#[group(id = "reference-options")]
+#[command(next_help_heading = "Reference stack")]
+pub struct Options {
+    /// Break the reference stack in this way. coverage.md lists the faults
+    #[arg(
+        long,
+        env = "GATE_FAULT",
+        value_delimiter = ',',
+        value_name = "NAME",
+        hide_possible_values = true
+    )]
+    pub fault: Vec<Fault>,
+    /// Make each invoke take this much longer, in milliseconds
+    #[arg(long, env = "GATE_LATENCY", default_value = "0", value_name = "MS")]
+    pub latency: u32,
+    /// Keep no session, as a deployment with no store does
+    #[arg(long, env = "GATE_COLD", value_parser = BoolishValueParser::new())]
+    pub cold: bool,
+    /// Only `serve` chooses one.
+    #[arg(skip)]
+    pub port: u16,
+}
+
+impl Options {
+    pub(super) fn is_default(&self) -> bool {
+        self.fault.is_empty() && self.latency == 0 && !self.cold
+    }
+
+    pub(super) fn declared(&self) -> Declared {
+        let warm = [Need::KeptDirectory, Need::WarmSessions].into_iter().filter(|_| !self.cold);
+        Declared {
+            label: "the reference stack (no deployment was tested)".into(),
+            has: warm.chain([Need::ScriptedModel, Need::RunHop, Need::LocalSandboxOnly]).collect(),
+            release: None,
+        }
+    }
+}
+
+/// Held only to be dropped, which stops each part.
+pub struct Stack {
+    _parts: (Front, Server, Runner, Server),
+}
+
+pub async fn start(options: &Options) -> io::Result<Started> {
+    let (model_key, tap_key) = (net::random_key(), net::random_key());
+    let model = Server::bind(net::loopback(0), model::routes(Some(&model_key))).await?;
+    let settings = Settings {
+        faults: options.fault.clone(),
+        latency: Duration::from_millis(options.latency.into()),
+        cold: options.cold,
+        model_url: format!("{}/v1", model.url()),
+        model_key: model_key.clone(),
+    };
+    let runner = Runner::start(&settings).await?;
+    let tap = Server::bind(net::loopback(0), tap::routes(&runner.url, &tap_key)).await?;
+    let front = Front::start(&settings, options.port, &tap.url(), &runner.token).await?;
+    let access = Access {
+        api: format!("{}/api", front.url),
+        services: format!("{}/services", front.url),
+        credentials: Credentials::Project {
+            id: front.project_id.clone(),
+            key: front.api_key.clone(),
+        },
+        model: Some(Endpoint { url: settings.model_url, key: model_key }),
+        tap: Some(Endpoint { url: tap.url(), key: tap_key }),
+    };
+    let variables = vec![
+        ("GATE_STAND_IN", "true".into()),
+        ("AGENTA_AUTH_KEY", front.auth_key.clone()),
+        // For an agent service that takes the reference's place.
+        ("GATE_RUNNER_URL", tap.url()),
+        ("GATE_RUNNER_TOKEN", runner.token.clone()),
+    ];
+    let hosted = Hosted::Reference(Stack { _parts: (front, tap, runner, model) });
+    Ok(Started { access, variables, hosted })
+}
