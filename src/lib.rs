@@ -17,6 +17,7 @@ mod json;
 mod judge;
 mod net;
 mod output;
+mod prove;
 mod reference;
 mod report;
 mod run;

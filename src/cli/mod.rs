@@ -12,7 +12,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::input::{Invalid, journey};
 use crate::output::console;
 use crate::report::Exit;
-use crate::run;
+use crate::{prove, run};
 
 #[derive(Parser)]
 #[command(name = "agenta-gate", version, about, long_about = None)]
@@ -33,6 +33,12 @@ enum Command {
     Schema,
     /// Judge a saved run again
     Replay(Replay),
+    /// Damage passing transcripts, and list the damage that no check notices
+    Mutate(prove::mutate::Options),
+    /// Try generated rule sets, and write each disagreement out as a journey
+    Explore(Box<prove::explore::Options>),
+    /// Write coverage.md: the journeys behind each claim, and those that catch each fault
+    Coverage(prove::coverage::Options),
     /// Keep a stack up, and print the variables that point a run at it
     Serve(Box<serve::Serve>),
     /// Serve the scripted model
@@ -70,6 +76,9 @@ pub fn main() -> ExitCode {
             Command::Replay(Replay { run_dir, snapshots, golden }) => {
                 run::replay(&run_dir, snapshots.as_deref(), golden.as_deref())
             }
+            Command::Mutate(options) => prove::mutate::mutate(&options),
+            Command::Explore(options) => prove::explore::explore(&options, &parsed.environment),
+            Command::Coverage(options) => prove::coverage::coverage(&options),
             Command::Serve(options) => serve::serve(*options),
             Command::Model(options) => serve::model(&options),
             Command::Tap(options) => serve::tap(&options),

@@ -29,6 +29,11 @@ pub struct Network {
 }
 
 impl Network {
+    /// For our own servers on loopback.
+    pub fn plain() -> Self {
+        Self { headers: HeaderMap::new(), authorities: Vec::new(), turn_limit: REQUEST_LIMIT }
+    }
+
     pub fn read_authorities(path: &Path) -> Result<Vec<reqwest::Certificate>, Invalid> {
         let pem = crate::input::source::Source::read(path)?.text;
         let found = reqwest::Certificate::from_pem_bundle(pem.as_bytes()).unwrap_or_default();

@@ -83,6 +83,10 @@ impl Cell {
     }
 }
 
+pub fn scripted() -> Result<Cell, Invalid> {
+    load(None)?.into_iter().find(Cell::is_scripted).ok_or_else(|| "no scripted cell".into())
+}
+
 /// The built-in cells, then those of `extra`, which replace any of the same name.
 pub fn load(extra: Option<&Path>) -> Result<Vec<Cell>, Invalid> {
     let mut cells = parse(&Source::new("cells.yaml", include_str!("../../assets/cells.yaml")))?;

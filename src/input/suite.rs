@@ -90,9 +90,14 @@ impl Suite {
         })
     }
 
+    /// The folder that holds the journeys folder, or the current one for the built-in set.
+    pub fn home(&self) -> PathBuf {
+        self.origin.as_deref().map(home_of).unwrap_or_default()
+    }
+
     pub fn claims(&self) -> Result<Vec<Claim>, Invalid> {
         let source = match &self.origin {
-            Some(origin) => Source::read(&home_of(origin).join(CLAIMS))?,
+            Some(_) => Source::read(&self.home().join(CLAIMS))?,
             None => Source::new(CLAIMS, BUILT_IN_CLAIMS),
         };
         claims::parse(&source, &self.journeys.iter().map(Arc::as_ref).collect::<Vec<_>>())

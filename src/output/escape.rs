@@ -72,3 +72,19 @@ pub fn shell(word: &str) -> String {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// Prose for a cell of a Markdown table. Its code spans stay, and nothing else is markup.
+pub fn markdown_prose(text: &str) -> String {
+    let line = controls(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let parts: Vec<_> = line.split('`').collect();
+    let escaped = parts.iter().enumerate().map(|(index, part)| match index % 2 {
+        1 if index + 1 < parts.len() && !part.is_empty() => {
+            format!("`{}`", part.replace('|', "\\|"))
+        }
+        _ => part
+            .chars()
+            .flat_map(|c| "\\|<[*&".contains(c).then_some('\\').into_iter().chain([c]))
+            .collect(),
+    });
+    escaped.collect()
+}

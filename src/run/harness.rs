@@ -9,7 +9,7 @@ use libtest_mimic::{Arguments, ColorSetting, Completion, Failed, FormatSetting};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
-use super::{Options, Session, Stage, Trial, plan, signals};
+use super::{Options, Session, Setup, Stage, Trial, plan, signals};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::input::snapshots;
@@ -62,7 +62,7 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
     for trial in trials.iter().filter(|trial| trial.aside.is_none()) {
         trial.terms(&suite, &target.declared, &options)?;
     }
-    let mut setup = Session::setup(&target, &options, &trials, environment)?;
+    let mut setup = Setup::for_trials(&target, &options, &trials, environment)?;
     // nextest gives each trial a process, where a probe would double the conversations.
     let under_nextest = environment
         .get("NEXTEST_TEST_NAME")

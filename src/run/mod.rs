@@ -13,6 +13,6 @@ pub use harness::run;
 pub use options::Options;
 pub use plan::{Trial, inapplicable};
 pub use replay::{load_transcript, replay};
-pub use session::Session;
+pub use session::{Session, Setup};
 pub use signals::{runtime, stop_on_signal};
 pub use stage::Stage;

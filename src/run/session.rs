@@ -19,12 +19,14 @@ use crate::target::{Credentials, Started, Target};
 /// All that can be checked before the first request.
 pub struct Setup<'a> {
     target: &'a Target,
-    options: &'a Options,
     network: Network,
+    wait: u64,
     /// The cells that run, and whether any of their trials talks to a model.
     cells: Vec<(Arc<Cell>, bool)>,
     /// The keys to store, by provider.
     provider_keys: BTreeMap<String, String>,
+    custom_slug: String,
+    keep_on_failure: bool,
     pub probes: bool,
 }
 
@@ -47,30 +49,6 @@ pub struct Closing {
 }
 
 impl Session {
-    pub fn setup<'a>(
-        target: &'a Target,
-        options: &'a Options,
-        trials: &[Trial],
-        environment: &Environment,
-    ) -> Result<Setup<'a>, Invalid> {
-        let mut cells: Vec<(Arc<Cell>, bool)> = Vec::new();
-        for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.aside.is_none()) {
-            match cells.iter_mut().find(|(own, _)| own.name == cell.name) {
-                Some((_, converses)) => *converses |= journey.converses(),
-                None => cells.push((cell.clone(), journey.converses())),
-            }
-        }
-        let credentials = target.credentials().transpose()?;
-        let mut provider_keys = BTreeMap::new();
-        if !matches!(credentials, Some(Credentials::Project { .. })) {
-            for (cell, _) in cells.iter().filter(|(_, converses)| *converses) {
-                provider_keys.extend(provider_key(cell, target, options, environment)?);
-            }
-        }
-        let (network, probes) = (options.target.network()?, !target.is_in_process());
-        Ok(Setup { target, options, network, cells, provider_keys, probes })
-    }
-
     /// The stage, or why `cell` cannot run on it.
     pub fn stage(&self, cell: &Cell) -> Result<&Stage, &str> {
         match (self.failure.as_ref().or(self.cell_failures.get(&cell.name)), &self.stage) {
@@ -92,7 +70,53 @@ impl Session {
     }
 }
 
-impl Setup<'_> {
+impl<'a> Setup<'a> {
+    /// For conversations on one cell that needs no provider key.
+    pub fn for_cell(target: &'a Target, network: Network, wait: u64, cell: Arc<Cell>) -> Self {
+        Self {
+            target,
+            network,
+            wait,
+            cells: vec![(cell, true)],
+            provider_keys: BTreeMap::new(),
+            custom_slug: String::new(),
+            keep_on_failure: false,
+            probes: !target.is_in_process(),
+        }
+    }
+
+    pub fn for_trials(
+        target: &'a Target,
+        options: &Options,
+        trials: &[Trial],
+        environment: &Environment,
+    ) -> Result<Self, Invalid> {
+        let mut cells: Vec<(Arc<Cell>, bool)> = Vec::new();
+        for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.aside.is_none()) {
+            match cells.iter_mut().find(|(own, _)| own.name == cell.name) {
+                Some((_, converses)) => *converses |= journey.converses(),
+                None => cells.push((cell.clone(), journey.converses())),
+            }
+        }
+        let credentials = target.credentials().transpose()?;
+        let mut provider_keys = BTreeMap::new();
+        if !matches!(credentials, Some(Credentials::Project { .. })) {
+            for (cell, _) in cells.iter().filter(|(_, converses)| *converses) {
+                provider_keys.extend(provider_key(cell, target, options, environment)?);
+            }
+        }
+        Ok(Self {
+            target,
+            network: options.target.network()?,
+            wait: options.target.wait,
+            cells,
+            provider_keys,
+            custom_slug: options.custom_slug.clone().unwrap_or_default(),
+            keep_on_failure: options.keep_on_failure,
+            probes: !target.is_in_process(),
+        })
+    }
+
     /// A session that failed to open still has to be closed.
     pub async fn open(&self, logs: &Path, stop: &CancellationToken) -> Session {
         let mut session = Session::default();
@@ -112,12 +136,12 @@ impl Setup<'_> {
         let access = &session.started.insert(self.target.start(logs, stop).await?).access;
         access.hold_secrets();
         let client = Client::new(&access.api, &access.services, &self.network, stop.clone())?;
-        let mut patience = Patience::new(self.options.target.wait);
+        let mut patience = Patience::new(self.wait);
         preflight::wait_for_health(&client, &mut patience).await?;
 
         let stage = session.stage.insert(Stage::open(client, access, &self.network).await?);
-        stage.custom_slug = self.options.custom_slug.clone().unwrap_or_default();
-        stage.keep_on_failure = self.options.keep_on_failure;
+        stage.custom_slug = self.custom_slug.clone();
+        stage.keep_on_failure = self.keep_on_failure;
         let cells = self.cells.iter().map(|(cell, _)| cell.as_ref());
         let scripted: Vec<_> = cells.filter(|cell| cell.is_scripted()).collect();
         if let Some(model) = access.model.as_ref().filter(|_| !scripted.is_empty()) {

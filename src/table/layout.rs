@@ -8,13 +8,12 @@ use serde_json::{Value, json};
 
 use super::probes::{self, INSTRUCTIONS_FILE, LANDMARK, Probe};
 use crate::input::Invalid;
-use crate::input::golden::{Builtin, Golden};
+use crate::input::golden::Golden;
 use crate::input::needs::{Need, Needs};
 use crate::input::source::Source;
 use crate::judge::oracle::{self, Decision};
-use crate::transcript::template::{LISTS, Template};
+use crate::transcript::template::{LISTS, POLICIES, Template};
 
-const POLICIES: [&str; 4] = ["allow", "allow_reads", "ask", "deny"];
 const WAYS: usize = 1 << LISTS.len();
 
 pub struct Layout {
@@ -72,7 +71,7 @@ impl Layout {
             let listed = LISTS.iter().rev().enumerate().filter(|(bit, _)| way & (1 << bit) != 0);
             let lists: Vec<_> = listed.map(|(_, list)| *list).collect();
             let spelled = lists.iter().enumerate().map(|(nth, list)| {
-                let name = spelling(tool, policy + way + nth + index);
+                let name = probes::spelling(tool, policy + way + nth + index);
                 rules[*list]
                     .as_array_mut()
                     .into_iter()
@@ -115,18 +114,6 @@ impl Layout {
                 entry.effect_step = Some(self.steps.len());
             }
         }
-    }
-}
-
-fn spelling(tool: &Builtin, variant: usize) -> String {
-    let name = &tool.rule_name;
-    let inverted =
-        |c: char| if c.is_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
-    match variant % 4 {
-        0 => name.clone(),
-        1 => name.to_lowercase(),
-        2 => name.to_uppercase(),
-        _ => name.chars().map(inverted).collect(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::input::golden::Builtin;
 use crate::judge::oracle::Decision;
 
 /// The one file that is there from the start. The runner writes the instructions into it.
@@ -17,6 +18,13 @@ pub struct Probe {
     pub output: String,
     /// The file that it changes, and the word that it leaves there.
     pub effect: Option<(String, String)>,
+}
+
+impl Probe {
+    /// The first string argument, which prefix rules test.
+    pub fn argument(&self) -> Option<&str> {
+        self.input.as_object()?.values().find_map(Value::as_str)
+    }
 }
 
 pub fn instructions() -> Value {
@@ -48,6 +56,21 @@ pub fn probe(tool: &str, slot: usize) -> Option<Probe> {
         output: output.into(),
         effect: changes.map(|file| (file.into(), word.clone())),
     })
+}
+
+/// One of four ways to write a tool's name in a rule.
+pub fn spelling(tool: &Builtin, variant: usize) -> String {
+    let name = &tool.rule_name;
+    let inverted = |c: char| match c.is_uppercase() {
+        true => c.to_ascii_lowercase(),
+        false => c.to_ascii_uppercase(),
+    };
+    match variant % 4 {
+        0 => name.clone(),
+        1 => name.to_lowercase(),
+        2 => name.to_uppercase(),
+        _ => name.chars().map(inverted).collect(),
+    }
 }
 
 /// The step that expects `decision` for a probe. A card is refused.

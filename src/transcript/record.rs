@@ -87,6 +87,14 @@ pub enum Reply {
     Result { call: String, output: Value },
 }
 
+impl Terms {
+    /// The journey's stated checks alone: no snapshots, and nothing excused.
+    pub fn bare(cell: Arc<Cell>, golden: Arc<Golden>, has: Needs) -> Self {
+        let (require, known) = (Needs::new(), Vec::new());
+        Self { cell, golden, has, require, known, strict: false, snapshots: None }
+    }
+}
+
 impl Transcript {
     /// The journey as it stood when the trial ran.
     pub fn journey(&self) -> Result<Journey, Invalid> {

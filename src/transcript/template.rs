@@ -6,6 +6,7 @@ use crate::json::items;
 
 /// The rule lists, the strongest first.
 pub const LISTS: [&str; 3] = ["deny", "ask", "allow"];
+pub const POLICIES: [&str; 4] = ["allow", "allow_reads", "ask", "deny"];
 pub const DEFAULT_POLICY: &str = "allow_reads";
 
 #[derive(Clone, Copy)]

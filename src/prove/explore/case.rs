@@ -1,0 +1,92 @@
+//! A generated case, and the ordinary journey that says what the documented rules make of it.
+
+use serde_json::{Value, json};
+
+use crate::input::golden::Golden;
+use crate::judge::oracle;
+use crate::table::probes;
+use crate::transcript::template::{LISTS, Template};
+
+pub const CLIENT_TOOL: &str = "ask_user";
+
+#[derive(Clone)]
+pub struct Case {
+    /// The template's `tools`: legacy entries, and perhaps the client tool.
+    pub tools: Vec<Value>,
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Clone)]
+pub struct Turn {
+    pub policy: &'static str,
+    /// Each as its list and its pattern.
+    pub rules: Vec<(&'static str, String)>,
+    /// Each as its tool and its probe's slot.
+    pub calls: Vec<(String, usize)>,
+}
+
+impl Case {
+    pub fn calls(&self) -> usize {
+        self.turns.iter().map(|turn| turn.calls.len()).sum()
+    }
+
+    pub fn rules_in_words(&self) -> String {
+        let turns = self.turns.iter().map(|turn| {
+            let rules = turn.rules.iter().map(|(list, pattern)| format!(", {list} {pattern:?}"));
+            format!("policy {}{}", turn.policy, rules.collect::<String>())
+        });
+        turns.collect::<Vec<_>>().join("; then ")
+    }
+
+    pub fn journey(&self, golden: &Golden) -> String {
+        let mut steps = Vec::new();
+        for (index, turn) in self.turns.iter().enumerate() {
+            let agent = turn.template();
+            if index > 0 {
+                steps.push(json!({"say": "The rules have changed.", "agent": agent}));
+            }
+            for (tool, slot) in &turn.calls {
+                let builtin = golden.find(tool).zip(probes::probe(tool, *slot));
+                steps.push(match builtin {
+                    Some((builtin, probe)) => {
+                        let decision = oracle::decide(Template(&agent), builtin, probe.argument());
+                        probes::step(tool, &probe, decision)
+                    }
+                    None => json!({"call": tool, "expect": self.client_outcome(turn)}),
+                });
+            }
+        }
+        let mut agent = self.turns[0].template();
+        agent["instructions"] = probes::instructions();
+        agent["tools"] = self.tools.clone().into();
+        probes::journey_text("Each call is decided as the documented rules say.", &agent, &steps)
+    }
+
+    /// A client tool ignores the rules and `ask`. Its own permission beats the policy.
+    fn client_outcome(&self, turn: &Turn) -> &'static str {
+        let own = self.tools.iter().find(|tool| tool["name"] == CLIENT_TOOL);
+        match own.and_then(|tool| tool["permission"].as_str()).unwrap_or(turn.policy) {
+            "deny" => "denied",
+            _ => "waits",
+        }
+    }
+
+    /// Whether it has a call in every turn, and calls only tools that it has.
+    pub fn is_whole(&self) -> bool {
+        let has_client = self.tools.iter().any(|tool| tool["name"] == CLIENT_TOOL);
+        let fits =
+            |turn: &Turn| has_client || turn.calls.iter().all(|(tool, _)| tool != CLIENT_TOOL);
+        !self.turns.is_empty() && self.turns.iter().all(|turn| !turn.calls.is_empty() && fits(turn))
+    }
+}
+
+impl Turn {
+    fn template(&self) -> Value {
+        let lists = LISTS.map(|list| {
+            let patterns = self.rules.iter().filter(|(own, _)| *own == list).map(|rule| &*rule.1);
+            (list, patterns.collect::<Value>())
+        });
+        let permissions: Value = lists.into_iter().collect();
+        json!({"runner": {"permissions": {"default": self.policy}}, "harness": {"permissions": permissions}})
+    }
+}

@@ -1,0 +1,98 @@
+//! Seeded cases. Calls come from the table's probes, so they are harmless and stay in the
+//! working directory. Each case dwells on a few tools, so that its rules and its calls meet.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::case::{CLIENT_TOOL, Case, Turn};
+use crate::input::Invalid;
+use crate::input::golden::{Builtin, Golden};
+use crate::table::probes::{self, SLOTS};
+use crate::transcript::template::{LISTS, POLICIES};
+
+const MOST_TURNS: usize = 3;
+const TOOLS_IN_FOCUS: usize = SLOTS / MOST_TURNS;
+
+pub fn check(golden: &Golden) -> Result<(), Invalid> {
+    match golden.builtins.iter().find(|tool| probes::probe(&tool.name, 0).is_none()) {
+        Some(tool) => Err(format!("there is no probe for the built-in `{}`", tool.name).into()),
+        None => Ok(()),
+    }
+}
+
+/// The same for a seed and a number, however many cases run at once.
+pub fn case(golden: &Golden, seed: u32, number: usize) -> Case {
+    let random = &mut Rng::with_seed(u64::from(seed) << 32 | number as u64);
+    let mut focus = random.choose_multiple(golden.builtins.iter(), TOOLS_IN_FOCUS);
+    let mut tools: Vec<_> = (0..random.usize(..3)).map(|_| legacy_entry(random, &focus)).collect();
+    let has_client = random.u8(..3) == 0;
+    if has_client {
+        let tool = json!({"type": "client", "name": CLIENT_TOOL, "description": "Asks the user."});
+        tools.push(perhaps_with_permission(random, tool));
+    }
+
+    let count = random.usize(1..=MOST_TURNS);
+    let turns = (0..count).map(|turn| {
+        random.shuffle(&mut focus);
+        let slots = turn * TOOLS_IN_FOCUS..;
+        let mut calls: Vec<_> = focus.iter().map(|tool| tool.name.clone()).zip(slots).collect();
+        let mut rules: Vec<(&str, String)> = Vec::new();
+        for _ in 0..random.usize(1..=7) {
+            let rule = match random.u8(..10) {
+                0 | 1 if !rules.is_empty() => pick(random, &rules).clone(),
+                2 if has_client => {
+                    (*pick(random, &LISTS), (*pick(random, &[CLIENT_TOOL, "Ask_User"])).into())
+                }
+                _ => {
+                    let index = random.usize(..focus.len());
+                    (*pick(random, &LISTS), pattern(random, focus[index], calls[index].1))
+                }
+            };
+            rules.push(rule);
+        }
+        // It may leave the conversation waiting, so it comes last.
+        calls.extend((has_client && turn + 1 == count).then(|| (CLIENT_TOOL.to_owned(), 0)));
+        Turn { policy: *pick(random, &POLICIES), rules, calls }
+    });
+    Case { turns: turns.collect(), tools }
+}
+
+fn pattern(random: &mut Rng, tool: &Builtin, slot: usize) -> String {
+    let name = probes::spelling(tool, random.usize(..));
+    let name = match random.u8(..8) {
+        0 => format!(" {name}"),
+        1 => format!("{name} "),
+        _ => name,
+    };
+    let probe = probes::probe(&tool.name, slot);
+    let argument = probe.as_ref().and_then(|probe| probe.argument()).unwrap_or_default();
+    let start = &argument[..random.usize(1..=5).min(argument.len())];
+    match random.u8(..14) {
+        0..=2 => format!("{name}({start}:*)"),
+        3 => format!("{name}({}:*)", start.to_uppercase()),
+        4 => format!("{name}({}:*)", pick(random, &["other", " ", ""])),
+        5 => format!("{name}( {start}:*)"),
+        6 => format!("{name}({start}{}", pick(random, &[")", "*)", ":*"])),
+        7 => format!("{name}{}", pick(random, &["s", "*", "()"])),
+        _ => name,
+    }
+}
+
+fn legacy_entry(random: &mut Rng, focus: &[&Builtin]) -> Value {
+    let name = &pick(random, focus).name;
+    match random.bool() {
+        true => name.as_str().into(),
+        false => perhaps_with_permission(random, json!({"type": "builtin", "name": name})),
+    }
+}
+
+fn perhaps_with_permission(random: &mut Rng, mut tool: Value) -> Value {
+    if random.bool() {
+        tool["permission"] = (*pick(random, &LISTS)).into();
+    }
+    tool
+}
+
+fn pick<'a, T>(random: &mut Rng, choices: &'a [T]) -> &'a T {
+    &choices[random.usize(..choices.len())]
+}

@@ -1,0 +1,65 @@
+//! Edits to a conversation's frames.
+
+use serde_json::{Value, json};
+
+use crate::json::{items, text};
+use crate::script::note;
+use crate::transcript::calls::Outcome;
+use crate::transcript::{Conversation, Response};
+
+pub fn remove(conversation: &mut Conversation, chosen: &dyn Fn(&Value) -> bool) {
+    for exchange in &mut conversation.exchanges {
+        exchange.response.frames.retain(|frame| !chosen(frame));
+    }
+}
+
+/// Repeats each chosen frame for a twin of its call.
+pub fn double(conversation: &mut Conversation, chosen: &dyn Fn(&Value) -> bool) {
+    for exchange in &mut conversation.exchanges {
+        let frames = &mut exchange.response.frames;
+        for frame in std::mem::take(frames) {
+            let mut twin = chosen(&frame).then(|| frame.clone());
+            if let Some(twin) = &mut twin {
+                twin["toolCallId"] = format!("{}-twin", text(&frame["toolCallId"])).into();
+            }
+            frames.extend([frame].into_iter().chain(twin));
+        }
+    }
+}
+
+/// Makes `outcome` the only one of its call, in exchange `at`.
+pub fn settle(conversation: &mut Conversation, at: usize, outcome: &Value) {
+    remove(conversation, &|it| {
+        it["toolCallId"] == outcome["toolCallId"] && Outcome::of(it).is_some()
+    });
+    follow_announcement(conversation, at, outcome);
+}
+
+/// Puts `frame` after the last word on its call's input, or else at the start of the stream.
+pub fn follow_announcement(conversation: &mut Conversation, at: usize, frame: &Value) {
+    let frames = &mut conversation.exchanges[at].response.frames;
+    let announces = |it: &Value| {
+        it["type"] == "tool-input-available" && it["toolCallId"] == frame["toolCallId"]
+    };
+    let place = frames.iter().rposition(announces).unwrap_or(0) + 1;
+    frames.insert(place.min(frames.len()), frame.clone());
+}
+
+/// The tools that the scripted model reports in this response.
+pub fn offered(response: &Response) -> Vec<Value> {
+    let (notes, _) = note::split(&response.text());
+    notes.first().map(|note| items(&note.sent["tools"]).to_vec()).unwrap_or_default()
+}
+
+/// Takes `tool` out of each report.
+pub fn withdraw(response: &mut Response, tool: &Value) {
+    let (mut notes, reply) = note::split(&response.text());
+    for tools in notes.iter_mut().filter_map(|note| note.sent.get_mut("tools")?.as_array_mut()) {
+        tools.retain(|own| own != tool);
+    }
+    let whole = notes.iter().map(ToString::to_string).collect::<String>() + &reply;
+    let mut replacement = Some(json!(whole));
+    for frame in response.frames.iter_mut().filter(|frame| frame["type"] == "text-delta") {
+        frame["delta"] = replacement.take().unwrap_or("".into());
+    }
+}

@@ -1,0 +1,101 @@
+//! `mutate`: damages passing transcripts one way at a time, and lists what still passes.
+
+mod damage;
+mod frames;
+
+use std::path::{Path, PathBuf};
+
+use super::rehearsal::Rehearsal;
+use crate::input::Invalid;
+use crate::input::journey::Journey;
+use crate::input::suite::{Files, Suite};
+use crate::judge::{Verdict, judge, judge_attempt};
+use crate::output::console;
+use crate::output::escape::count;
+use crate::report::{Exit, Folder};
+use crate::run;
+use crate::transcript::{Terms, Transcript};
+
+#[derive(clap::Args)]
+#[group(id = "mutate-options")]
+pub struct Options {
+    /// Saved runs [default: play the journeys on the reference stack]
+    run_dirs: Vec<PathBuf>,
+    #[command(flatten)]
+    files: Files,
+}
+
+#[derive(Default)]
+struct Score {
+    transcripts: usize,
+    not_passing: usize,
+    mutants: usize,
+    survivors: usize,
+}
+
+pub fn mutate(options: &Options) -> Result<Exit, Invalid> {
+    let mut score = Score::default();
+    for path in &options.run_dirs {
+        saved(path, &mut score)?;
+    }
+    if options.run_dirs.is_empty() {
+        let (suite, runtime) = (Suite::load(&options.files)?, run::runtime());
+        let rehearsal = Rehearsal::new(&suite.golden, None)?;
+        for journey in suite.journeys.iter().filter(|journey| rehearsal.can_play(journey)) {
+            score.add(journey, runtime.block_on(rehearsal.play(journey))?.1);
+        }
+    }
+    let Score { transcripts, not_passing, mutants, survivors } = score;
+    console::out(&format!(
+        "agenta-gate: {} among {} of {}; {not_passing} left out for not passing",
+        count(survivors, "survivor"),
+        count(mutants, "mutant"),
+        count(transcripts, "transcript"),
+    ));
+    Ok(match (survivors, mutants) {
+        (_, 0) => Exit::Blocked,
+        (0, _) => Exit::Passed,
+        _ => Exit::Failed,
+    })
+}
+
+fn saved(path: &Path, score: &mut Score) -> Result<(), Invalid> {
+    let (folder, report) = Folder::open(path)?;
+    for outcome in &report.outcomes {
+        if let Some((journey, transcript)) = run::load_transcript(&folder, &outcome.subject, 1)? {
+            score.add(&journey, transcript);
+        }
+    }
+    Ok(())
+}
+
+impl Score {
+    fn add(&mut self, journey: &Journey, mut transcript: Transcript) {
+        let Terms { cell, golden, has, .. } = transcript.terms;
+        transcript.terms = Terms::bare(cell, golden, has);
+        let passes =
+            judge(journey, &transcript).last().is_some_and(|it| it.verdict == Verdict::Pass);
+        let Some(mut attempt) = transcript.attempts.pop().filter(|_| passes) else {
+            self.not_passing += 1;
+            return;
+        };
+        self.transcripts += 1;
+        let (terms, original) = (&transcript.terms, attempt[0].clone());
+        for mutant in damage::mutants(journey, terms, &original) {
+            self.mutants += 1;
+            attempt[0] = original.clone();
+            (mutant.apply)(&mut attempt[0]);
+            if judge_attempt(journey, terms, &attempt).verdict == Verdict::Pass {
+                self.survivors += 1;
+                console::out(&format!(
+                    "{}::{} still passes with {}\n{}\n     | caught by: {}\n",
+                    terms.cell.name,
+                    journey.id(),
+                    mutant.damage,
+                    journey.source.excerpt(mutant.line),
+                    mutant.remedy,
+                ));
+            }
+        }
+    }
+}

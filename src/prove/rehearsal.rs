@@ -1,0 +1,46 @@
+//! Plays journeys on a reference stack of their own, judged by their stated checks alone.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use crate::drive::client::Network;
+use crate::input::Invalid;
+use crate::input::cells::{self, Cell};
+use crate::input::golden::Golden;
+use crate::input::journey::Journey;
+use crate::judge::Verdict;
+use crate::run::{Setup, inapplicable};
+use crate::target::{Fault, ReferenceOptions, Target};
+use crate::transcript::{Terms, Transcript};
+
+pub struct Rehearsal {
+    target: Target,
+    cell: Arc<Cell>,
+    golden: Arc<Golden>,
+}
+
+impl Rehearsal {
+    pub fn new(golden: &Arc<Golden>, fault: Option<Fault>) -> Result<Self, Invalid> {
+        let options = ReferenceOptions { fault: fault.into_iter().collect(), ..Default::default() };
+        let (target, cell) = (Target::reference(options), Arc::new(cells::scripted()?));
+        Ok(Self { target, cell, golden: golden.clone() })
+    }
+
+    pub fn can_play(&self, journey: &Journey) -> bool {
+        let met = journey.needs.is_subset(&self.target.declared.has) && journey.since.is_none();
+        met && inapplicable(journey, &self.cell).is_none()
+    }
+
+    /// The stack is fresh, so that a fault's effect on one journey cannot reach another.
+    pub async fn play(&self, journey: &Journey) -> Result<(Verdict, Transcript), Invalid> {
+        let setup = Setup::for_cell(&self.target, Network::plain(), 0, self.cell.clone());
+        let mut session = setup.open(Path::new(""), &CancellationToken::new()).await;
+        let has = self.target.declared.has.clone();
+        let terms = Terms::bare(self.cell.clone(), self.golden.clone(), has);
+        let (transcript, judgements) = session.stage(&self.cell)?.play(journey, terms).await;
+        session.close(false).await;
+        Ok((judgements.last().map_or(Verdict::Blocked, |last| last.verdict), transcript))
+    }
+}
