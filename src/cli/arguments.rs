@@ -56,11 +56,11 @@ fn with_variables(command: Command, environment: &Environment) -> Command {
         match name.as_deref().and_then(|name| Some((name, environment.get(name)?))) {
             // An empty variable is an unset one, but an empty base is a lost one.
             Some((name, "")) if name != "AGENTA_BASE" => arg.env(None),
-            Some((name, value)) if std::env::var_os(name).is_none_or(|own| own.is_empty()) => arg
-                .env(None)
-                .required(false)
-                .default_value(value.to_owned())
-                .hide_default_value(true),
+            Some((name, value)) if std::env::var_os(name).is_none_or(|own| own.is_empty()) => {
+                let takes_values = arg.get_action().takes_values();
+                let arg = arg.env(None).required(false).default_value(value.to_owned());
+                arg.hide_default_value(takes_values)
+            }
             _ => arg.hide_env_values(true),
         }
     });
