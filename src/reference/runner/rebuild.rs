@@ -1,7 +1,5 @@
 //! The one block of text from which a model takes up a conversation that was not kept.
-//!
-//! The bracketed markers open with the same words as Agenta's, since models find their place by
-//! them.
+//! It quotes the model's own text, by which the scripted model finds its place again.
 
 use serde_json::Value;
 

@@ -32,14 +32,17 @@ impl Bash {
         let running = shell.run(&self.command, workspace, &mut output);
         let ending = tokio::time::timeout(Duration::from_secs_f64(seconds), running).await;
         let text = String::from_utf8_lossy(&output);
-        let text = if text.is_empty() { NO_OUTPUT } else { &text };
+        let shown = if text.is_empty() { NO_OUTPUT } else { &text };
         match ending {
             Ok(Ok(status)) => match status.code() {
-                Some(0) | None => Ok(text.to_owned()),
-                Some(code) => Err(format!("{text}\n\nCommand exited with code {code}")),
+                Some(0) | None => Ok(shown.to_owned()),
+                Some(code) => Err(format!("{shown}\n\nCommand exited with code {code}")),
             },
             Ok(Err(error)) => Err(format!("Cannot run bash: {error}")),
-            Err(_) => Err(format!("{text}\n\nCommand timed out after {seconds} seconds")),
+            Err(_) => {
+                let gap = if text.is_empty() { "" } else { "\n\n" };
+                Err(format!("{text}{gap}Command timed out after {seconds} seconds"))
+            }
         }
     }
 }
