@@ -3,15 +3,17 @@
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
+use clap::builder::BoolishValueParser;
 use tokio_util::sync::CancellationToken;
 
 use crate::input::Invalid;
+use crate::input::needs::Release;
 use crate::net::{self, Server};
 use crate::output::{console, escape};
 use crate::report::Exit;
 use crate::run;
 use crate::servers::{self, tls::Authority};
-use crate::target::{Kind, ReferenceOptions, Target};
+use crate::target::{ContainerOptions, Kind, ReferenceOptions, Target};
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -21,6 +23,21 @@ pub struct Serve {
     /// The reference stack's port on loopback [default: a free one]
     #[arg(long, env = "GATE_PORT")]
     port: Option<u16>,
+    /// The containers' release, where their tags do not give it
+    #[arg(long, env = "GATE_RELEASE")]
+    release: Option<Release>,
+    /// How long the containers may take to get ready, in seconds
+    #[arg(long, env = "GATE_WAIT", default_value = "300", value_name = "SECONDS",
+        value_parser = clap::value_parser!(u64).range(0..=86_400))]
+    wait: u64,
+    /// Where the containers' logs go when they stop
+    #[arg(long, env = "GATE_LOGS", default_value = "gate-runs/serve-logs", value_name = "DIR")]
+    logs: PathBuf,
+    /// Print the containers' commands and variables as JSON, and start nothing
+    #[arg(long, env = "GATE_DESCRIBE", value_parser = BoolishValueParser::new())]
+    describe: bool,
+    #[command(flatten)]
+    containers: ContainerOptions,
     #[command(flatten)]
     reference: ReferenceOptions,
 }
@@ -62,19 +79,33 @@ pub struct Tap {
     tap_key: Option<String>,
 }
 
-pub fn serve(Serve { target, port, reference }: Serve) -> Result<Exit, Invalid> {
+pub fn serve(options: Serve) -> Result<Exit, Invalid> {
+    let Serve { target, port, release, wait, logs, describe, containers, reference } = options;
     let target = match target {
+        Kind::Containers if port.is_some() => {
+            return Err("--port is for the reference stack; containers take free ports".into());
+        }
+        Kind::Containers => {
+            reference.refuse()?;
+            let settings = containers.settings(release, wait)?;
+            if describe {
+                console::out(&settings.describe());
+                return Ok(Exit::Passed);
+            }
+            Target::containers(settings)
+        }
+        Kind::Reference if describe => return Err("--describe needs --target containers".into()),
         Kind::Reference => {
+            containers.refuse()?;
             Target::reference(ReferenceOptions { port: port.unwrap_or(0), ..reference })
         }
         Kind::Live => return Err("a live deployment is not ours to serve".into()),
     };
     until_stopped(async |stop| {
-        let logs = std::env::temp_dir().join(format!("agenta-gate-logs-{}", std::process::id()));
         let started = target.start(&logs, stop).await?;
         let variables = started.access.variables(&target.declared);
         announce(variables.iter().chain(&started.variables));
-        stop.cancelled().await;
+        started.halt.cancelled().await;
         started.stop().await.into_iter().reduce(|all, next| all + "\n" + &next).map_or(Ok(()), Err)
     })
 }

@@ -68,6 +68,9 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
         .get("NEXTEST_TEST_NAME")
         .is_some_and(|name| trials[0].subject().to_string() == name);
     setup.probes &= !under_nextest;
+    if under_nextest {
+        target.allow_a_process_per_trial()?;
+    }
     console::use_colour(match options.libtest.color.unwrap_or_default() {
         ColorSetting::Auto => {
             std::io::stdout().is_terminal() && environment.get("NO_COLOR").is_none()
@@ -195,7 +198,11 @@ impl Shared {
     fn play(&self, stage: &Stage, trial: &Trial, repetition: u16) -> Result<Played, String> {
         let terms =
             trial.terms(&self.suite, &self.declared, &self.options).map_err(|error| error.0)?;
+        let intact =
+            |suspected| self.runtime.block_on(self.session.loss(suspected)).map_or(Ok(()), Err);
+        intact(false)?;
         let (transcript, judgements) = self.runtime.block_on(stage.play(&trial.journey, terms));
+        intact(judgements.last().is_some_and(|last| last.verdict != Verdict::Pass))?;
         let saved = self.folder.save_transcript(&trial.subject(), repetition, &transcript);
         let offered = judgements.last().map(|last| self.offer_snapshots(trial, last));
         let failures = [saved.err(), offered.and_then(Result::err)].into_iter().flatten();

@@ -57,11 +57,19 @@ impl Session {
         }
     }
 
+    /// See [`Started::loss`].
+    pub async fn loss(&self, suspected: bool) -> Option<String> {
+        self.started.as_ref()?.loss(suspected).await
+    }
+
     pub async fn close(&mut self, failed: bool) -> Closing {
         let mut closing = Closing { conversations: 0, notices: Vec::new(), troubles: Vec::new() };
         if let Some(stage) = self.stage.take() {
             closing.conversations = stage.sessions();
-            closing.notices = stage.close(failed).await;
+            // A target that is lost is removed whole, with all that the stage put in it.
+            if self.loss(false).await.is_none() {
+                closing.notices = stage.close(failed).await;
+            }
         }
         if let Some(started) = self.started.take() {
             closing.troubles = started.stop().await;
@@ -122,6 +130,8 @@ impl<'a> Setup<'a> {
         let mut session = Session::default();
         if !self.cells.is_empty() {
             let failure = self.prepare(&mut session, logs, stop).await.err();
+            let suspected = failure.is_some() || !session.cell_failures.is_empty();
+            let failure = session.loss(suspected).await.or(failure);
             session.failure = failure.map(|failure| secrets::redact(&failure).into_owned());
         }
         session
@@ -133,9 +143,10 @@ impl<'a> Setup<'a> {
         logs: &Path,
         stop: &CancellationToken,
     ) -> Result<(), String> {
-        let access = &session.started.insert(self.target.start(logs, stop).await?).access;
+        let Started { access, halt, .. } =
+            &*session.started.insert(self.target.start(logs, stop).await?);
         access.hold_secrets();
-        let client = Client::new(&access.api, &access.services, &self.network, stop.clone())?;
+        let client = Client::new(&access.api, &access.services, &self.network, halt.clone())?;
         let mut patience = Patience::new(self.wait);
         preflight::wait_for_health(&client, &mut patience).await?;
 
@@ -179,6 +190,9 @@ fn provider_key(
         }
         _ => return Ok(None),
     };
+    if target.is_offline() {
+        return Err(format!("the cell {name} has a real model, which needs --egress").into());
+    }
     // A bare name must not send one provider's key to another.
     let variable = options.provider_key_var.iter().find_map(|entry| match entry.split_once('=') {
         Some((own, variable)) => (own == provider).then_some(variable),

@@ -13,13 +13,22 @@ impl Target {
     pub fn choose(options: &Options, variables: &[String]) -> Result<Self, Invalid> {
         let keys = [&options.api_key, &options.auth_key, &options.model_key, &options.tap_key];
         keys.into_iter().flatten().for_each(|key| secrets::hold(key));
+        if options.target != Some(Kind::Containers) {
+            options.containers.refuse()?;
+        }
         match (options.target, options.base.as_deref().map(str::trim)) {
+            (Some(Kind::Containers), _) => containers(options),
             (Some(Kind::Reference), _) => Ok(Self::reference(options.reference.clone())),
             (_, Some("")) => Err("AGENTA_BASE is empty. Set it to the deployment's URL, or pass \
                 --target reference to test no deployment"
                 .into()),
             (_, Some(base)) => live(options, base),
             (Some(Kind::Live), None) => Err("--target live needs AGENTA_BASE or --base".into()),
+            (None, None) if variables.iter().any(|name| name == "GATE_TAG") => {
+                Err("GATE_TAG is empty. Set it and pass --target containers, or pass --target \
+                    reference to test no deployment"
+                    .into())
+            }
             (None, None) => match sign_of_a_deployment(options, variables) {
                 Some(sign) => Err(format!(
                     "{sign} is set but AGENTA_BASE is not. Set it to the deployment's URL, or pass \
@@ -49,10 +58,24 @@ fn sign_of_a_deployment<'a>(options: &Options, variables: &'a [String]) -> Optio
     option.or_else(|| variables.iter().map(String::as_str).find(telling))
 }
 
-fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
-    if !options.reference.is_default() {
-        return Err("--fault, --latency and --cold are for the reference stack, not a base".into());
+fn containers(options: &Options) -> Result<Target, Invalid> {
+    options.reference.refuse()?;
+    let of_a_deployment = [
+        ("--base (AGENTA_BASE)", options.base.is_some()),
+        ("--service-url (GATE_SERVICE_URL)", options.service_url.is_some()),
+        ("--model-url (GATE_MODEL_URL)", options.model_url.is_some()),
+        ("--tap-url (GATE_TAP_URL)", options.tap_url.is_some()),
+        ("--has (GATE_HAS)", !options.has.is_empty()),
+        ("--stand-in (GATE_STAND_IN)", options.stand_in),
+    ];
+    if let Some((flag, _)) = of_a_deployment.iter().find(|(_, given)| *given) {
+        return Err(format!("{flag} is for a live deployment, not --target containers").into());
     }
+    Ok(Target::containers(options.containers.settings(options.release, options.wait)?))
+}
+
+fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
+    options.reference.refuse()?;
     if let Some(need) = options.has.iter().find(|need| !need.is_declarable()) {
         return Err(format!("--has cannot give {need}, which {}", need.remedy()).into());
     }

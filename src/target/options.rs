@@ -16,6 +16,8 @@ use crate::output::secrets;
 pub enum Kind {
     /// The deployment at --base
     Live,
+    /// Agenta's published images at --tag, started for this run
+    Containers,
     /// Our own small model of Agenta, which proves nothing about a deployment
     Reference,
 }
@@ -78,6 +80,8 @@ pub struct Options {
         value_parser = clap::value_parser!(u64).range(0..=86_400))]
     pub wait: u64,
 
+    #[command(flatten)]
+    pub containers: super::ContainerOptions,
     #[command(flatten)]
     pub reference: super::ReferenceOptions,
 }

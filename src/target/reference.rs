@@ -4,8 +4,10 @@ use std::io;
 use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
+use tokio_util::sync::CancellationToken;
 
 use super::{Access, Credentials, Declared, Endpoint, Hosted, Started};
+use crate::input::Invalid;
 use crate::input::needs::Need;
 use crate::net::{self, Server};
 use crate::reference::{Fault, Front, Runner, Settings};
@@ -36,8 +38,15 @@ pub struct Options {
 }
 
 impl Options {
-    pub(super) fn is_default(&self) -> bool {
-        self.fault.is_empty() && self.latency == 0 && !self.cold
+    /// Beside another target these options would be ignored.
+    pub fn refuse(&self) -> Result<(), Invalid> {
+        match self.fault.is_empty() && self.latency == 0 && !self.cold {
+            true => Ok(()),
+            false => {
+                Err("--fault, --latency and --cold are for the reference stack, not a real one"
+                    .into())
+            }
+        }
     }
 
     pub(super) fn declared(&self) -> Declared {
@@ -55,7 +64,7 @@ pub struct Stack {
     _parts: (Front, Server, Runner, Server),
 }
 
-pub async fn start(options: &Options) -> io::Result<Started> {
+pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<Started> {
     let (model_key, tap_key) = (net::random_key(), net::random_key());
     let model = Server::bind(net::loopback(0), model::routes(Some(&model_key))).await?;
     let settings = Settings {
@@ -85,6 +94,6 @@ pub async fn start(options: &Options) -> io::Result<Started> {
         ("GATE_RUNNER_URL", tap.url()),
         ("GATE_RUNNER_TOKEN", runner.token.clone()),
     ];
-    let hosted = Hosted::Reference(Stack { _parts: (front, tap, runner, model) });
-    Ok(Started { access, variables, hosted })
+    let hosted = Hosted::Reference(Box::new(Stack { _parts: (front, tap, runner, model) }));
+    Ok(Started { access, variables, halt: stop.clone(), hosted })
 }

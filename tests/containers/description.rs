@@ -1,0 +1,136 @@
+//! What must hold for the stack, read from `serve --describe`.
+
+use serde_json::{Value, json};
+
+use crate::without_engine;
+
+/// Each way in which the options change the stack's shape.
+const SHAPES: [&str; 3] = ["", "--store", "--egress"];
+
+fn describe(options: &str) -> Value {
+    let line = format!("serve --target containers --describe --tag v0.113.0 {options}");
+    let ended = without_engine(&line, &[]);
+    ended.expect(0, &[]);
+    serde_json::from_str(&ended.said).unwrap()
+}
+
+fn containers(stack: &Value) -> &[Value] {
+    stack["containers"].as_array().unwrap()
+}
+
+fn part<'a>(stack: &'a Value, role: &str) -> &'a Value {
+    containers(stack).iter().find(|container| container["role"] == role).unwrap()
+}
+
+fn roles(stack: &Value, keep: impl Fn(&Value) -> bool) -> Vec<&str> {
+    let kept = containers(stack).iter().filter(|container| keep(container));
+    kept.map(|container| container["role"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn only_the_relay_has_ports_and_nothing_else_has_a_route_out() {
+    for shape in SHAPES {
+        let stack = describe(shape);
+        assert_eq!(roles(&stack, |it| it["published"] != json!([])), ["relay"]);
+        assert_eq!(stack["network"]["internal"], shape != "--egress");
+        assert_eq!(stack["edge"].is_null(), shape == "--egress");
+    }
+}
+
+#[test]
+fn every_address_is_a_container_of_the_stack_or_loopback() {
+    for shape in SHAPES {
+        let stack = describe(shape);
+        let text = stack.to_string();
+        for rest in text.split("://").skip(1) {
+            let authority = rest.split(['/', '"', '\\']).next().unwrap();
+            let host = authority.rsplit('@').next().unwrap().split(':').next().unwrap();
+            let ours = containers(&stack).iter().any(|container| container["name"] == host);
+            assert!(ours || host == "127.0.0.1", "{authority}");
+        }
+    }
+}
+
+#[test]
+fn analytics_are_off_even_with_a_route_out() {
+    let stack = describe("--egress");
+    for role in ["migration", "api", "worker"] {
+        assert_eq!(part(&stack, role)["variables"]["POSTHOG_API_URL"], "http://127.0.0.1:9");
+    }
+    let runner = part(&stack, "runner");
+    assert_eq!(runner["variables"]["PI_TELEMETRY"], "0");
+    assert_eq!(runner["dead_ends"], json!(["tc.rivet.dev"]));
+    // Both would send their traces to Agenta's cloud if they had no API of their own.
+    assert!(runner["variables"]["AGENTA_API_INTERNAL_URL"].is_string());
+    let services_api = part(&stack, "services")["variables"]["AGENTA_API_URL"].as_str();
+    assert!(services_api.unwrap().ends_with(":8000/api"));
+}
+
+#[test]
+fn every_secret_is_the_runs_own_and_the_runner_has_only_its_token() {
+    let stack = describe("--store");
+    for container in containers(&stack) {
+        for (name, value) in container["variables"].as_object().unwrap() {
+            if ["_KEY", "_TOKEN", "_PASSWORD"].iter().any(|end| name.ends_with(end)) {
+                assert!(value.as_str().unwrap().starts_with('<'), "{name} is fixed");
+                assert!(container["role"] != "runner" || value == "<runner_token>", "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn all_can_start_and_only_the_apis_image_waits_for_the_database() {
+    for (shape, first) in [
+        ("", &["relay", "postgres", "redis"][..]),
+        ("--store", &["relay", "postgres", "redis", "store"]),
+    ] {
+        let stack = describe(shape);
+        let mut ready: Vec<&str> = Vec::new();
+        let later = [&["migration", "services", "runner"][..], &["api", "worker"], &[]];
+        for wave in [first].into_iter().chain(later) {
+            let is_ready = |role: &Value| ready.contains(&role.as_str().unwrap());
+            let due = roles(&stack, |it| {
+                !is_ready(&it["role"]) && it["after"].as_array().unwrap().iter().all(is_ready)
+            });
+            assert_eq!(due, wave);
+            ready.extend(due);
+        }
+        assert_eq!(ready.len(), containers(&stack).len());
+    }
+}
+
+#[test]
+fn the_service_calls_the_tap_and_the_runner_trusts_the_model() {
+    let stack = describe("");
+    let relay = part(&stack, "relay")["name"].as_str().unwrap();
+    let runner_url = &part(&stack, "services")["variables"]["AGENTA_RUNNER_INTERNAL_URL"];
+    assert_eq!(runner_url, &format!("http://{relay}:7765"));
+    let runner = part(&stack, "runner");
+    let trusted = runner["variables"]["NODE_EXTRA_CA_CERTS"].as_str().unwrap();
+    assert_eq!(runner["files"][trusted], "<ca>");
+}
+
+#[test]
+fn only_the_store_gives_the_runner_privileges() {
+    assert!(roles(&describe(""), |it| it["fuse"] == true).is_empty());
+    assert_eq!(roles(&describe("--store"), |it| it["fuse"] == true), ["runner"]);
+}
+
+#[test]
+fn each_image_is_overridden_by_itself() {
+    let stack = describe(
+        "--runner-image v0.106.2 --api-image localhost:5000/api@sha256:0f0f --postgres-image 16",
+    );
+    for (role, image) in [
+        ("services", "ghcr.io/agenta-ai/agenta-services:v0.113.0"),
+        ("runner", "ghcr.io/agenta-ai/agenta-runner:v0.106.2"),
+        ("migration", "localhost:5000/api@sha256:0f0f"),
+        ("api", "localhost:5000/api@sha256:0f0f"),
+        ("worker", "localhost:5000/api@sha256:0f0f"),
+        ("postgres", "postgres:16"),
+        ("redis", "redis:8"),
+    ] {
+        assert_eq!(part(&stack, role)["image"], image);
+    }
+}
