@@ -1,0 +1,103 @@
+name: agenta-gate
+description: Runs agenta-gate's journeys against an Agenta deployment, and fails unless they pass.
+
+inputs:
+  url:
+    description: The deployment's URL. It may end in /, /w or /api.
+    required: true
+  admin-key:
+    description: The deployment's admin key, to run in a throw-away account.
+  api-key:
+    description: A project's API key, in place of the admin key.
+  project-id:
+    description: The project of that API key.
+  provider-key:
+    description: A key for the cell's model provider (OpenAI by default), for the throw-away account.
+  model-url:
+    description: The hosted scripted model's URL, ending in /v1, in place of a provider key.
+  model-key:
+    description: The scripted model's key.
+  args:
+    description: Further arguments of `agenta-gate run`, split at white space. Quotes mean nothing.
+  artifact-name:
+    description: The name of the uploaded run folder. Each use in a workflow needs its own.
+    default: agenta-gate
+
+outputs:
+  runs-dir:
+    description: The folder that holds the run's folder.
+    value: ${{ steps.gate.outputs.runs-dir }}
+
+# Inputs reach a shell only as variables, so nothing in a URL or a key is ever run.
+runs:
+  using: composite
+  steps:
+    - id: prepare
+      name: Check the URL and identify this version of the gate
+      shell: bash
+      env:
+        URL: ${{ inputs.url }}
+      run: |
+        # GitHub does not enforce `required`, and a lost output is an empty string.
+        if [[ -z ${URL//[[:space:]]/} ]]; then
+          echo "::error title=agenta-gate::The url input is empty, so there is nothing to test."
+          exit 2
+        fi
+        # hashFiles sees only the workspace, and the action's checkout is outside it.
+        cd "$GITHUB_ACTION_PATH"
+        sum=$(find . \( -name .git -o -path ./target \) -prune -o -type f -exec shasum -a 256 {} + |
+          LC_ALL=C sort | shasum -a 256)
+        echo "key=agenta-gate-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-${sum%% *}" >> "$GITHUB_OUTPUT"
+
+    - id: cache
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/agenta-gate
+        key: ${{ steps.prepare.outputs.key }}
+
+    - name: Build the gate
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        rust=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
+        rustup toolchain install "$rust" --profile minimal --no-self-update
+        cargo "+$rust" install --path . --locked --no-default-features --force \
+          --root "$RUNNER_TEMP/agenta-gate" --target-dir "$RUNNER_TEMP/agenta-gate-build"
+
+    # Saved before the run, because a job that fails saves no cache at its end.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/agenta-gate
+        key: ${{ steps.prepare.outputs.key }}
+
+    - id: gate
+      name: Run the journeys
+      shell: bash
+      env:
+        AGENTA_BASE: ${{ inputs.url }}
+        AGENTA_AUTH_KEY: ${{ inputs.admin-key }}
+        AGENTA_API_KEY: ${{ inputs.api-key }}
+        AGENTA_PROJECT_ID: ${{ inputs.project-id }}
+        GATE_MODEL_URL: ${{ inputs.model-url }}
+        GATE_MODEL_KEY: ${{ inputs.model-key }}
+        PROVIDER_KEY: ${{ inputs.provider-key }}
+        ARGS: ${{ inputs.args }}
+      run: |
+        runs=$(mktemp -d "$RUNNER_TEMP/gate-runs.XXXXXX")
+        echo "runs-dir=$runs" >> "$GITHUB_OUTPUT"
+        read -ra args <<< "${ARGS//$'\n'/ }"
+        if [[ -n $PROVIDER_KEY ]]; then
+          args=(--provider-key-var PROVIDER_KEY "${args[@]}")
+        fi
+        # exec lets a cancelled job's signal reach the gate, which then removes its account.
+        exec "$RUNNER_TEMP/agenta-gate/bin/agenta-gate" run --target live --runs-dir "$runs" "${args[@]}"
+
+    - name: Upload the run folder
+      if: always() && steps.gate.outputs.runs-dir != ''
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.artifact-name }}
+        path: ${{ steps.gate.outputs.runs-dir }}
+        if-no-files-found: ignore
