@@ -108,9 +108,10 @@ impl<'a> Setup<'a> {
         }
         let credentials = target.credentials().transpose()?;
         let mut provider_keys = BTreeMap::new();
-        if !matches!(credentials, Some(Credentials::Project { .. })) {
+        // The user's own project has its keys, and the reference stack answers for every provider.
+        if !matches!(credentials, Some(Credentials::Project { .. })) && !target.is_in_process() {
             for (cell, _) in cells.iter().filter(|(_, converses)| *converses) {
-                provider_keys.extend(provider_key(cell, target, options, environment)?);
+                provider_keys.extend(provider_key(cell, options, environment)?);
             }
         }
         Ok(Self {
@@ -175,7 +176,6 @@ impl<'a> Setup<'a> {
 /// The provider and the key that `cell` needs in a project that starts with an empty vault.
 fn provider_key(
     cell: &Cell,
-    target: &Target,
     options: &Options,
     environment: &Environment,
 ) -> Result<Option<(String, String)>, Invalid> {
@@ -202,8 +202,6 @@ fn provider_key(
         Some(variable) => environment.get(variable).filter(|key| !key.trim().is_empty()).ok_or(
             "the variable that --provider-key-var names is not set; give its name, not its value",
         )?,
-        // The reference stack answers for every provider, with any key.
-        None if target.is_in_process() => "none",
         None => {
             return Err(format!(
                 "a throw-away project has no {provider} key for the cell {name}. Either name the \

@@ -21,14 +21,20 @@ pub struct Pairing<'a> {
 pub fn pair<'a>(orders: &[Order], calls: &[&'a Call<'a>], exact: bool) -> Pairing<'a> {
     let mut chains: Vec<Chain> = orders.iter().map(|_| Chain::default()).collect();
     let (mut extra, mut firsts) = (Vec::new(), Vec::new());
-    for &call in calls {
+    for (at, &call) in calls.iter().enumerate() {
         let fits = |step: &usize| obeys(call, &orders[*step], exact);
         let paused = |step: &usize| {
             let last = chains[*step].0.last();
             last.is_some_and(|last| last.outcomes.is_empty() && last.first_seen < call.first_seen)
         };
         let repeated = (0..orders.len()).filter(paused).find(fits);
-        let fresh = || (0..orders.len()).filter(|step| chains[*step].0.is_empty()).find(fits);
+        let open = || (0..orders.len()).filter(|step| chains[*step].0.is_empty());
+        // A real model may look around first, with a call that a later step also asks for.
+        let early = |step: &usize| {
+            open().next() != Some(*step)
+                && calls[at + 1..].iter().any(|later| obeys(later, &orders[*step], exact))
+        };
+        let fresh = || open().find(fits).filter(|step| !early(step));
         match repeated.or_else(|| fresh().inspect(|step| firsts.push(*step))) {
             Some(step) => chains[step].0.push(call),
             None => extra.push(call),
