@@ -1,0 +1,87 @@
+//! The manual's examples run, its links lead somewhere, and it names every option.
+//!
+//! On each page, in order: a block whose first line is `# <path>.yaml` is written to that file,
+//! and in a `console` block each `$ ` line is run and must print the lines that follow it.
+//! `…` in such a line stands for anything.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Gate, ROOT};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs
+        .chain([Path::new(ROOT).join("README.md")])
+        .filter(|path| path.extension().is_some_and(|it| it == "md"));
+    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+#[test]
+fn the_examples_do_what_the_pages_say() {
+    let mut commands = 0;
+    for (_, page) in pages() {
+        let gate = Gate::new();
+        for (language, block) in
+            page.split("```").skip(1).step_by(2).filter_map(|it| it.split_once('\n'))
+        {
+            let named = block.lines().next().and_then(|line| line.strip_prefix("# "));
+            match (language, named) {
+                ("yaml", Some(path)) if path.ends_with(".yaml") => gate.write(path, block),
+                ("console", _) => {
+                    for example in format!("\n{block}").split("\n$ ").skip(1) {
+                        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+                        let ran = gate.finish(gate.shell(command).spawn().unwrap());
+                        assert!(
+                            !shown.is_empty() || ran.code == Some(0),
+                            "{command}\n{}",
+                            ran.text
+                        );
+                        for part in shown.lines().flat_map(|line| line.split('…')) {
+                            ran.says(part);
+                        }
+                        commands += 1;
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(commands >= 10, "only {commands} examples were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for (path, page) in pages() {
+        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(path.parent().unwrap().join(target).exists(), "{target} in {}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_manual_names_every_command_flag_and_variable() {
+    let (gate, manual) =
+        (Gate::new(), pages().into_iter().map(|(_, page)| page).collect::<String>());
+    let overview = gate.run("--help").stdout;
+    let listed = overview
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|it| it.split_whitespace().next());
+    let mut missing = Vec::new();
+    for command in listed.filter(|command| *command != "help") {
+        let help = gate.run(&format!("{command} -h")).exits(0).stdout.clone();
+        let words = help.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c));
+        let names = words
+            .filter(|word| ["--", "GATE_", "AGENTA_"].iter().any(|start| word.starts_with(start)));
+        missing.extend(
+            names
+                .map(String::from)
+                .chain([format!("`{command}")])
+                .filter(|name| !manual.contains(name)),
+        );
+    }
+    assert_eq!(missing, [""; 0]);
+}

@@ -1,0 +1,88 @@
+//! A known failure excuses one check with one wrong value, and nothing else.
+
+use crate::support::{Gate, LS, Served};
+
+const ENTRY: &str = "\
+- journey: rule_deny
+  check: step2.outcome
+  seen: failed
+  snapshots: [stream]
+  reason: Denials show as errors.
+";
+const RUN: &str = "run --only rule_deny,builtin_grep --known known.yaml";
+
+fn preview(stack: &Served, entry: &str) -> Gate {
+    stack.as_preview().file("known.yaml", entry)
+}
+
+#[test]
+fn the_named_failure_is_known_on_real_targets_only() {
+    let stack = Served::reference("--fault denial-as-error");
+    let gate = preview(&stack, ENTRY);
+    let ran = gate.run(RUN);
+    ran.exits(0)
+        .says("rule_deny ... KNOWN")
+        .says("Denials show as errors.")
+        .says("1 passed, 0 failed, 1 known");
+    gate.run(&format!("replay {}", ran.folder().display())).exits(0).says("1 known");
+    gate.run(&format!("{RUN} --stand-in")).exits(1);
+}
+
+#[test]
+fn a_known_failure_alone_proves_nothing_but_passes_under_nextest() {
+    let stack = Served::reference("--fault denial-as-error");
+    let (gate, run) =
+        (preview(&stack, ENTRY), "run --known known.yaml --exact scripted::rule_deny --nocapture");
+    gate.run(run).exits(3);
+    gate.env("NEXTEST_TEST_NAME", "scripted::rule_deny").run(run).exits(0);
+}
+
+#[test]
+fn another_value_check_snapshot_or_release_still_fails() {
+    let stack = Served::reference("--fault denial-as-error");
+    preview(&stack, &ENTRY.replace("seen: failed", "seen: ran")).run(RUN).exits(1);
+    preview(&stack, &ENTRY.replace("[stream]", "[run]")).run(RUN).exits(1).says("snapshot.stream");
+    let fixed = preview(&stack, &format!("{ENTRY}  fixed: v0.114.0\n"));
+    fixed.run(&format!("{RUN} --release v0.113.0")).exits(0);
+    fixed.run(&format!("{RUN} --release v0.114.0")).exits(1);
+
+    let worse = Served::reference("--fault denial-as-error,tool-offered-twice");
+    preview(&worse, ENTRY)
+        .run("run --only rule_deny --known known.yaml")
+        .exits(1)
+        .says("repeated read");
+}
+
+#[test]
+fn an_entry_that_now_passes_is_reported_and_fails_when_strict() {
+    let stack = Served::reference("");
+    let gate = preview(&stack, ENTRY);
+    gate.run(RUN).exits(0).says("the known failure of step2.outcome no longer happens");
+    gate.run(&format!("{RUN} --strict")).exits(1).says("remove its entry");
+}
+
+#[test]
+fn an_entry_that_can_match_nothing_is_an_error() {
+    for (from, to, message) in [
+        ("rule_deny", "rule_dney", "did you mean `rule_deny`?"),
+        ("step2.outcome", "step2.output", "has no check `step2.output`"),
+        ("step2.outcome", "snapshot.stream", "has no check"),
+        ("  seen", "  cases: [one]\n  seen", "has no case `one`"),
+        ("Denials show as errors.", "''", "needs a reason"),
+        ("seen: failed", "seen: 500", "put it in quotes"),
+    ] {
+        let gate = Gate::new().file("known.yaml", ENTRY.replace(from, to));
+        gate.run("run --only builtin_grep --known known.yaml")
+            .exits(2)
+            .says(message)
+            .says("known.yaml:");
+    }
+}
+
+#[test]
+fn a_part_of_a_suite_runs_with_the_whole_suites_entries() {
+    let entry = "[{journey: b, check: step1.outcome, seen: denied, reason: x}]";
+    let gate =
+        Gate::new().journey("one/a", LS).journey("two/b", LS).file("known-failures.yaml", entry);
+    gate.run("run --journeys journeys/one").exits(0).says("1 passed");
+}

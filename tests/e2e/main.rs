@@ -1,0 +1,22 @@
+//! The gate as its users meet it: the built binary, in an empty folder, against real sockets.
+
+mod bad_files;
+mod browser;
+mod cleanup;
+mod docs;
+mod install;
+mod known_failures;
+mod layers;
+mod ordinary_files;
+mod preview;
+mod proving;
+mod real_model;
+mod recorded;
+mod reports;
+mod secrets;
+mod selection;
+mod servers;
+mod snapshots;
+mod streams;
+mod support;
+mod targets;

@@ -1,0 +1,30 @@
+//! The gate's own transcripts of real releases, judged again against today's snapshots.
+//!
+//! They are also the saved runs of format 1 that every later release must still open.
+
+use crate::support::{Gate, ROOT, Ran};
+
+fn replay(run: &str) -> Ran {
+    let today =
+        format!("--snapshots {ROOT}/snapshots --golden {ROOT}/golden/pi_builtin_tools.json");
+    Gate::new().run(&format!("replay {ROOT}/tests/recorded/{run} {today}"))
+}
+
+#[test]
+fn the_releases_with_the_fix_pass_warm_and_cold() {
+    for run in ["v0.107.0-warm", "v0.107.0-cold"] {
+        replay(run)
+            .exits(0)
+            .says("8 passed, 0 failed, 0 known, 0 blocked")
+            .never_says("not checked");
+    }
+}
+
+#[test]
+fn the_release_with_the_bug_fails_and_the_missing_tools_are_named() {
+    let ran = replay("v0.106.2-cold");
+    ran.exits(1)
+        .says("0 passed, 8 failed")
+        .says("seen: missing read, bash, edit, write, grep, find, ls\n");
+    ran.says("seen: missing edit, write, grep, find, ls\n");
+}

@@ -1,0 +1,86 @@
+//! Cells, filters and listing.
+
+use crate::support::{Gate, LS, Served};
+
+#[test]
+fn by_default_one_pi_cell_runs_and_the_others_cost_no_request() {
+    let stack = Served::reference("");
+    let ran = stack.gate().run("run --only rule_deny");
+    ran.exits(0)
+        .says("test C1::rule_deny ... skipped: for pi_core only")
+        .says("1 passed")
+        .says("5 skipped");
+    assert_eq!(stack.inventory()["invokes"], 2, "the probe and the journey");
+    stack
+        .gate()
+        .journey("ls", LS)
+        .run("run")
+        .exits(0)
+        .says("X1::ls ... skipped: not a Pi cell; --cell X1");
+}
+
+#[test]
+fn listing_prints_only_trials_and_starts_nothing() {
+    let gate = Gate::new().env("AGENTA_BASE", "http://127.0.0.1:9");
+    let listed = |options: &str| {
+        gate.run(&format!("run --list --format terse {options}")).exits(0).text.clone()
+    };
+    assert_eq!(listed("--exact C3::rule_deny C3::rule_case::deny_lower").lines().count(), 2);
+    assert_eq!(listed("--cell C3,C1 --only rule_deny --ignored"), "C1::rule_deny: test\n");
+    assert_eq!(
+        listed("C3::rule_case --skip deny --skip upper"),
+        "C3::rule_case::allow_lower: test\n"
+    );
+    assert_eq!(listed("--all --only rule_deny").lines().count(), 12);
+    assert_eq!(gate.files(""), []);
+}
+
+#[test]
+fn a_name_that_matches_nothing_is_an_error() {
+    let gate = Gate::new();
+    gate.run("run --only rule_denny").exits(2).says("did you mean `rule_deny`?");
+    gate.run("run --cell c3").exits(2).says("did you mean `C3`?");
+    gate.run("run --cell P2").exits(2).says("--custom-slug");
+    gate.run("run --fault stream-cat").exits(2).says("stream-cut");
+}
+
+#[test]
+fn a_filter_that_matches_nothing_passes_only_on_the_implicit_reference() {
+    Gate::new().run("run nonesuch").exits(0).says("nothing was tested");
+    Gate::new().run("run nonesuch --target reference").exits(3);
+    Served::reference("").gate().run("run nonesuch").exits(3);
+}
+
+#[test]
+fn a_file_adds_cells() {
+    let cell =
+        "- {name: mine, harness: pi_core, sandbox: local, model: other, credential: scripted}";
+    let journey =
+        "{about: The model., snapshots: false, steps: [{sent: {/model: {equals: other}}}]}";
+    let gate = Gate::new().file("cells.yaml", cell).journey("model", journey);
+    gate.run("run --cells cells.yaml --cell mine").exits(0).says("mine::model ... ok");
+    gate.run("run --cells cells.yaml --cell scripted").exits(1);
+    gate.write("cells.yaml", cell.replace("sandbox", "sandbx"));
+    gate.run("run --cells cells.yaml")
+        .exits(2)
+        .says("did you mean `sandbox`?")
+        .says("cells.yaml:1");
+}
+
+#[test]
+fn libtests_own_formats_and_flags_work() {
+    let gate = Gate::new().journey("ls", LS);
+    gate.run("run -q --nocapture --include-ignored --test-threads 1")
+        .exits(0)
+        .says("test result: ok. 1 passed");
+    gate.run("run -Z unstable-options --format json")
+        .exits(0)
+        .says(r#""name": "scripted::ls", "event": "ok""#);
+}
+
+#[test]
+fn the_longest_trial_starts_first() {
+    let long = format!("{LS}  - say: Again.\n  - reply: {{contains: done}}\n");
+    let ran = Gate::new().journey("a", LS).journey("b", &long).run("run --jobs 1");
+    assert!(ran.exits(0).text.find("scripted::b") < ran.text.find("scripted::a"));
+}
