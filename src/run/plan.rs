@@ -135,12 +135,16 @@ fn select_cells(
         return Err(format!("--cell: no cell is named `{name}`{hint}").into());
     }
     let scripted = declared.has.contains(&Need::ScriptedModel);
+    let local_only = declared.has.contains(&Need::LocalSandboxOnly);
     let default = if scripted { "scripted" } else { DEFAULT_REAL_CELL };
     let mut selected = Vec::new();
     for mut cell in all {
         let lacks = match cell.credential {
             Credential::Scripted if !scripted => Some(Need::ScriptedModel.remedy()),
             Credential::Custom if options.custom_slug.is_none() => Some("needs --custom-slug"),
+            _ if local_only && cell.sandbox != "local" => {
+                Some("needs a sandbox that the target has off (local_sandbox_only)")
+            }
             _ => None,
         };
         let (named, unchosen) = (options.cell.contains(&cell.name), options.cell.is_empty());
