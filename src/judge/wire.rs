@@ -39,7 +39,8 @@ impl Examiner<'_> {
         let turn = played.turn;
         let templates =
             played.exchanges.iter().filter_map(|(_, it)| Some(Template(&it.invoke()?.agent)));
-        let silent = turn.mishap.is_some() && turn.calls.is_empty();
+        let fails = turn.mishap.is_some() || matches!(turn.ending, Ending::Error(_));
+        let silent = fails && turn.calls.is_empty();
         let may_be_silent = silent || played.cut_short || matches!(turn.ending, Ending::Any);
         let reports: Vec<_> = played.notes.iter().filter(|note| note.sent.is_object()).collect();
         if !self.is_scripted()
