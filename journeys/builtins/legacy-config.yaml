@@ -1,4 +1,5 @@
 about: Old builtin entries and bare strings are accepted and ignored, so an unlisted tool runs.
+claims: [legacy.ignored]
 harnesses: [pi_core]
 # That all seven are offered, once each, is checked on every turn against the golden table.
 agent:

@@ -1,4 +1,5 @@
 about: An allow rule lets Bash run with no card, while a tool with no rule still asks.
+claims: [rules.allow, policy.ask]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: ask}}

@@ -1,4 +1,5 @@
 about: A deny rule refuses Bash although the policy allows everything.
+claims: [rules.deny, rules.denial_is_quiet, builtins.offered]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: allow}}

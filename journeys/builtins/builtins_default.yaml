@@ -1,0 +1,33 @@
+about: With no policy and no rules, bash, edit and write ask, and the four read-only tools run.
+claims: [policy.allow_reads, policy.default, approvals.refuse]
+harnesses: [pi_core]
+agent:
+  instructions: {agents_md: "Follow each message to the letter.\nintact-{{nonce}}\n"}
+steps:
+  - call: bash
+    input: {command: "touch ran-$$.md"}
+    card: refuse
+    expect: denied
+  - call: write
+    input: {path: ran-write.md, content: x}
+    card: refuse
+    expect: denied
+  - call: edit
+    input: {path: AGENTS.md, edits: [{oldText: intact, newText: edited}]}
+    card: refuse
+    expect: denied
+  - call: read
+    input: {path: AGENTS.md}
+    expect: ran
+    output: {contains: "intact-{{nonce}}", lacks: "edited-{{nonce}}"}
+  - call: grep
+    input: {pattern: "intact-nx", path: AGENTS.md}
+    expect: ran
+    output: {contains: "intact-{{nonce}}"}
+  - call: ls
+    expect: ran
+    output: {contains: AGENTS.md, lacks: ran-}
+  - call: find
+    input: {pattern: "*.md"}
+    expect: ran
+    output: {contains: AGENTS.md, lacks: ran-}

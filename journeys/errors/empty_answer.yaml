@@ -1,0 +1,7 @@
+about: A model's empty answer reaches the client as one error, and the next turn works.
+claims: [errors.empty_answer]
+steps:
+  - model: empty
+  - error: {contains: no output}
+  - say: The model answers again.
+  - reply: {contains: "done-{{nonce}}"}

@@ -1,0 +1,12 @@
+about: A top-level key that the schema does not have is refused, and named.
+claims: [template.unknown_key]
+harnesses: [pi_core]
+steps:
+  - say: One section is misspelt.
+    agent: {runer: {permissions: {default: deny}}}
+  - refused: 4xx
+    message: {contains: runer}
+  - say: The control is the right spelling, which gets as far as the sandbox.
+    agent: {runer: null, runner: {permissions: {default: deny}}, sandbox: {kind: nowhere}}
+  - refused: 403
+    message: {contains: ["'nowhere'", not enabled]}

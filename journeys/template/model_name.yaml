@@ -1,0 +1,13 @@
+about: A model's name splits into provider and model at its first slash only.
+claims: [llm.model]
+harnesses: [pi_core]
+# No such provider exists, so the refusal shows which part was taken for one.
+agent:
+  llm: {model: "absent-{{nonce}}/vendor/model", provider: null, connection: null}
+steps:
+  - refused: 422
+    message: {contains: "provider 'absent-{{nonce}}'"}
+  - say: The control is a provider that is given, which wins over the name.
+    agent: {llm: {provider: "given-{{nonce}}"}}
+  - refused: 422
+    message: {contains: "provider 'given-{{nonce}}'"}

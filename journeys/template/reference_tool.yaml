@@ -1,0 +1,29 @@
+about: A reference tool runs a saved workflow, pinned or latest, and rules name it in exact case.
+claims: [tools.reference, tools.own_permission, rules.exact_names]
+harnesses: [pi_core]
+needs: [real_service, real_api]
+steps:
+  - save: flow
+    body: {uri: "agenta:custom:mock:v0", parameters: {key: static, kwargs: {output: "old-{{nonce}}"}}}
+    json: {/workflow_revision/version: {equals: "1"}}
+  - save: flow
+    body: {uri: "agenta:custom:mock:v0", parameters: {key: static, kwargs: {output: "new-{{nonce}}"}}}
+  - save: other
+    body: {uri: "agenta:custom:mock:v0", parameters: {key: static, kwargs: {output: "other-{{nonce}}"}}}
+  - say: The policy allows, and each tool has a deny rule of some kind.
+    agent:
+      tools:
+        - {type: reference, slug: "{{flow.slug}}"}
+        - {type: reference, slug: "{{flow.slug}}", version: "1", name: pinned, permission: allow}
+        - {type: reference, slug: "{{other.slug}}"}
+      runner: {permissions: {default: allow}}
+      harness: {permissions: {deny: ["GATE-{{nonce}}-FLOW", pinned, "{{other.slug}}"]}}
+  - call: "{{flow.slug}}"    # its rule is in another letter case
+    expect: ran
+    output: {contains: "new-{{nonce}}", lacks: "old-{{nonce}}"}
+  - call: pinned             # its own permission outranks its rule
+    expect: ran
+    output: {contains: "old-{{nonce}}", lacks: "new-{{nonce}}"}
+  - call: "{{other.slug}}"   # the control: an exact rule holds
+    expect: denied
+  - sent: {/results: {contains: "new-{{nonce}}", lacks: "other-{{nonce}}"}}

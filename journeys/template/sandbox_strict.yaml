@@ -1,0 +1,15 @@
+about: A strict network boundary that the sandbox cannot apply fails the run.
+claims: [sandbox.strict]
+harnesses: [pi_core]
+needs: [real_service, real_api]
+agent: {sandbox: {kind: local}}
+steps:
+  - say: A local sandbox cannot cut the network.
+    agent: {sandbox: {permissions: {network: {mode: "off"}, enforcement: strict}}}
+  - error: {contains: [Network, not enforceable]}
+  - say: Nor can it hold the network to a list.
+    agent: {sandbox: {permissions: {network: {mode: allowlist, allowlist: [127.0.0.1/32]}}}}
+  - error: {contains: [Network, not enforceable]}
+  - say: The control is an open network.
+    agent: {sandbox: {permissions: {network: {mode: "on", allowlist: null}}}}
+  - reply: {contains: "done-{{nonce}}"}
