@@ -53,7 +53,8 @@ fn every_address_is_a_container_of_the_stack_or_loopback() {
 
 #[test]
 fn analytics_are_off_even_with_a_route_out() {
-    let stack = describe("--egress");
+    let stack = describe("--egress --store");
+    assert!(part(&stack, "store")["command"].to_string().contains("-master.telemetry=false"));
     for role in ["migration", "api", "worker"] {
         assert_eq!(part(&stack, role)["variables"]["POSTHOG_API_URL"], "http://127.0.0.1:9");
     }

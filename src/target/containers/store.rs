@@ -20,7 +20,7 @@ pub fn container(image: &Image, run: &Run) -> Container {
         entrypoint: Some("weed"),
         command: words(&format!(
             "server -dir=/data -ip={host} -ip.bind=0.0.0.0 -volume.max=64 -s3 -s3.port={PORT} \
-            -s3.config={IDENTITIES_FILE} -s3.iam.config={ROLES_FILE}"
+            -s3.config={IDENTITIES_FILE} -s3.iam.config={ROLES_FILE} -master.telemetry=false"
         )),
         files: [(IDENTITIES_FILE, identities(run)), (ROLES_FILE, roles(run))]
             .map(|(path, content)| (path, content.to_string()))
