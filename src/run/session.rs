@@ -111,7 +111,7 @@ impl<'a> Setup<'a> {
         // The user's own project has its keys, and the reference stack answers for every provider.
         if !matches!(credentials, Some(Credentials::Project { .. })) && !target.is_in_process() {
             for (cell, _) in cells.iter().filter(|(_, converses)| *converses) {
-                provider_keys.extend(provider_key(cell, options, environment)?);
+                provider_keys.extend(provider_key(cell, target, options, environment)?);
             }
         }
         Ok(Self {
@@ -176,6 +176,7 @@ impl<'a> Setup<'a> {
 /// The provider and the key that `cell` needs in a project that starts with an empty vault.
 fn provider_key(
     cell: &Cell,
+    target: &Target,
     options: &Options,
     environment: &Environment,
 ) -> Result<Option<(String, String)>, Invalid> {
