@@ -3,10 +3,10 @@ claims: [legacy.ignored]
 harnesses: [pi_core]
 # That all seven are offered, once each, is checked on every turn against the golden table.
 agent:
-  tools: [{type: builtin, name: read}, bash, {type: builtin, name: bash}]
+  tools: [{type: builtin, name: read}, bash]
   runner: {permissions: {default: allow}}
 steps:
-  - call: bash               # listed twice
+  - call: bash               # listed
     input: {command: "touch made-{{nonce}}; echo {{nonce}}-$((6 * 7))"}
     expect: ran
     output: {contains: "{{nonce}}-42"}

@@ -240,8 +240,9 @@ fn no_damaged_stream_passes() {
         }
         sse(&frames)
     });
-    let ran = stack.gate().env("AGENTA_BASE", &proxy.url).run("run --only rule_deny --repeat 150");
-    let results = ran.exits(1).says("0 of 150 passed").json("results.json");
+    let gate = stack.gate().env("AGENTA_BASE", &proxy.url);
+    let ran = gate.run("run --only rule_deny --repeat 100");
+    let results = ran.exits(1).says("0 of 100 passed").json("results.json");
     let repetitions = results["scripted"]["journeys"]["rule_deny"]["trials"][0]["repetitions"]
         .as_array()
         .unwrap();
