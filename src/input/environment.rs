@@ -33,6 +33,11 @@ impl Environment {
         self.0.get(name).map(String::as_str)
     }
 
+    /// nextest gives each trial a process of its own, and reads only its exit code.
+    pub fn is_nextest(&self) -> bool {
+        self.get("NEXTEST") == Some("1")
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.0.keys().cloned().collect()
     }

@@ -18,6 +18,11 @@ pub fn publish(report: &Report, environment: &Environment) -> Result<(), String>
     let Some(path) = environment.get("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return Ok(());
     };
+    if environment.is_nextest() && report.count(Verdict::Fail) + report.count(Verdict::Blocked) == 0
+    {
+        // A summary for each passing trial would bury the others.
+        return Ok(());
+    }
     let table = Some(summary::table(report)).filter(|table| table.len() < MAX_TABLE_BYTES);
     let text = format!("{}\n{}\n", summary::findings(report), table.unwrap_or_default());
     let file = OpenOptions::new().create(true).append(true).open(path);

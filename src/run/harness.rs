@@ -63,10 +63,8 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
         trial.terms(&suite, &target.declared, &options)?;
     }
     let mut setup = Setup::for_trials(&target, &options, &trials, environment)?;
-    // nextest gives each trial a process, where a probe would double the conversations.
-    let under_nextest = environment
-        .get("NEXTEST_TEST_NAME")
-        .is_some_and(|name| trials[0].subject().to_string() == name);
+    // With a process for each trial, probes would double the conversations.
+    let under_nextest = environment.is_nextest();
     setup.probes &= !under_nextest;
     if under_nextest {
         target.allow_a_process_per_trial()?;

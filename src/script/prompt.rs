@@ -48,9 +48,12 @@ impl Prompt {
         format!("done-{}", self.nonce)
     }
 
-    /// Every prompt in `text`, which may be a whole conversation folded into one message.
+    /// The prompts in `text`, which may be a whole conversation folded into one message.
+    /// The newest is among the last few, so no more are read.
     pub fn find_all(text: &str) -> impl Iterator<Item = Self> {
-        text.match_indices(HEADER).filter_map(|(at, _)| Self::parse(&text[at + HEADER.len()..]))
+        text.rmatch_indices(HEADER)
+            .take(16)
+            .filter_map(|(at, _)| Self::parse(&text[at + HEADER.len()..]))
     }
 
     fn parse(text: &str) -> Option<Self> {

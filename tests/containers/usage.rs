@@ -85,8 +85,7 @@ fn bad_options_are_refused() {
 
 #[test]
 fn nextest_is_pointed_to_serve() {
-    let trial = "scripted::rule_deny";
-    let ended = without_engine(&format!("{RUN} --exact {trial}"), &[("NEXTEST_TEST_NAME", trial)]);
+    let ended = without_engine(&format!("{RUN} --exact scripted::rule_deny"), &[("NEXTEST", "1")]);
     ended.expect(2, &["serve --target containers"]);
 }
 

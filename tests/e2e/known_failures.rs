@@ -34,7 +34,7 @@ fn a_known_failure_alone_proves_nothing_but_passes_under_nextest() {
     let (gate, run) =
         (preview(&stack, ENTRY), "run --known known.yaml --exact scripted::rule_deny --nocapture");
     gate.run(run).exits(3);
-    gate.env("NEXTEST_TEST_NAME", "scripted::rule_deny").run(run).exits(0);
+    gate.env("NEXTEST", "1").run(run).exits(0);
 }
 
 #[test]
