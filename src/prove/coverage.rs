@@ -150,7 +150,7 @@ fn faults_part(catches: &[(PossibleValue, Vec<&str>)]) -> String {
         let by = match journeys.len() {
             0 if is_planted(fault) => "`agenta-gate explore`".into(),
             0 => "**nothing**".into(),
-            ..=MOST_NAMED => named.collect::<Vec<_>>().join(" "),
+            1..=MOST_NAMED => named.collect::<Vec<_>>().join(" "),
             all => format!("{} and {} more", named.collect::<Vec<_>>().join(" "), all - MOST_NAMED),
         };
         let about = prose(&fault.get_help().map(ToString::to_string).unwrap_or_default());

@@ -17,10 +17,12 @@ pub use run::{Exit, Report};
 
 use crate::input::environment::Environment;
 
+type Render = fn(&Report) -> String;
+
 /// Writes every report, and ends the terminal's with the verdict line.
 pub fn publish(report: &mut Report, folder: &Folder, environment: &Environment) {
     report.outcomes.sort_by(|a, b| a.subject.order().cmp(&b.subject.order()));
-    let files: [(&str, fn(&Report) -> String); 5] = [
+    let files: [(&str, Render); 5] = [
         ("results.json", results::render),
         ("summary.md", summary::render),
         ("junit.xml", junit::render),

@@ -7,6 +7,7 @@ mod parse;
 pub mod placeholders;
 mod plan;
 mod requests;
+mod scope;
 
 pub use format::{Answer, Expect, Key, Mishap, schema};
 pub use parse::parse;

@@ -52,7 +52,7 @@ pub fn case(golden: &Golden, seed: u32, number: usize) -> Case {
         }
         // It may leave the conversation waiting, so it comes last.
         calls.extend((has_client && turn + 1 == count).then(|| (CLIENT_TOOL.to_owned(), 0)));
-        Turn { policy: *pick(random, &POLICIES), rules, calls }
+        Turn { policy: POLICIES[random.usize(..POLICIES.len())], rules, calls }
     });
     Case { turns: turns.collect(), tools }
 }
