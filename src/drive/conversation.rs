@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::answers::answers;
 use super::client::{self, Root, encode};
 use super::history;
+use super::leftovers::Leftovers;
 use super::project::{Project, explain};
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Ending, Journey, Patch, Request, Route, Turn};
@@ -25,13 +26,6 @@ pub struct Driver {
     pub tap: Option<(Root, String)>,
     /// The placeholders that every conversation starts with.
     pub values: Values,
-}
-
-/// What a conversation made on the deployment, as the calls that remove it.
-#[derive(Default)]
-pub struct Leftovers {
-    pub sessions: Vec<Route>,
-    pub undo: Vec<Route>,
 }
 
 impl Driver {
@@ -141,12 +135,7 @@ impl Talk<'_> {
         let (project, started) = (&self.driver.project, Instant::now());
         let route = Route::new("POST", "/services/agent/v0/invoke");
         let response = project.client.stream(project.request(&route, Some(&body), turn.key)).await;
-        // A refusal starts no session. Silence may have.
-        let removal = Route::new("DELETE", format!("/api/sessions/?session_id={session}"));
-        if response.status.is_none_or(|it| it == 200) && !self.leftovers.sessions.contains(&removal)
-        {
-            self.leftovers.sessions.push(removal);
-        }
+        self.leftovers.note_invoke(&session, &response);
         let run = if response.is_stream() { self.driver.tapped(&session).await } else { None };
         let goes_on = match &turn.ending {
             _ if response.broke.is_some() => false,

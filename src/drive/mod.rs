@@ -4,5 +4,6 @@ mod answers;
 pub mod client;
 pub mod conversation;
 mod history;
+pub mod leftovers;
 pub mod project;
 mod sse;

@@ -7,7 +7,8 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use crate::drive::client::{ATTEMPTS, Client, Network, Root};
-use crate::drive::conversation::{Driver, Leftovers};
+use crate::drive::conversation::Driver;
+use crate::drive::leftovers::Leftovers;
 use crate::drive::project::Project;
 use crate::input::cells::Cell;
 use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
@@ -106,13 +107,16 @@ impl Stage {
     pub async fn converse(&self, journey: &Journey, cell: &Cell) -> (Conversation, Leftovers) {
         let slug = if cell.is_scripted() { &self.scripted_slug } else { &self.custom_slug };
         let played = self.driver.converse(journey, &cell.template(slug), cell.is_scripted()).await;
-        self.sessions.fetch_add(played.1.sessions.len(), Ordering::Relaxed);
+        self.sessions.fetch_add(played.1.sessions(), Ordering::Relaxed);
         played
     }
 
     pub async fn tidy(&self, leftovers: Leftovers, keep_sessions: bool) {
-        let sessions = leftovers.sessions.iter().filter(|_| !keep_sessions);
-        for route in sessions.chain(leftovers.undo.iter().rev()) {
+        self.remove(&leftovers.removals(keep_sessions)).await;
+    }
+
+    async fn remove(&self, routes: &[Route]) {
+        for route in routes {
             if let Err(why) = self.driver.project.remove(route).await {
                 self.not_removed.lock().unwrap_or_else(PoisonError::into_inner).push(why);
             }
@@ -126,7 +130,7 @@ impl Stage {
 
     /// Removes the run's secrets and its account. Returns what the user should know is left.
     pub async fn close(&self, failed: bool) -> Vec<String> {
-        self.tidy(Leftovers { sessions: Vec::new(), undo: self.stored.clone() }, false).await;
+        self.remove(&self.stored).await;
         let mut left = self.not_removed.lock().unwrap_or_else(PoisonError::into_inner).split_off(0);
         let (project, mut notices) = (&self.driver.project, Vec::new());
         match project.email() {

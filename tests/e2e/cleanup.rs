@@ -109,6 +109,20 @@ fn the_account_is_kept_on_request_only_after_a_failure() {
 }
 
 #[test]
+fn a_session_that_is_left_at_a_card_is_stopped_before_it_is_deleted() {
+    let (stack, (deleted, deletions)) = (Served::reference(""), mpsc::channel());
+    let proxy = stack.behind(move |request, pass| {
+        if request.target.starts_with("/api/sessions") {
+            deleted.send(request.target.split('?').next().unwrap().to_owned()).unwrap();
+        }
+        pass()
+    });
+    stack.gate().env("AGENTA_BASE", &proxy.url).run("run --only rule_allow").exits(0);
+    let (probe, journey) = (["/api/sessions/"], ["/api/sessions/streams/", "/api/sessions/"]);
+    assert_eq!(deletions.try_iter().collect::<Vec<_>>(), [&probe[..], &journey].concat());
+}
+
+#[test]
 fn what_cannot_be_removed_is_named() {
     let stack = Served::reference("");
     let proxy = stack.behind(

@@ -1,0 +1,36 @@
+//! What a conversation made on the deployment, and the calls that remove it.
+
+use crate::input::journey::Route;
+use crate::transcript::Response;
+
+#[derive(Default)]
+pub struct Leftovers {
+    /// Each session's id, and whether it may still be running or waiting for an answer.
+    sessions: Vec<(String, bool)>,
+    pub undo: Vec<Route>,
+}
+
+impl Leftovers {
+    pub fn note_invoke(&mut self, session: &str, response: &Response) {
+        // A refusal starts no session. Silence may have.
+        if response.status.is_none_or(|status| status == 200) {
+            self.sessions.retain(|(id, _)| id != session);
+            self.sessions.push((session.to_owned(), response.finish_reason() != Some("stop")));
+        }
+    }
+
+    pub fn sessions(&self) -> usize {
+        self.sessions.len()
+    }
+
+    /// Deleting a session does not stop it, and one that waits at a card holds one of the
+    /// runner's few warm places for ten minutes. So an unfinished one is stopped first.
+    pub fn removals(self, keep_sessions: bool) -> Vec<Route> {
+        let sessions = self.sessions.iter().flat_map(|(id, unfinished)| {
+            let delete = |what| Route::new("DELETE", format!("/api/{what}/?session_id={id}"));
+            let stop = unfinished.then(|| delete("sessions/streams"));
+            stop.into_iter().chain((!keep_sessions).then(|| delete("sessions")))
+        });
+        sessions.chain(self.undo.into_iter().rev()).collect()
+    }
+}
