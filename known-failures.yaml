@@ -16,6 +16,7 @@
 - journey: history_restart
   check: step4.sent/messages
   seen: no "first-{{nonce}}"
+  unless: [store]
   reason: With no object store, a restarted Pi session forgets the conversation.
 
 # A client's mistake, answered with 500

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::journey::Journey;
-use super::needs::Release;
+use super::needs::{Needs, Release};
 use super::snapshots::View;
 use super::source::Source;
 use super::yaml::Document;
@@ -26,6 +26,9 @@ pub struct Known {
     pub since: Option<Release>,
     /// The first release without it.
     pub fixed: Option<Release>,
+    /// A target that has any of these is not excused.
+    #[serde(default, skip_serializing_if = "Needs::is_empty")]
+    pub unless: Needs,
 }
 
 impl Known {
@@ -35,11 +38,12 @@ impl Known {
     }
 
     /// A target that declares no release could be any of them.
-    pub fn holds_for(&self, release: Option<Release>) -> bool {
-        release.is_none_or(|release| {
+    pub fn holds_for(&self, release: Option<Release>, has: &Needs) -> bool {
+        let affected = |release| {
             self.since.is_none_or(|since| since <= release)
                 && self.fixed.is_none_or(|fixed| release < fixed)
-        })
+        };
+        release.is_none_or(affected) && self.unless.is_disjoint(has)
     }
 }
 

@@ -28,6 +28,8 @@ pub enum Need {
     ScriptedModel,
     /// The service's calls to the runner pass through the gate's tap.
     RunHop,
+    /// The deployment has an object store, which also gives it the next two.
+    Store,
     /// A session's working directory lasts from one turn to the next.
     KeptDirectory,
     /// The runner keeps a session running between turns.
@@ -46,7 +48,16 @@ pub enum Need {
 impl Need {
     /// Whether `--has` declares it. The others follow from the target's other options.
     pub fn is_declarable(self) -> bool {
-        matches!(self, Self::KeptDirectory | Self::WarmSessions | Self::LocalSandboxOnly)
+        matches!(
+            self,
+            Self::Store | Self::KeptDirectory | Self::WarmSessions | Self::LocalSandboxOnly
+        )
+    }
+
+    /// This need, and those that a target has by having it.
+    pub fn with_implied(self) -> impl Iterator<Item = Self> {
+        let stored = [Self::KeptDirectory, Self::WarmSessions];
+        stored.into_iter().filter(move |_| self == Self::Store).chain([self])
     }
 
     /// What is missing, and how a target gets it.
@@ -54,6 +65,7 @@ impl Need {
         match self {
             Self::ScriptedModel => "needs the scripted model (--model-url)",
             Self::RunHop => "needs the /run hop (--tap-url)",
+            Self::Store => "needs an object store (--has store)",
             Self::KeptDirectory => "needs a kept working directory (--has kept_directory)",
             Self::WarmSessions => "needs warm sessions (--has warm_sessions)",
             Self::LocalSandboxOnly => "needs Daytona to be off (--has local_sandbox_only)",

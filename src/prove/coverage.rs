@@ -66,32 +66,46 @@ pub fn coverage(options: &Options) -> Result<Exit, Invalid> {
 
 fn claims_part(suite: &Suite, claims: &[Claim]) -> Result<String, Invalid> {
     let (cells, reference) = (cells::load(None)?, Rehearsal::new(&suite.golden, None)?);
-    let (unproven, proven): (Vec<_>, Vec<_>) = claims.iter().partition(|it| it.uncovered.is_some());
+    let journeys = |claim: &Claim| -> Vec<_> {
+        suite.journeys.iter().filter(|journey| claim.is_made_by(journey)).collect()
+    };
+    let is_excused = |journey: &Journey| suite.known.iter().any(|entry| entry.names(journey));
+    let table = |claims: &[&Claim]| {
+        let mut text = "| Claim | Journey | Cells | Targets |\n|---|---|---|---|\n".to_owned();
+        for claim in claims {
+            let mut rows: Vec<String> = Vec::new();
+            for journey in journeys(claim) {
+                let mark = if is_excused(journey) { " †" } else { "" };
+                let (cells, targets) = (cells_of(journey, &cells), targets_of(journey, &reference));
+                let row = format!("{}{mark} | {cells} | {targets}", markdown(&journey.name));
+                rows.extend(Some(row).filter(|row| !rows.contains(row)));
+            }
+            let mut first = format!("{} {}", markdown(&claim.id), prose(&claim.says));
+            for row in rows {
+                let _ = writeln!(text, "| {} | {row} |", std::mem::take(&mut first));
+            }
+        }
+        text
+    };
+    let (unproven, tested): (Vec<_>, Vec<_>) = claims.iter().partition(|it| it.uncovered.is_some());
+    let (excused, proven): (Vec<_>, Vec<_>) =
+        tested.into_iter().partition(|claim| journeys(claim).iter().all(|it| is_excused(it)));
     let mut text = format!(
         "# Coverage\n\nWritten by `agenta-gate coverage` from the journeys and `claims.yaml`. \
-        Of {} claims, {} have a journey and {} have none.\n\n## Claims with a journey\n\n\
-        \"Real\" is a live or containers target. What follows \"with\" must be declared, or the \
-        journey skips. † marks a journey with an entry in `known-failures.yaml`: a release breaks \
-        a promise that it states.\n\n| Claim | Journey | Cells | Targets |\n|---|---|---|---|\n",
+        Of {} claims, {} are proved by a journey, {} have only journeys with a known failure, and \
+        {} have none.\n\n\"Real\" is a live or containers target. What follows \"with\" must be \
+        declared, or the journey skips. † marks a journey with an entry in `known-failures.yaml`.\n\n\
+        ## Claims that a journey proves\n\n{}\n\
+        ## Claims whose every journey has a known failure\n\nSome release breaks these, or another \
+        promise in the same journey. A green run does not prove them.\n\n{}\n\
+        ## Claims that nothing proves\n\n| Claim | Why not |\n|---|---|\n",
         claims.len(),
         proven.len(),
+        excused.len(),
         unproven.len(),
+        table(&proven),
+        table(&excused),
     );
-    for claim in proven {
-        let mut rows: Vec<String> = Vec::new();
-        for journey in suite.journeys.iter().filter(|journey| claim.is_made_by(journey)) {
-            let mark =
-                if suite.known.iter().any(|it| it.journey == journey.name) { " †" } else { "" };
-            let (cells, targets) = (cells_of(journey, &cells), targets_of(journey, &reference));
-            let row = format!("{}{mark} | {cells} | {targets}", markdown(&journey.name));
-            rows.extend(Some(row).filter(|row| !rows.contains(row)));
-        }
-        let mut first = format!("{} {}", markdown(&claim.id), prose(&claim.says));
-        for row in rows {
-            let _ = writeln!(text, "| {} | {row} |", std::mem::take(&mut first));
-        }
-    }
-    text += "\n## Claims that nothing proves\n\n| Claim | Why not |\n|---|---|\n";
     for Claim { id, says, uncovered } in unproven {
         let why = prose(uncovered.as_deref().unwrap_or_default());
         let _ = writeln!(text, "| {} {} | {why} |", markdown(id), prose(says));

@@ -42,7 +42,9 @@ impl Trial {
         options: &Options,
     ) -> Result<Terms, Invalid> {
         let known = suite.known.iter().filter(|entry| {
-            declared.is_real() && entry.names(&self.journey) && entry.holds_for(declared.release)
+            declared.is_real()
+                && entry.names(&self.journey)
+                && entry.holds_for(declared.release, &declared.has)
         });
         let snapshots =
             suite::read_snapshots(suite.snapshots.as_deref(), self.cell.harness, &self.journey)?;

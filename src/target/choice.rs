@@ -101,7 +101,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         (Need::RealApi, !options.stand_in),
     ];
     let mut has: Needs = implied.iter().filter(|(_, has)| *has).map(|(need, _)| *need).collect();
-    has.extend(&options.has);
+    has.extend(options.has.iter().flat_map(|need| need.with_implied()));
     let label = match (options.stand_in, &services) {
         (false, _) => base.to_owned(),
         (true, None) => format!("the reference stack at {base} (no deployment was tested)"),

@@ -56,7 +56,7 @@ pub struct Options {
     /// The tap's key
     #[arg(long, env = "GATE_TAP_KEY", value_name = "KEY")]
     pub tap_key: Option<String>,
-    /// What the deployment has: kept_directory, warm_sessions, local_sandbox_only
+    /// What the deployment has: store, kept_directory, warm_sessions, local_sandbox_only
     #[arg(long, env = "GATE_HAS", value_delimiter = ',', hide_possible_values = true)]
     pub has: Vec<Need>,
     /// The deployment's release, such as v0.113.0, which no route gives

@@ -31,6 +31,7 @@ const BAD_STEPS: &[(&str, u32, &str)] = &[
     ("- call: write\n  input:\n    content: 0x10\n  expect: ran", 5, "as the number 16"),
     ("- say: true\n- reply: {contains: x}", 3, "put it in quotes"),
     ("- say: '{{a*9999999}}'\n- reply: {contains: x}", 3, "limit of 1 MiB"),
+    ("- reply: {contains: x, lacks: '{{model.key}}'}", 3, "no check can use it"),
     ("- say: Hello", 2, "this journey checks nothing"),
     ("- {say: Hi, revision: mine}", 3, "no earlier step saves `mine`"),
     ("- refused: 200", 3, "is no refusal"),

@@ -38,13 +38,16 @@ fn a_known_failure_alone_proves_nothing_but_passes_under_nextest() {
 }
 
 #[test]
-fn another_value_check_snapshot_or_release_still_fails() {
+fn another_value_check_snapshot_release_or_target_still_fails() {
     let stack = Served::reference("--fault denial-as-error");
     preview(&stack, &ENTRY.replace("seen: failed", "seen: ran")).run(RUN).exits(1);
     preview(&stack, &ENTRY.replace("[stream]", "[run]")).run(RUN).exits(1).says("snapshot.stream");
     let fixed = preview(&stack, &format!("{ENTRY}  fixed: v0.114.0\n"));
     fixed.run(&format!("{RUN} --release v0.113.0")).exits(0);
     fixed.run(&format!("{RUN} --release v0.114.0")).exits(1);
+    let storeless = preview(&stack, &format!("{ENTRY}  unless: [store]\n"));
+    storeless.run(RUN).exits(0);
+    storeless.run(&format!("{RUN} --has store")).exits(1);
 
     let worse = Served::reference("--fault denial-as-error,tool-offered-twice");
     preview(&worse, ENTRY)

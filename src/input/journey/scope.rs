@@ -8,6 +8,9 @@ use crate::input::needs::Need;
 use crate::input::yaml::child;
 use crate::input::{Invalid, suggest};
 
+/// The keys of a step whose values the judge reads.
+const CHECKS: [&str; 8] = ["output", "reply", "error", "message", "sent", "run", "frames", "json"];
+
 impl Compiler<'_> {
     pub fn check_placeholders(&mut self, at: &str, value: &Value) -> Result<(), Invalid> {
         match value {
@@ -39,9 +42,13 @@ impl Compiler<'_> {
                         let hint = suggest(name, self.names.iter().map(String::as_str));
                         format!("unknown placeholder `{name}`{hint}")
                     }
+                    _ if name != MODEL_URL && name != MODEL_KEY => continue,
+                    // A `lacks` would hold whatever the deployment had answered.
+                    _ if is_in_check(at) => {
+                        format!("`{name}` is not in the transcript, so no check can use it")
+                    }
                     _ => {
-                        let scripted = name == MODEL_URL || name == MODEL_KEY;
-                        self.needs.extend(scripted.then_some(Need::ScriptedModel));
+                        self.needs.insert(Need::ScriptedModel);
                         continue;
                     }
                 },
@@ -50,4 +57,9 @@ impl Compiler<'_> {
         }
         Ok(())
     }
+}
+
+fn is_in_check(pointer: &str) -> bool {
+    let key = pointer.strip_prefix("/steps/").and_then(|rest| rest.split('/').nth(1));
+    key.is_some_and(|key| CHECKS.contains(&key))
 }

@@ -39,7 +39,7 @@ impl Settings {
             Need::ScriptedModel,
             Need::LocalSandboxOnly,
         ];
-        let stored = [Need::KeptDirectory, Need::WarmSessions].into_iter().filter(|_| self.store);
+        let stored = Need::Store.with_implied().filter(|_| self.store);
         Declared {
             label: self.images.label(),
             has: stored.chain(always).collect(),
