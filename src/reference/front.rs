@@ -13,9 +13,7 @@ use crate::net::{self, Server};
 /// Stops serving when it is dropped.
 pub struct Front {
     pub url: String,
-    /// The key of a project that exists from the start. Unlike a new account's project, it has
-    /// the provider keys that Agenta's own cells need.
-    pub api_key: String,
+    /// The project of [`Settings::api_key`].
     pub project_id: String,
     /// The admin key, for throw-away accounts and `GET /api/admin/inventory`.
     pub auth_key: String,
@@ -30,14 +28,14 @@ impl Front {
         runner_url: &str,
         runner_token: &str,
     ) -> io::Result<Self> {
-        let (auth_key, api_key) = (net::random_key(), net::random_key());
+        let auth_key = net::random_key();
         let store = Arc::new(Store::new(auth_key.clone()));
-        let project_id = store.add_resident_project(api_key.clone());
+        let project_id = store.add_resident_project(settings.api_key.clone());
         let runner = RunnerLink::new(runner_url, runner_token);
         let routes = Router::new()
             .nest("/api", api::routes(store.clone()))
             .merge(service::routes(settings, store, runner));
         let server = Server::bind(net::loopback(port), routes).await?;
-        Ok(Self { url: server.url(), api_key, project_id, auth_key, _server: server })
+        Ok(Self { url: server.url(), project_id, auth_key, _server: server })
     }
 }

@@ -37,6 +37,9 @@ pub struct Settings {
     pub model_url: String,
     /// The bearer key for `model_url`.
     pub model_key: String,
+    /// The key of a project that exists from the start. Unlike a new account's project, it has
+    /// the provider keys that Agenta's own cells need.
+    pub api_key: String,
 }
 
 /// Locks past a panic in another request, so that it cannot take the whole stack down.

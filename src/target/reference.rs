@@ -1,6 +1,7 @@
 //! Starts the reference stack with the scripted model and the tap around it.
 
 use std::io;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
@@ -65,7 +66,9 @@ pub struct Stack {
 }
 
 pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<Started> {
-    let (model_key, tap_key) = (net::random_key(), net::random_key());
+    // Redaction searches for every key that was ever held, and `coverage` starts thousands of stacks.
+    static KEYS: LazyLock<[String; 3]> = LazyLock::new(|| [(); 3].map(|()| net::random_key()));
+    let [api_key, model_key, tap_key] = KEYS.clone();
     let model = Server::bind(net::loopback(0), model::routes(Some(&model_key))).await?;
     let settings = Settings {
         faults: options.fault.clone(),
@@ -73,6 +76,7 @@ pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<St
         cold: options.cold,
         model_url: format!("{}/v1", model.url()),
         model_key: model_key.clone(),
+        api_key: api_key.clone(),
     };
     let runner = Runner::start(&settings).await?;
     let tap = Server::bind(net::loopback(0), tap::routes(&runner.url, &tap_key)).await?;
@@ -80,10 +84,7 @@ pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<St
     let access = Access {
         api: format!("{}/api", front.url),
         services: format!("{}/services", front.url),
-        credentials: Credentials::Project {
-            id: front.project_id.clone(),
-            key: front.api_key.clone(),
-        },
+        credentials: Credentials::Project { id: front.project_id.clone(), key: api_key },
         model: Some(Endpoint { url: settings.model_url, key: model_key }),
         tap: Some(Endpoint { url: tap.url(), key: tap_key }),
     };

@@ -58,7 +58,7 @@ impl Runner {
         let host = Arc::new(Host {
             token: token.clone(),
             faults: Faults(settings.faults.clone()),
-            model: ModelClient::new(settings)?,
+            model: ModelClient::new(settings),
             sessions: Sessions::new(directories.path().canonicalize()?, settings.cold),
             shell: Shell::default(),
             stopping: CancellationToken::new(),

@@ -1,7 +1,7 @@
 //! Streaming OpenAI chat completions, as Pi asks for them.
 
 use std::collections::BTreeMap;
-use std::io;
+use std::sync::OnceLock;
 
 use reqwest::Certificate;
 use serde::Serialize;
@@ -14,7 +14,9 @@ use crate::reference::streaming::Lines;
 use crate::reference::wire::ModelConnection;
 
 pub struct ModelClient {
-    client: reqwest::Client,
+    plain: reqwest::Client,
+    /// Made on first use, since reading the authorities costs more than a turn.
+    secure: OnceLock<reqwest::Client>,
     /// The URL and key that stand in for every provider's own.
     stand_in: (String, String),
 }
@@ -49,10 +51,9 @@ pub struct RequestedCall {
 }
 
 impl ModelClient {
-    pub fn new(settings: &Settings) -> io::Result<Self> {
-        let client = net::client().no_proxy().tls_certs_only(trusted_authorities());
+    pub fn new(settings: &Settings) -> Self {
         let stand_in = (settings.model_url.clone(), settings.model_key.clone());
-        Ok(Self { client: client.build().map_err(io::Error::other)?, stand_in })
+        Self { plain: net::local_client(), secure: OnceLock::new(), stand_in }
     }
 
     /// Asks for the session's next message, and hands over its text as it arrives.
@@ -101,7 +102,11 @@ impl ModelClient {
             tools: &preamble.tools,
         };
         let url = format!("{}/chat/completions", url.trim_end_matches('/'));
-        let sent = self.client.post(url).bearer_auth(key).json(&request).send().await;
+        let client = match url.starts_with("https:") {
+            true => self.secure.get_or_init(secure_client),
+            false => &self.plain,
+        };
+        let sent = client.post(url).bearer_auth(key).json(&request).send().await;
         let response =
             sent.map_err(|error| format!("Connection error: {}", net::causes(&error)))?;
         let status = response.status();
@@ -115,9 +120,11 @@ impl ModelClient {
 
 /// Agenta's own service accepts only HTTPS model URLs, and its runner learns of a private
 /// authority from this variable. Like Node, carry on without a file that cannot be read.
-fn trusted_authorities() -> Vec<Certificate> {
+fn secure_client() -> reqwest::Client {
     let pem = std::env::var_os("NODE_EXTRA_CA_CERTS").and_then(|path| std::fs::read(path).ok());
-    pem.and_then(|pem| Certificate::from_pem_bundle(&pem).ok()).unwrap_or_default()
+    let trusted = pem.and_then(|pem| Certificate::from_pem_bundle(&pem).ok()).unwrap_or_default();
+    let client = net::client().no_proxy().tls_certs_only(trusted).build();
+    client.unwrap_or_else(|_| net::local_client())
 }
 
 impl Reply {

@@ -13,6 +13,7 @@ async fn runner_that_calls(command: String) -> (Runner, Server) {
     let routes = Router::new().fallback(async move || format!("data: {chunk}\n\n"));
     let model = Server::bind(net::loopback(0), routes).await.unwrap();
     let settings = Settings {
+        api_key: String::new(),
         faults: Vec::new(),
         latency: Duration::ZERO,
         cold: false,
