@@ -1,7 +1,6 @@
 about: A strict network boundary that the sandbox cannot apply fails the run.
 claims: [sandbox.strict]
 harnesses: [pi_core]
-needs: [real_service, real_api]
 agent: {sandbox: {kind: local}}
 steps:
   - say: A local sandbox cannot cut the network.

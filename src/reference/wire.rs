@@ -9,6 +9,8 @@ use serde_json::Value;
 pub struct RunRequest {
     pub harness: String,
     pub sandbox: String,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub sandbox_permission: Value,
     pub session_id: Option<String>,
     #[serde(flatten)]
     pub agent: Agent,

@@ -47,6 +47,12 @@ pub async fn play(host: &Host, request: RunRequest, outlet: Outlet) {
 }
 
 async fn in_session(host: &Host, request: &RunRequest, events: &Events) -> Result<Value, String> {
+    let boundary = &request.sandbox_permission;
+    if matches!(boundary["network"]["mode"].as_str(), Some("off" | "allowlist"))
+        && boundary["enforcement"] != "best_effort"
+    {
+        return Err("Network limits are not enforceable on a local sandbox.".into());
+    }
     let opened = host.sessions.open(request, &host.faults);
     let mut session = opened.map_err(|error| format!("cannot make a directory: {error}"))?;
     let mut turn = Turn { host, events, session: &mut session, said: Vec::new() };

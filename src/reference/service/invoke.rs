@@ -63,6 +63,7 @@ fn run_request(
     Ok(RunRequest {
         harness: harness.to_owned(),
         sandbox: sandbox.to_owned(),
+        sandbox_permission: template.sandbox["permissions"].clone(),
         session_id: Some(session_id.to_owned()),
         agent,
         messages: messages::from_ui(&body["data"]["inputs"]["messages"])?,

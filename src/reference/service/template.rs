@@ -23,7 +23,7 @@ pub struct Template {
     skills: Vec<Skill>,
     harness: Value,
     runner: Value,
-    sandbox: Value,
+    pub sandbox: Value,
 }
 
 #[derive(Default, Deserialize)]
