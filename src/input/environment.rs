@@ -18,6 +18,10 @@ impl Environment {
                 let (name, value) = entry.map_err(|error| bad_line(&source, &error))?;
                 variables.insert(name, value);
             }
+            // A step that failed to write it must not lead to a green run on the reference stack.
+            if variables.is_empty() {
+                return Err(format!("the env file {} sets no variable", source.path).into());
+            }
         }
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
         for (name, value) in std::env::vars_os().map(|(name, value)| (text(name), text(value))) {

@@ -67,6 +67,14 @@ fn a_bad_env_line_is_named_and_not_quoted() {
 }
 
 #[test]
+fn an_env_file_that_sets_nothing_is_refused() {
+    for text in ["", "# written by the deploy step\n"] {
+        let gate = Gate::new().file("ci.env", text);
+        gate.run("run --env-file ci.env").exits(2).says("ci.env sets no variable");
+    }
+}
+
+#[test]
 fn init_writes_the_suite_and_overwrites_nothing() {
     let gate = Gate::new().file("golden/pi_builtin_tools.json", "mine");
     gate.run("init").exits(0).says("kept 1 ");
