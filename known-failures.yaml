@@ -18,6 +18,12 @@
   seen: no "first-{{nonce}}"
   unless: [store]
   reason: With no object store, a restarted Pi session forgets the conversation.
+- journey: approval_parallel
+  check: step1.outcome
+  seen: no outcome
+  snapshots: [stream]
+  intermittent: true
+  reason: The next call's card can overtake a refusal, which the client then never sees.
 
 # A client's mistake, answered with 500
 - journey: bad_policy

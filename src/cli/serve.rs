@@ -65,6 +65,9 @@ pub struct Model {
     /// A name or address by which the deployment reaches the model, for its certificate
     #[arg(long, env = "GATE_TLS_NAME", value_delimiter = ',', value_name = "NAME")]
     tls_name: Vec<String>,
+    /// Take this long over each message that makes calls, in milliseconds
+    #[arg(long, env = "GATE_PACE", default_value_t = servers::model::PACE_MILLIS, value_name = "MS")]
+    pace: u16,
 }
 
 #[derive(clap::Args)]
@@ -110,11 +113,12 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
     })
 }
 
-pub fn model(Model { listen, model_key, tls_dir, tls_name }: &Model) -> Result<Exit, Invalid> {
+pub fn model(options: &Model) -> Result<Exit, Invalid> {
+    let Model { listen, model_key, tls_dir, tls_name, pace } = options;
     if model_key.is_none() && !listen.host.is_loopback() {
         return Err("a model that others can reach needs a key: set GATE_MODEL_KEY".into());
     }
-    let routes = servers::model::routes(model_key.as_deref().map(str::trim));
+    let routes = servers::model::routes(model_key.as_deref().map(str::trim), *pace);
     let Some(folder) = tls_dir else {
         if !tls_name.is_empty() {
             return Err("--tls-name needs --tls-dir".into());

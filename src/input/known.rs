@@ -29,6 +29,9 @@ pub struct Known {
     /// A target that has any of these is not excused.
     #[serde(default, skip_serializing_if = "Needs::is_empty")]
     pub unless: Needs,
+    /// It happens only sometimes, so a check that holds does not show that it is mended.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub intermittent: bool,
 }
 
 impl Known {

@@ -91,7 +91,7 @@ pub fn judge_attempt(journey: &Journey, terms: &Terms, attempt: &[Conversation])
         check.ends(State::Blocked, "every required view of the wire", need.remedy(), "");
     }
     let failing = |id: &String| sheet.findings.iter().any(|finding| finding.check == *id);
-    let excused = terms.known.iter().map(|entry| entry.check.clone());
+    let excused = terms.known.iter().filter(|it| !it.intermittent).map(|it| it.check.clone());
     let mended: Vec<_> = excused.filter(|id| sheet.held.contains(id) && !failing(id)).collect();
     for id in mended.iter().filter(|_| terms.strict) {
         let check = sheet.check(format!("known.{id}"), journey.name_line);

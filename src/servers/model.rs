@@ -1,29 +1,45 @@
 //! The scripted model behind OpenAI's streaming chat-completions route.
 
+use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
+use axum::body::Body;
 use axum::extract::{FromRequest, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
 use crate::net;
 use crate::script::model::{Reply, answer};
 use crate::script::prompt::Order;
 
+/// Agenta's runner hears of a call and of its card by separate ways, and mishandles a card that
+/// comes first. The time that a real model takes to write a call keeps them in order.
+pub const PACE_MILLIS: u16 = 500;
+
+#[derive(Clone)]
+struct Settings {
+    key: Option<Arc<str>>,
+    pace: Duration,
+}
+
 /// With a `key`, a request must bear it, alone or followed by `.` and a label.
-pub fn routes(key: Option<&str>) -> Router {
+/// A message with calls ends `pace_millis` after they are announced.
+pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
+    let pace = Duration::from_millis(pace_millis.into());
     let health = json!({"status": "ok", "prompt_version": crate::script::VERSION});
     Router::new()
         .route("/health", get(async || Json(health)))
         .route("/v1/chat/completions", post(complete))
         .route("/chat/completions", post(complete))
-        .with_state(key.map(Arc::from))
+        .with_state(Settings { key: key.map(Arc::from), pace })
 }
 
-async fn complete(State(key): State<Option<Arc<str>>>, request: Request) -> Response {
+async fn complete(State(Settings { key, pace }): State<Settings>, request: Request) -> Response {
     let bearer = net::credential(request.headers(), "Bearer").unwrap_or_default();
     let Some(label) = label(bearer, key.as_deref()).map(str::to_owned) else {
         return error(401, "the scripted model does not accept this key");
@@ -36,7 +52,16 @@ async fn complete(State(key): State<Option<Arc<str>>>, request: Request) -> Resp
         Reply::Error { status, message } => error(status, &message),
         Reply::Message { text, calls } => {
             let headers = [(header::CONTENT_TYPE, "text/event-stream")];
-            (headers, stream(&body["model"], &text, &calls)).into_response()
+            let (message, end) = chunks(&body["model"], &text, &calls);
+            if calls.is_empty() || pace.is_zero() {
+                return (headers, message + &end).into_response();
+            }
+            let end = stream::once(async move {
+                tokio::time::sleep(pace).await;
+                end
+            });
+            let both = stream::iter([message]).chain(end).map(Ok::<_, Infallible>);
+            (headers, Body::from_stream(both)).into_response()
         }
     }
 }
@@ -51,7 +76,8 @@ fn label<'a>(bearer: &'a str, key: Option<&str>) -> Option<&'a str> {
     label.filter(|_| super::is_key(given, key))
 }
 
-fn stream(model: &Value, text: &str, calls: &[Order]) -> String {
+/// The events that carry a message, and those that end it.
+fn chunks(model: &Value, text: &str, calls: &[Order]) -> (String, String) {
     let chunk = |delta: Value, finish: Option<&str>| {
         let choice = json!({"index": 0, "delta": delta, "finish_reason": finish});
         let chunk = json!({
@@ -75,8 +101,8 @@ fn stream(model: &Value, text: &str, calls: &[Order]) -> String {
             body += &chunk(json!({"tool_calls": [piece]}), None);
         }
     }
-    body += &chunk(json!({}), Some(if calls.is_empty() { "stop" } else { "tool_calls" }));
-    body + "data: [DONE]\n\n"
+    let finish = chunk(json!({}), Some(if calls.is_empty() { "stop" } else { "tool_calls" }));
+    (body, finish + "data: [DONE]\n\n")
 }
 
 fn error(status: u16, message: &str) -> Response {

@@ -69,7 +69,7 @@ pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<St
     // Redaction searches for every key that was ever held, and `coverage` starts thousands of stacks.
     static KEYS: LazyLock<[String; 3]> = LazyLock::new(|| [(); 3].map(|()| net::random_key()));
     let [api_key, model_key, tap_key] = KEYS.clone();
-    let model = Server::bind(net::loopback(0), model::routes(Some(&model_key))).await?;
+    let model = Server::bind(net::loopback(0), model::routes(Some(&model_key), 0)).await?;
     let settings = Settings {
         faults: options.fault.clone(),
         latency: Duration::from_millis(options.latency.into()),

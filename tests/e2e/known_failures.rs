@@ -65,6 +65,14 @@ fn an_entry_that_now_passes_is_reported_and_fails_when_strict() {
 }
 
 #[test]
+fn an_intermittent_entry_excuses_its_failure_and_is_not_missed() {
+    let (entry, run) = (format!("{ENTRY}  intermittent: true\n"), format!("{RUN} --strict"));
+    let (sound, faulty) = (Served::reference(""), Served::reference("--fault denial-as-error"));
+    preview(&sound, &entry).run(&run).exits(0).says("2 passed").never_says("no longer");
+    preview(&faulty, &entry).run(&run).exits(0).says("1 passed, 0 failed, 1 known");
+}
+
+#[test]
 fn an_entry_that_can_match_nothing_is_an_error() {
     for (from, to, message) in [
         ("rule_deny", "rule_dney", "did you mean `rule_deny`?"),

@@ -1,10 +1,12 @@
 //! The servers that the gate exposes: their keys, their limits and their certificate.
 
+use std::io::BufRead;
 use std::os::unix::fs::PermissionsExt;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::http::{Request, send};
+use crate::support::http::{Request, begin, send};
 use crate::support::{Gate, LS, Served};
 
 fn status(url: &str, method: &str, path: &str, authorization: &str, body: &Value) -> u16 {
@@ -44,6 +46,20 @@ fn a_hosted_model_takes_a_port_and_a_key_and_serves_any_run() {
         .env("GATE_MODEL_KEY", "hosted-key")
         .run("run")
         .exits(0);
+}
+
+#[test]
+fn the_model_announces_a_call_before_it_ends_its_message() {
+    let model = Served::start(Gate::new(), "model --pace 60000");
+    let prompt = "agenta-gate prompt v1 n turn 1\n1. ls {}\nEnd your answer with this word: x";
+    let body = json!({"messages": [{"role": "user", "content": prompt}]});
+    let request = Request::new("POST", "/v1/chat/completions", "", &body);
+    let answer = begin(model.get("GATE_MODEL_URL"), &request);
+    let socket = answer.get_ref().try_clone().unwrap();
+    let mut lines = answer.lines().map_while(Result::ok);
+    assert!(lines.any(|line| line.contains(r#""name":"ls""#)));
+    socket.set_read_timeout(Some(Duration::from_millis(200))).unwrap();
+    assert!(!lines.any(|line| line.contains(r#""finish_reason":"tool_calls""#)));
 }
 
 #[test]

@@ -153,9 +153,11 @@ fn runner(settings: &Settings, run: &Run) -> Container {
         ("PI_TELEMETRY", "0".into()),
         ("npm_config_offline", "true".into()),
     ];
+    // The sandbox daemon would ask a public registry about harnesses that the image lacks.
+    let registry = ("SANDBOX_AGENT_ACP_REGISTRY_URL", "http://127.0.0.1:9".into());
     Container {
         after: vec![Role::Relay],
-        variables: variables.into(),
+        variables: variables.into_iter().chain((!settings.egress).then_some(registry)).collect(),
         files: [(AUTHORITY_FILE, run.authority.clone())].into(),
         // The sandbox daemon's telemetry, which no variable turns off.
         dead_ends: vec!["tc.rivet.dev"],

@@ -145,15 +145,20 @@ impl Answer {
 
 /// Speaks HTTP/1.0, so that the answer is not chunked and ends with the connection.
 pub fn send(url: &str, request: &Request) -> Answer {
+    let (mut reader, mut body) = (begin(url, request), Vec::new());
+    let (first, headers) = read_head(&mut reader).unwrap();
+    let _ = reader.read_to_end(&mut body);
+    Answer { status: first[9..12].parse().unwrap(), headers, body, end: End::Close }
+}
+
+/// Sends a request, and leaves its answer to be read as it comes.
+pub fn begin(url: &str, request: &Request) -> BufReader<TcpStream> {
     let mut socket = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
     let first = format!("{} {} HTTP/1.0", request.method, request.target);
     write_head(&socket, &first, &request.headers, Some(request.body.len())).unwrap();
     // A server that refuses a large body need not read it.
     let _ = socket.write_all(&request.body);
-    let (mut reader, mut body) = (BufReader::new(socket), Vec::new());
-    let (first, headers) = read_head(&mut reader).unwrap();
-    let _ = reader.read_to_end(&mut body);
-    Answer { status: first[9..12].parse().unwrap(), headers, body, end: End::Close }
+    BufReader::new(socket)
 }
 
 fn read_head(reader: &mut impl BufRead) -> io::Result<(String, Vec<(String, String)>)> {

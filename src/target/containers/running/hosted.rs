@@ -44,8 +44,9 @@ pub async fn serve(
     let url = |port| format!("http://{}", address(port));
     let (relay, model_key, tap_key) = (run.host(Role::Relay), secret(), secret());
 
-    let (names, routes) = (std::slice::from_ref(&relay), model::routes(Some(&model_key)));
-    let model = authority.issuer.serve(net::loopback(0), names, routes).await;
+    let routes = model::routes(Some(&model_key), model::PACE_MILLIS);
+    let model =
+        authority.issuer.serve(net::loopback(0), std::slice::from_ref(&relay), routes).await;
     let model = model.map_err(|error| format!("cannot serve the scripted model: {error}"))?;
     let tap = Server::bind(net::loopback(0), tap::routes(&url(RUNNER_PORT), &tap_key)).await;
     let tap = tap.map_err(|error| format!("cannot serve the tap: {error}"))?;
