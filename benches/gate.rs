@@ -47,8 +47,8 @@ fn main() {
     more_journeys(&stack, thousand);
     more_frames(&stack);
     waiting();
-    let ran =
-        Gate::new().run("run --only rule_deny,rule_allow,rule_case,builtin_grep,legacy-config");
+    let gate = Gate::new();
+    let ran = gate.run("run --only rule_deny,rule_allow,rule_case,builtin_grep,legacy-config");
     let conversations = &ran.exits(0).json("run.json")["conversations"];
     println!(
         "| Fresh conversations, five founding journeys | | {conversations} | the run's own count |"

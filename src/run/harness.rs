@@ -155,7 +155,10 @@ fn run_on_threads(shared: &Arc<Shared>, trials: Vec<Trial>, own_lines: bool) {
     let tests = trials.into_iter().enumerate().map(|(index, trial)| {
         let shared = shared.clone();
         libtest_mimic::Trial::ignorable_test(trial.subject().to_string(), move || {
-            let outcome = shared.outcome(&trial);
+            // As a task, it runs beside its connections and wakes no thread for each chunk.
+            let own = shared.clone();
+            let task = shared.runtime.spawn(async move { own.outcome(&trial).await });
+            let outcome = shared.runtime.block_on(task)?;
             shared.progress.finished(&outcome);
             let completion = match outcome.verdict() {
                 Verdict::Pass => Ok(Completion::Completed),
@@ -175,13 +178,13 @@ fn run_on_threads(shared: &Arc<Shared>, trials: Vec<Trial>, own_lines: bool) {
 }
 
 impl Shared {
-    fn outcome(&self, trial: &Trial) -> Outcome {
+    async fn outcome(&self, trial: &Trial) -> Outcome {
         let mut outcome =
             Outcome { subject: trial.subject(), aside: trial.aside.clone(), played: Vec::new() };
         for repetition in (1..=self.options.repeat).filter(|_| trial.aside.is_none()) {
             let played = match self.session.stage(&trial.cell) {
                 Ok(_) if self.stop.is_cancelled() => Err("the run was interrupted".to_owned()),
-                Ok(stage) => self.play(stage, trial, repetition),
+                Ok(stage) => self.play(stage, trial, repetition).await,
                 Err(why) => Err(why.to_owned()),
             };
             match played {
@@ -193,14 +196,13 @@ impl Shared {
         outcome
     }
 
-    fn play(&self, stage: &Stage, trial: &Trial, repetition: u16) -> Result<Played, String> {
+    async fn play(&self, stage: &Stage, trial: &Trial, repetition: u16) -> Result<Played, String> {
         let terms =
             trial.terms(&self.suite, &self.declared, &self.options).map_err(|error| error.0)?;
-        let intact =
-            |suspected| self.runtime.block_on(self.session.loss(suspected)).map_or(Ok(()), Err);
-        intact(false)?;
-        let (transcript, judgements) = self.runtime.block_on(stage.play(&trial.journey, terms));
-        intact(judgements.last().is_some_and(|last| last.verdict != Verdict::Pass))?;
+        self.session.loss(false).await.map_or(Ok(()), Err)?;
+        let (transcript, judgements) = stage.play(&trial.journey, terms).await;
+        let suspected = judgements.last().is_some_and(|last| last.verdict != Verdict::Pass);
+        self.session.loss(suspected).await.map_or(Ok(()), Err)?;
         let saved = self.folder.save_transcript(&trial.subject(), repetition, &transcript);
         let offered = judgements.last().map(|last| self.offer_snapshots(trial, last));
         let failures = [saved.err(), offered.and_then(Result::err)].into_iter().flatten();
