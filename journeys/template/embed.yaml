@@ -22,5 +22,6 @@ steps:
   - call: pick_colour
     expect: waits
   - sent:
+      /tools: {contains: pick_colour}
       /definitions: {contains: "tool-{{nonce}}"}
       /system: {contains: "skill-{{nonce}}", lacks: "other-{{nonce}}"}
