@@ -79,6 +79,23 @@ fn the_authority_is_made_once_and_kept() {
 }
 
 #[test]
+fn the_reference_runner_trusts_the_named_authority_or_says_why_it_cannot() {
+    let model = Served::start(Gate::new(), "model --tls-dir ca --tls-name 127.0.0.1");
+    let run = |gate: Gate, authority: &str| {
+        let stack = Served::start(gate.env("NODE_EXTRA_CA_CERTS", authority), "serve");
+        let gate =
+            stack.gate().journey("ls", LS).env("GATE_MODEL_URL", model.get("GATE_MODEL_URL"));
+        gate.run("run --wait 0")
+    };
+    run(Gate::new(), model.get("NODE_EXTRA_CA_CERTS")).exits(0);
+    run(Gate::new(), "missing.pem").exits(3).says("cannot use NODE_EXTRA_CA_CERTS: No such file");
+    let damaged = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
+    run(Gate::new().file("ca.pem", damaged), "ca.pem")
+        .exits(3)
+        .says("cannot use NODE_EXTRA_CA_CERTS");
+}
+
+#[test]
 fn the_reference_stack_is_on_loopback_and_runs_nothing_without_its_keys() {
     let stack = Served::reference("");
     let invoke = format!("/services/agent/v0/invoke?project_id={}", stack.get("AGENTA_PROJECT_ID"));

@@ -16,7 +16,7 @@ use crate::reference::wire::ModelConnection;
 pub struct ModelClient {
     plain: reqwest::Client,
     /// Made on first use, since reading the authorities costs more than a turn.
-    secure: OnceLock<reqwest::Client>,
+    secure: OnceLock<Result<reqwest::Client, String>>,
     /// The URL and key that stand in for every provider's own.
     stand_in: (String, String),
 }
@@ -103,7 +103,7 @@ impl ModelClient {
         };
         let url = format!("{}/chat/completions", url.trim_end_matches('/'));
         let client = match url.starts_with("https:") {
-            true => self.secure.get_or_init(secure_client),
+            true => self.secure.get_or_init(secure_client).as_ref()?,
             false => &self.plain,
         };
         let sent = client.post(url).bearer_auth(key).json(&request).send().await;
@@ -119,12 +119,14 @@ impl ModelClient {
 }
 
 /// Agenta's own service accepts only HTTPS model URLs, and its runner learns of a private
-/// authority from this variable. Like Node, carry on without a file that cannot be read.
-fn secure_client() -> reqwest::Client {
-    let pem = std::env::var_os("NODE_EXTRA_CA_CERTS").and_then(|path| std::fs::read(path).ok());
-    let trusted = pem.and_then(|pem| Certificate::from_pem_bundle(&pem).ok()).unwrap_or_default();
-    let client = net::client().no_proxy().tls_certs_only(trusted).build();
-    client.unwrap_or_else(|_| net::local_client())
+/// authority from this variable. The client trusts no other, so it is useless without it.
+fn secure_client() -> Result<reqwest::Client, String> {
+    let build = || -> Result<_, Box<dyn std::error::Error>> {
+        let pem = std::fs::read(std::env::var("NODE_EXTRA_CA_CERTS")?)?;
+        let trusted = Certificate::from_pem_bundle(&pem)?;
+        Ok(net::client().no_proxy().tls_certs_only(trusted).build()?)
+    };
+    build().map_err(|error| format!("cannot use NODE_EXTRA_CA_CERTS: {}", net::causes(&*error)))
 }
 
 impl Reply {
