@@ -28,7 +28,7 @@ pub enum Need {
     ScriptedModel,
     /// The service's calls to the runner pass through the gate's tap.
     RunHop,
-    /// The deployment has an object store, which also gives it the next two.
+    /// The deployment has an object store, which implies `kept_directory` and `warm_sessions`.
     Store,
     /// A session's working directory lasts from one turn to the next.
     KeptDirectory,
