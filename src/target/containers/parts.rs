@@ -154,7 +154,7 @@ fn runner(settings: &Settings, run: &Run) -> Container {
         ("npm_config_offline", "true".into()),
     ];
     // The sandbox daemon would ask a public registry about harnesses that the image lacks.
-    let registry = ("SANDBOX_AGENT_ACP_REGISTRY_URL", "http://127.0.0.1:9".into());
+    let registry = ("SANDBOX_AGENT_ACP_REGISTRY_URL", NOWHERE.into());
     Container {
         after: vec![Role::Relay],
         variables: variables.into_iter().chain((!settings.egress).then_some(registry)).collect(),
