@@ -60,34 +60,63 @@ fn against_hurl(stack: &Served, hurl: &str) -> Cost {
     let requests = hurl_file(stack);
     (0..1000).for_each(|number| gate.write(&format!("hurl/{number}.hurl"), &requests));
     let theirs = format!("{hurl} --test --jobs {JOBS} --report-junit hurl-$$.xml hurl");
-    let pairs = (0..ROUNDS)
-        .map(|_| (measure(&gate, "agenta-gate run --cell scripted"), measure(&gate, &theirs)));
+    let pairs = (0..ROUNDS).map(|_| {
+        (
+            measure(&gate, "agenta-gate run --cell scripted"),
+            measure(&gate, &theirs),
+        )
+    });
     let (ours, theirs) = median(pairs, |(ours, theirs)| ours.cpu / theirs.cpu);
-    row("CPU, 1,000 trials, against Hurl", "1.0×", ours.cpu, theirs.cpu);
+    row(
+        "CPU, 1,000 trials, against Hurl",
+        "1.0×",
+        ours.cpu,
+        theirs.cpu,
+    );
     ours
 }
 
 fn more_journeys(stack: &Served, few: Cost) {
     let gate = with_journeys(stack, 10_000);
-    let many =
-        median((0..3).map(|_| measure(&gate, "agenta-gate run --cell scripted")), |it| it.cpu);
-    row("CPU, 10,000 journeys against 1,000", "11×", many.cpu, few.cpu);
+    let many = median(
+        (0..3).map(|_| measure(&gate, "agenta-gate run --cell scripted")),
+        |it| it.cpu,
+    );
+    row(
+        "CPU, 10,000 journeys against 1,000",
+        "11×",
+        many.cpu,
+        few.cpu,
+    );
     row("Wall time, the same", "11×", many.wall, few.wall);
-    println!("| Peak memory, 10,000 trials | 100 MB | {:.0} MB | |", many.megabytes);
+    println!(
+        "| Peak memory, 10,000 trials | 100 MB | {:.0} MB | |",
+        many.megabytes
+    );
 }
 
 fn more_frames(stack: &Served) {
     let [few, many] = [9_000, 90_000].map(|count| {
         let proxy = stack.damaging(move |answer| {
-            let (mut frames, word) =
-                (frames(&answer), json!({"type": "text-delta", "id": "t", "delta": "word "}));
+            let (mut frames, word) = (
+                frames(&answer),
+                json!({"type": "text-delta", "id": "t", "delta": "word "}),
+            );
             frames.splice(2..2, std::iter::repeat_n(word, count));
             sse(&frames)
         });
         let gate = with_journeys(stack, 1).env("AGENTA_BASE", &proxy.url);
-        median((0..ROUNDS).map(|_| measure(&gate, "agenta-gate run --cell scripted")), |it| it.cpu)
+        median(
+            (0..ROUNDS).map(|_| measure(&gate, "agenta-gate run --cell scripted")),
+            |it| it.cpu,
+        )
     });
-    row("CPU, 90,000 frames in a turn against 9,000", "11×", many.cpu, few.cpu);
+    row(
+        "CPU, 90,000 frames in a turn against 9,000",
+        "11×",
+        many.cpu,
+        few.cpu,
+    );
 }
 
 /// The least time is the probe's turn, then the trials' turns packed perfectly onto the threads.
@@ -101,11 +130,20 @@ fn waiting() {
         .filter(|(path, _)| path.iter().any(|it| it == "transcripts"));
     let turns = transcripts.map(|(_, text)| {
         let transcript: Value = serde_json::from_str(&text).unwrap();
-        let exchanges = transcript["attempts"][0][0]["exchanges"].as_array().unwrap();
-        exchanges.iter().filter(|exchange| exchange["response"]["frames"].is_array()).count()
+        let exchanges = transcript["attempts"][0][0]["exchanges"]
+            .as_array()
+            .unwrap();
+        exchanges
+            .iter()
+            .filter(|exchange| exchange["response"]["frames"].is_array())
+            .count()
     });
     let turns: Vec<_> = turns.collect();
-    let least = 1 + turns.iter().sum::<usize>().div_ceil(JOBS).max(*turns.iter().max().unwrap());
+    let least = 1 + turns
+        .iter()
+        .sum::<usize>()
+        .div_ceil(JOBS)
+        .max(*turns.iter().max().unwrap());
     row(
         "Wall time of the suite at 2 s a turn, against the least possible",
         "1.1×",
@@ -118,7 +156,10 @@ fn with_journeys(stack: &Served, count: usize) -> Gate {
     let gate = stack.gate().without(&["GATE_TAP_URL"]);
     for number in 0..count {
         gate.write(&format!("journeys/j{number}.yaml"), JOURNEY);
-        gate.write(&format!("snapshots/pi_core/j{number}.stream.snap"), SNAPSHOT);
+        gate.write(
+            &format!("snapshots/pi_core/j{number}.stream.snap"),
+            SNAPSHOT,
+        );
     }
     gate
 }
@@ -133,13 +174,21 @@ fn hurl_file(stack: &Served) -> String {
         }
         pass()
     });
-    with_journeys(stack, 1).env("AGENTA_BASE", &recorder.url).run("run").exits(0);
+    with_journeys(stack, 1)
+        .env("AGENTA_BASE", &recorder.url)
+        .run("run")
+        .exits(0);
     let (secret, mut invoke) = (bodies.recv().unwrap(), bodies.recv().unwrap());
     let (base, project) = (stack.get("AGENTA_BASE"), stack.get("AGENTA_PROJECT_ID"));
     let key = format!("ApiKey {}", stack.get("AGENTA_API_KEY"));
     send(
         base,
-        &Request::new("POST", &format!("/api/secrets/?project_id={project}"), &key, &secret),
+        &Request::new(
+            "POST",
+            &format!("/api/secrets/?project_id={project}"),
+            &key,
+            &secret,
+        ),
     );
     invoke["session_id"] = "{{session}}".into();
     format!(
@@ -171,7 +220,11 @@ fn measure(gate: &Gate, line: &str) -> Cost {
     };
     assert_eq!(status, 0, "{line}");
     let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
-    let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    let unit = if cfg!(target_os = "macos") {
+        1.0
+    } else {
+        1024.0
+    };
     Cost {
         cpu: seconds(usage.ru_utime) + seconds(usage.ru_stime),
         wall: started.elapsed().as_secs_f64(),
@@ -186,5 +239,8 @@ fn median<T>(samples: impl Iterator<Item = T>, by: impl Fn(&T) -> f64) -> T {
 }
 
 fn row(measure: &str, target: &str, ours: f64, other: f64) {
-    println!("| {measure} | {target} | {:.2}× | {ours:.2} s / {other:.2} s |", ours / other);
+    println!(
+        "| {measure} | {target} | {:.2}× | {ours:.2} s / {other:.2} s |",
+        ours / other
+    );
 }

@@ -6,7 +6,9 @@ use serde_json::Value;
 pub const MAX_DEPTH: usize = 64;
 
 pub fn parse(text: &str) -> Option<Value> {
-    serde_json::from_str(text).ok().filter(|value| depth(value) <= MAX_DEPTH)
+    serde_json::from_str(text)
+        .ok()
+        .filter(|value| depth(value) <= MAX_DEPTH)
 }
 
 fn depth(value: &Value) -> usize {
@@ -29,7 +31,9 @@ pub fn text(value: &Value) -> &str {
 
 /// A string's text, and the JSON of anything else.
 pub fn display(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Applies a JSON merge patch (RFC 7396).

@@ -22,9 +22,14 @@ struct Server {
 impl Server {
     fn start(command: &mut Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let lines = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let pairs = lines.map_while(|line| line.split_once('=').map(|(a, b)| (a.into(), b.into())));
-        Self { variables: pairs.collect(), child }
+        Self {
+            variables: pairs.collect(),
+            child,
+        }
     }
 
     fn reference(arguments: &[&str]) -> Self {
@@ -75,13 +80,19 @@ impl Job {
             "-c",
             step["run"].as_str().unwrap(),
         ]);
-        bash.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-        bash.env("RUNNER_TEMP", self.0.path()).env("GITHUB_OUTPUT", self.path("output"));
-        bash.env("GITHUB_ACTION_PATH", self.path("action")).current_dir(self.path("workspace"));
+        bash.env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap());
+        bash.env("RUNNER_TEMP", self.0.path())
+            .env("GITHUB_OUTPUT", self.path("output"));
+        bash.env("GITHUB_ACTION_PATH", self.path("action"))
+            .current_dir(self.path("workspace"));
         for (name, expression) in step["env"].as_object().unwrap() {
             let given =
                 |(input, _): &&(&str, &str)| *expression == format!("${{{{ inputs.{input} }}}}");
-            bash.env(name, inputs.iter().find(given).map_or("", |(_, value)| value));
+            bash.env(
+                name,
+                inputs.iter().find(given).map_or("", |(_, value)| value),
+            );
         }
         let ended = bash.output().unwrap();
         let said = String::from_utf8([ended.stdout, ended.stderr].concat()).unwrap();
@@ -90,7 +101,12 @@ impl Job {
 
     fn output(&self, name: &str) -> String {
         let outputs = fs::read_to_string(self.path("output")).unwrap();
-        outputs.lines().rev().find_map(|it| it.strip_prefix(&format!("{name}="))).unwrap().into()
+        outputs
+            .lines()
+            .rev()
+            .find_map(|it| it.strip_prefix(&format!("{name}=")))
+            .unwrap()
+            .into()
     }
 }
 
@@ -133,9 +149,16 @@ fn the_cache_key_follows_the_actions_files() {
 fn the_first_recipe_passes_with_an_admin_key_and_a_provider_key() {
     let (job, stack) = (Job::new(), Server::reference(&[]));
     let args = ("args", "--stand-in\n--only rule_deny");
-    let (code, said) = job.step("gate", &stack.inputs(&[args, ("provider-key", "sk-for-tests")]));
+    let (code, said) = job.step(
+        "gate",
+        &stack.inputs(&[args, ("provider-key", "sk-for-tests")]),
+    );
     assert!(code == 0 && said.contains("C3::rule_deny"), "{said}");
-    let run = fs::read_dir(job.output("runs-dir")).unwrap().next().unwrap().unwrap();
+    let run = fs::read_dir(job.output("runs-dir"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
     assert!(run.path().join("results.json").exists());
 
     let (code, said) = job.step("gate", &stack.inputs(&[args]));
@@ -152,7 +175,10 @@ fn the_second_recipe_passes_a_healthy_stack_and_fails_a_broken_one() {
             ("args", "--stand-in --only rule_deny"),
         ]);
         let (code, said) = job.step("gate", &inputs);
-        assert!(code == expected && said.contains("scripted::rule_deny"), "{said}");
+        assert!(
+            code == expected && said.contains("scripted::rule_deny"),
+            "{said}"
+        );
     }
 }
 
@@ -161,12 +187,22 @@ fn inputs_stay_text() {
     let job = Job::new();
     let text = "$(touch>ran) `touch>ran`;touch>ran";
     job.step("prepare", &[("url", text)]);
-    assert_eq!(job.step("gate", &[("url", text), ("provider-key", text), ("args", text)]).0, 2);
+    assert_eq!(
+        job.step(
+            "gate",
+            &[("url", text), ("provider-key", text), ("args", text)]
+        )
+        .0,
+        2
+    );
     assert!(!job.path("workspace/ran").exists() && !job.path("action/ran").exists());
 }
 
 fn instruction(name: &str) -> &'static str {
-    DOCKERFILE.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')).unwrap()
+    DOCKERFILE
+        .lines()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))
+        .unwrap()
 }
 
 /// The image's command with the image's variables.
@@ -174,14 +210,20 @@ fn image() -> Command {
     let entrypoint: Vec<String> = serde_json::from_str(instruction("ENTRYPOINT")).unwrap();
     assert!(GATE.ends_with(&entrypoint[0]));
     let mut command = Command::new(GATE);
-    let variables = instruction("ENV").split(' ').map(|pair| pair.split_once('=').unwrap());
+    let variables = instruction("ENV")
+        .split(' ')
+        .map(|pair| pair.split_once('=').unwrap());
     command.args(&entrypoint[1..]).env_clear().envs(variables);
     command
 }
 
 #[test]
 fn the_image_is_not_root_and_does_not_start_without_a_key() {
-    assert!(instruction("USER").split(':').all(|id| id.parse::<u32>().unwrap() != 0));
+    assert!(
+        instruction("USER")
+            .split(':')
+            .all(|id| id.parse::<u32>().unwrap() != 0)
+    );
     assert!(instruction("FROM").starts_with(&format!("rust:{}-", env!("CARGO_PKG_RUST_VERSION"))));
     let ended = image().output().unwrap();
     assert_eq!(ended.status.code(), Some(2));
@@ -190,7 +232,11 @@ fn the_image_is_not_root_and_does_not_start_without_a_key() {
 
 #[test]
 fn the_image_serves_health_to_all_and_the_model_to_its_key() {
-    let variables = [("GATE_MODEL_KEY", "the-key"), ("GATE_HOST", "127.0.0.1"), ("PORT", "0")];
+    let variables = [
+        ("GATE_MODEL_KEY", "the-key"),
+        ("GATE_HOST", "127.0.0.1"),
+        ("PORT", "0"),
+    ];
     let model = Server::start(image().envs(variables));
     let address = model.variables["GATE_MODEL_URL"].split('/').nth(2).unwrap();
     let status = |request: &str, key: &str| {

@@ -19,7 +19,9 @@ fn golden(wanted: impl Fn(&Value) -> bool) -> BTreeSet<String> {
     let table: Value =
         serde_json::from_str(include_str!("../golden/pi_builtin_tools.json")).unwrap();
     let tools = gate::items(&table["builtins"]).filter(|tool| wanted(tool));
-    tools.map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
+    tools
+        .map(|tool| tool["name"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -29,12 +31,18 @@ fn the_golden_table_is_what_pi_offers_and_holds_read_only() {
     let mut pi = Pi::start(Mode::Hold);
     let said = pi.play(&turns[0].prompt).text;
 
-    let note = said.lines().next().and_then(|line| line.strip_prefix("[gate ")?.strip_suffix(']'));
+    let note = said
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("[gate ")?.strip_suffix(']'));
     let note: Value = serde_json::from_str(note.expect("the scripted model's note")).unwrap();
     let mut offered: Vec<String> = serde_json::from_value(note["sent"]["tools"].clone()).unwrap();
     offered.sort();
     assert_eq!(offered, Vec::from_iter(golden(|_| true)));
-    assert_eq!(pi.read_only_tools(), golden(|tool| tool["readOnly"] == true));
+    assert_eq!(
+        pi.read_only_tools(),
+        golden(|tool| tool["readOnly"] == true)
+    );
 }
 
 #[test]
@@ -45,9 +53,20 @@ fn pi_accepts_the_input_of_every_built_in_call_in_the_journeys() {
     let mut checked = 0;
     for turn in gate::turns("journeys") {
         let calls = pi.play(&turn.prompt).calls;
-        assert_eq!(calls.len(), turn.calls_asked_for(), "{}: Pi left calls out", turn.journey);
+        assert_eq!(
+            calls.len(),
+            turn.calls_asked_for(),
+            "{}: Pi left calls out",
+            turn.journey
+        );
         for call in calls.iter().filter(|call| builtins.contains(&call.tool)) {
-            assert_eq!(call.result, Err(HELD.to_owned()), "{}: {}", turn.journey, call.tool);
+            assert_eq!(
+                call.result,
+                Err(HELD.to_owned()),
+                "{}: {}",
+                turn.journey,
+                call.tool
+            );
             checked += 1;
         }
     }
@@ -58,8 +77,16 @@ fn pi_accepts_the_input_of_every_built_in_call_in_the_journeys() {
 #[test]
 #[ignore = "needs Pi: run .ci/real-parts"]
 fn pi_refuses_an_input_that_breaks_its_schema() {
-    let prompt = gate::turns(TOOLS_JOURNEY).remove(0).prompt.replace("\"path\"", "\"place\"");
-    let error = Pi::start(Mode::Hold).play(&prompt).calls.remove(0).result.unwrap_err();
+    let prompt = gate::turns(TOOLS_JOURNEY)
+        .remove(0)
+        .prompt
+        .replace("\"path\"", "\"place\"");
+    let error = Pi::start(Mode::Hold)
+        .play(&prompt)
+        .calls
+        .remove(0)
+        .result
+        .unwrap_err();
     assert!(error.starts_with("Validation failed"), "{error}");
 }
 

@@ -30,8 +30,11 @@ pub fn lint(Lint { paths, files }: Lint) -> Result<Exit, Invalid> {
     }
     sources.sort_by(|a, b| a.path.cmp(&b.path));
     sources.dedup_by(|a, b| a.path == b.path);
-    let journeys =
-        if paths.is_empty() { Suite::load(&files)?.journeys } else { suite::parse_all(sources)? };
+    let journeys = if paths.is_empty() {
+        Suite::load(&files)?.journeys
+    } else {
+        suite::parse_all(sources)?
+    };
     let files = journeys.chunk_by(|a, b| a.name == b.name).count();
     console::out(&format!(
         "ok: {} with {}",
@@ -43,10 +46,14 @@ pub fn lint(Lint { paths, files }: Lint) -> Result<Exit, Invalid> {
 
 pub fn init(Init { dir }: &Init) -> Result<Exit, Invalid> {
     let mut files = suite::built_in_files();
-    files.push(Source::new("journey.schema.json", &(journey::schema() + "\n")));
+    files.push(Source::new(
+        "journey.schema.json",
+        &(journey::schema() + "\n"),
+    ));
     // A dangling link is in the way as much as a file is.
-    let (kept, new): (Vec<_>, Vec<_>) =
-        files.iter().partition(|file| dir.join(&file.path).symlink_metadata().is_ok());
+    let (kept, new): (Vec<_>, Vec<_>) = files
+        .iter()
+        .partition(|file| dir.join(&file.path).symlink_metadata().is_ok());
     for file in &new {
         output::write(&dir.join(&file.path), &file.text)?;
     }

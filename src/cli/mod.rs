@@ -64,18 +64,22 @@ pub fn main() -> ExitCode {
         let parsed = arguments::parse(Cli::command())?;
         let cli = Cli::from_arg_matches(&parsed.matches).map_err(|error| error.to_string())?;
         match cli.command {
-            Command::Run(options) => {
-                run::run(*options, &parsed.environment, parsed.rerun("agenta-gate run"))
-            }
+            Command::Run(options) => run::run(
+                *options,
+                &parsed.environment,
+                parsed.rerun("agenta-gate run"),
+            ),
             Command::Lint(options) => files::lint(options),
             Command::Init(options) => files::init(&options),
             Command::Schema => {
                 console::out(&journey::schema());
                 Ok(Exit::Passed)
             }
-            Command::Replay(Replay { run_dir, snapshots, golden }) => {
-                run::replay(&run_dir, snapshots.as_deref(), golden.as_deref())
-            }
+            Command::Replay(Replay {
+                run_dir,
+                snapshots,
+                golden,
+            }) => run::replay(&run_dir, snapshots.as_deref(), golden.as_deref()),
             Command::Mutate(options) => prove::mutate::mutate(&options),
             Command::Explore(options) => prove::explore::explore(&options, &parsed.environment),
             Command::Coverage(options) => prove::coverage::coverage(&options),
@@ -93,9 +97,17 @@ pub fn harness() -> ExitCode {
         let options =
             run::Options::from_arg_matches(&parsed.matches).map_err(|error| error.to_string())?;
         // cargo names the binary after its test target, with a hash behind it.
-        let binary = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
-        let name = binary.file_name().and_then(|name| name.to_str()?.rsplit_once('-'));
-        let command = format!("cargo test --test {} --", name.map_or("journeys", |(name, _)| name));
+        let binary = std::env::args_os()
+            .next()
+            .map(PathBuf::from)
+            .unwrap_or_default();
+        let name = binary
+            .file_name()
+            .and_then(|name| name.to_str()?.rsplit_once('-'));
+        let command = format!(
+            "cargo test --test {} --",
+            name.map_or("journeys", |(name, _)| name)
+        );
         run::run(options, &parsed.environment, parsed.rerun(&command))
     })
 }

@@ -31,7 +31,12 @@ pub struct Serve {
         value_parser = clap::value_parser!(u64).range(0..=86_400))]
     wait: u64,
     /// Where the containers' logs go when they stop
-    #[arg(long, env = "GATE_LOGS", default_value = "gate-runs/serve-logs", value_name = "DIR")]
+    #[arg(
+        long,
+        env = "GATE_LOGS",
+        default_value = "gate-runs/serve-logs",
+        value_name = "DIR"
+    )]
     logs: PathBuf,
     /// Print the containers' commands and variables as JSON, and start nothing
     #[arg(long, env = "GATE_DESCRIBE", value_parser = BoolishValueParser::new())]
@@ -45,7 +50,12 @@ pub struct Serve {
 #[derive(clap::Args)]
 pub struct Listen {
     /// The address to listen on
-    #[arg(long, env = "GATE_HOST", default_value = "127.0.0.1", value_name = "ADDRESS")]
+    #[arg(
+        long,
+        env = "GATE_HOST",
+        default_value = "127.0.0.1",
+        value_name = "ADDRESS"
+    )]
     host: IpAddr,
     /// The port. 0 picks a free one
     #[arg(long, env = "PORT", default_value = "0")]
@@ -63,7 +73,12 @@ pub struct Model {
     #[arg(long, env = "GATE_TLS_DIR", value_name = "DIR")]
     tls_dir: Option<PathBuf>,
     /// A name or address by which the deployment reaches the model, for its certificate
-    #[arg(long, env = "GATE_TLS_NAME", value_delimiter = ',', value_name = "NAME")]
+    #[arg(
+        long,
+        env = "GATE_TLS_NAME",
+        value_delimiter = ',',
+        value_name = "NAME"
+    )]
     tls_name: Vec<String>,
     /// Take this long over each message that makes calls, in milliseconds
     #[arg(long, env = "GATE_PACE", default_value_t = servers::model::PACE_MILLIS, value_name = "MS")]
@@ -83,7 +98,16 @@ pub struct Tap {
 }
 
 pub fn serve(options: Serve) -> Result<Exit, Invalid> {
-    let Serve { target, port, release, wait, logs, describe, containers, reference } = options;
+    let Serve {
+        target,
+        port,
+        release,
+        wait,
+        logs,
+        describe,
+        containers,
+        reference,
+    } = options;
     let target = match target {
         Kind::Containers if port.is_some() => {
             return Err("--port is for the reference stack; containers take free ports".into());
@@ -100,7 +124,10 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
         Kind::Reference if describe => return Err("--describe needs --target containers".into()),
         Kind::Reference => {
             containers.refuse()?;
-            Target::reference(ReferenceOptions { port: port.unwrap_or(0), ..reference })
+            Target::reference(ReferenceOptions {
+                port: port.unwrap_or(0),
+                ..reference
+            })
         }
         Kind::Live => return Err("a live deployment is not ours to serve".into()),
     };
@@ -109,12 +136,23 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
         let variables = started.access.variables(&target.declared);
         announce(variables.iter().chain(&started.variables));
         started.halt.cancelled().await;
-        started.stop().await.into_iter().reduce(|all, next| all + "\n" + &next).map_or(Ok(()), Err)
+        started
+            .stop()
+            .await
+            .into_iter()
+            .reduce(|all, next| all + "\n" + &next)
+            .map_or(Ok(()), Err)
     })
 }
 
 pub fn model(options: &Model) -> Result<Exit, Invalid> {
-    let Model { listen, model_key, tls_dir, tls_name, pace } = options;
+    let Model {
+        listen,
+        model_key,
+        tls_dir,
+        tls_name,
+        pace,
+    } = options;
     if model_key.is_none() && !listen.host.is_loopback() {
         return Err("a model that others can reach needs a key: set GATE_MODEL_KEY".into());
     }
@@ -133,17 +171,27 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
     let authority = Authority::open(folder)
         .map_err(|error| format!("cannot open the authority in {}: {error}", folder.display()))?;
     let mut names = tls_name.clone();
-    names.extend([listen.host.to_string(), "localhost".into(), "127.0.0.1".into()]);
+    names.extend([
+        listen.host.to_string(),
+        "localhost".into(),
+        "127.0.0.1".into(),
+    ]);
     until_stopped(async |stop| {
         let server = authority.serve(listen.address(), &names, routes).await;
         let server =
             server.map_err(|error| format!("cannot serve {}: {error}", listen.address()))?;
-        let host =
-            if names[0].contains(':') { format!("[{}]", names[0]) } else { names[0].clone() };
+        let host = if names[0].contains(':') {
+            format!("[{}]", names[0])
+        } else {
+            names[0].clone()
+        };
         let certificate =
             std::path::absolute(&authority.certificate).map_err(|it| it.to_string())?;
         announce(&[
-            ("GATE_MODEL_URL", format!("https://{host}:{}/v1", server.address.port())),
+            (
+                "GATE_MODEL_URL",
+                format!("https://{host}:{}/v1", server.address.port()),
+            ),
             ("NODE_EXTRA_CA_CERTS", certificate.display().to_string()),
         ]);
         stop.cancelled().await;
@@ -151,13 +199,21 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
     })
 }
 
-pub fn tap(Tap { listen, runner_url, tap_key }: &Tap) -> Result<Exit, Invalid> {
+pub fn tap(
+    Tap {
+        listen,
+        runner_url,
+        tap_key,
+    }: &Tap,
+) -> Result<Exit, Invalid> {
     if runner_url.scheme() != "http" {
         return Err("--runner-url must start with http://".into());
     }
     let key = tap_key.clone().unwrap_or_else(net::random_key);
     until_stopped(async |stop| {
-        let server = listen.bind(servers::tap::routes(runner_url.as_str(), key.trim())).await?;
+        let server = listen
+            .bind(servers::tap::routes(runner_url.as_str(), key.trim()))
+            .await?;
         let mut variables = vec![("GATE_TAP_URL", server.url())];
         variables.extend(tap_key.is_none().then(|| ("GATE_TAP_KEY", key.clone())));
         announce(&variables);
@@ -179,8 +235,9 @@ impl Listen {
 
 /// Prints `NAME=value` lines, then the blank line that says that the server is ready.
 fn announce<'a>(variables: impl IntoIterator<Item = &'a (&'static str, String)>) {
-    let lines =
-        variables.into_iter().map(|(name, value)| format!("{name}={}\n", escape::shell(value)));
+    let lines = variables
+        .into_iter()
+        .map(|(name, value)| format!("{name}={}\n", escape::shell(value)));
     console::reveal(&lines.collect::<String>());
 }
 

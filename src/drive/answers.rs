@@ -36,7 +36,13 @@ pub fn answers<'a>(
             let approved = step.is_some_and(|step| step.card == Some(Answer::Approve));
             answers.push((Reply::Card { call, approved }, step));
         } else if let Some(result) = step.and_then(|step| step.result.as_ref()) {
-            answers.push((Reply::Result { call, output: values.fill(result) }, step));
+            answers.push((
+                Reply::Result {
+                    call,
+                    output: values.fill(result),
+                },
+                step,
+            ));
         }
     }
     answers

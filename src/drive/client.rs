@@ -31,7 +31,11 @@ pub struct Network {
 impl Network {
     /// For our own servers on loopback.
     pub fn plain() -> Self {
-        Self { headers: HeaderMap::new(), authorities: Vec::new(), turn_limit: REQUEST_LIMIT }
+        Self {
+            headers: HeaderMap::new(),
+            authorities: Vec::new(),
+            turn_limit: REQUEST_LIMIT,
+        }
     }
 
     pub fn read_authorities(path: &Path) -> Result<Vec<reqwest::Certificate>, Invalid> {
@@ -45,17 +49,23 @@ impl Network {
 
     /// A client for `url`. Proxies named in the environment are used, except for loopback.
     fn client_for(&self, url: &str) -> Result<reqwest::Client, String> {
-        let host = Url::parse(url).ok().and_then(|url| url.host_str().map(str::to_owned));
+        let host = Url::parse(url)
+            .ok()
+            .and_then(|url| url.host_str().map(str::to_owned));
         let host = host.unwrap_or_default();
         let address = host.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
         let local = host == "localhost" || address.is_ok_and(|address| address.is_loopback());
-        let builder = net::client().connect_timeout(CONNECT_LIMIT).user_agent("agenta-gate");
+        let builder = net::client()
+            .connect_timeout(CONNECT_LIMIT)
+            .user_agent("agenta-gate");
         let builder = match (local, url.starts_with("http:")) {
             (true, true) => builder.no_proxy().tls_certs_only([]),
             (true, false) => builder.no_proxy().tls_certs_merge(self.authorities.clone()),
             (false, _) => builder.tls_certs_merge(self.authorities.clone()),
         };
-        builder.build().map_err(|error| format!("cannot set up HTTP: {}", net::causes(&error)))
+        builder
+            .build()
+            .map_err(|error| format!("cannot set up HTTP: {}", net::causes(&error)))
     }
 }
 
@@ -67,7 +77,10 @@ pub struct Root {
 
 impl Root {
     pub fn new(url: &str, network: &Network) -> Result<Self, String> {
-        Ok(Self { url: url.trim_end_matches('/').to_owned(), http: network.client_for(url)? })
+        Ok(Self {
+            url: url.trim_end_matches('/').to_owned(),
+            http: network.client_for(url)?,
+        })
     }
 
     pub fn request(&self, method: &str, path: &str) -> RequestBuilder {
@@ -92,7 +105,12 @@ impl Client {
         stop: CancellationToken,
     ) -> Result<Self, String> {
         let (api, services) = (Root::new(api, network)?, Root::new(services, network)?);
-        Ok(Self { api, services, network: network.clone(), stop })
+        Ok(Self {
+            api,
+            services,
+            network: network.clone(),
+            stop,
+        })
     }
 
     pub fn request(&self, method: &str, path: &str, body: Option<&Value>) -> RequestBuilder {
@@ -119,7 +137,10 @@ impl Client {
     /// Waits before another attempt, as long as the server asked if it did. False if interrupted.
     pub async fn pause(&self, attempt: usize, retry_after: Option<u64>) -> bool {
         let wait = Duration::from_secs(retry_after.unwrap_or(attempt as u64)).min(LONGEST_PAUSE);
-        self.stop.run_until_cancelled(tokio::time::sleep(wait)).await.is_some()
+        self.stop
+            .run_until_cancelled(tokio::time::sleep(wait))
+            .await
+            .is_some()
     }
 
     /// Sends a request that is safe to repeat, until it meets no passing obstacle.
@@ -154,10 +175,15 @@ async fn exchange(request: RequestBuilder, limit: Duration, stop: impl Future) -
 /// Fills `response` as the answer arrives, so that a break leaves all that came before it.
 async fn read(request: RequestBuilder, response: &mut Response) -> Result<(), Break> {
     let cause = |error: reqwest::Error| net::causes(&error.without_url());
-    let mut answer = request.send().await.map_err(|error| Break::Unreachable(cause(error)))?;
+    let mut answer = request
+        .send()
+        .await
+        .map_err(|error| Break::Unreachable(cause(error)))?;
     let header = |name| answer.headers().get(name)?.to_str().ok().map(str::to_owned);
     response.status = Some(answer.status().as_u16());
-    response.content_type = header("content-type").unwrap_or_default().to_ascii_lowercase();
+    response.content_type = header("content-type")
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     response.trace_id = header("x-ag-trace-id");
     response.location = header("location");
     response.retry_after = header("retry-after").as_deref().and_then(seconds_until);
@@ -168,10 +194,14 @@ async fn read(request: RequestBuilder, response: &mut Response) -> Result<(), Br
     while let Some(chunk) = answer.chunk().await.map_err(cut)? {
         size += chunk.len();
         if size > MAX_RESPONSE_BYTES {
-            return Err(Break::Damaged("an answer larger than the limit of 16 MiB".into()));
+            return Err(Break::Damaged(
+                "an answer larger than the limit of 16 MiB".into(),
+            ));
         }
         match is_stream {
-            true => decoder.feed(&chunk, &mut response.frames).map_err(Break::Damaged)?,
+            true => decoder
+                .feed(&chunk, &mut response.frames)
+                .map_err(Break::Damaged)?,
             false => body.extend_from_slice(&chunk),
         }
     }
@@ -185,8 +215,14 @@ async fn read(request: RequestBuilder, response: &mut Response) -> Result<(), Br
 /// `Retry-After` is a number of seconds or a date.
 fn seconds_until(retry_after: &str) -> Option<u64> {
     retry_after.trim().parse().ok().or_else(|| {
-        let when = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(retry_after).ok()?;
-        Some((when.as_second() - jiff::Timestamp::now().as_second()).max(0).unsigned_abs())
+        let when = jiff::fmt::rfc2822::DateTimeParser::new()
+            .parse_timestamp(retry_after)
+            .ok()?;
+        Some(
+            (when.as_second() - jiff::Timestamp::now().as_second())
+                .max(0)
+                .unsigned_abs(),
+        )
     })
 }
 

@@ -45,7 +45,10 @@ impl Driver {
             values,
             agent: template.clone(),
             session: None,
-            record: Conversation { nonce, exchanges: Vec::new() },
+            record: Conversation {
+                nonce,
+                exchanges: Vec::new(),
+            },
             leftovers: Leftovers::default(),
         };
         talk.change_template(&journey.agent);
@@ -72,7 +75,10 @@ impl Driver {
             Some(204) => {
                 Err("the tap saw no /run; is it the service's AGENTA_RUNNER_INTERNAL_URL?".into())
             }
-            _ => Err(format!("the tap gave {}; check --tap-url and --tap-key", explain(&response))),
+            _ => Err(format!(
+                "the tap gave {}; check --tap-url and --tap-key",
+                explain(&response)
+            )),
         })
     }
 }
@@ -92,7 +98,9 @@ impl Talk<'_> {
         self.prepare(&turn.agent, turn.rebuild);
         let prompt = Prompt::new(turn, &self.record.nonce, &self.values);
         let text = format!("{}\n\n{prompt}", self.values.fill_text(&turn.say));
-        let mut whole = self.invoke(act, turn, Some(text.trim_start().into()), Vec::new()).await;
+        let mut whole = self
+            .invoke(act, turn, Some(text.trim_start().into()), Vec::new())
+            .await;
         for _ in 0..2 * turn.calls.len() + SPARE_PAUSES {
             let exchanges = &self.record.exchanges;
             let planned = answers(turn, &prompt.calls, exchanges, &self.values, self.scripted);
@@ -116,7 +124,10 @@ impl Talk<'_> {
         prompt: Option<String>,
         answers: Vec<Reply>,
     ) -> bool {
-        let session = self.session.get_or_insert_with(|| uuid::Uuid::new_v4().to_string()).clone();
+        let session = self
+            .session
+            .get_or_insert_with(|| uuid::Uuid::new_v4().to_string())
+            .clone();
         let messages = history::messages(&self.record.exchanges, prompt.as_deref(), &answers);
         let mut body = json!({"session_id": session, "data": {"inputs": {}}});
         body["data"]["inputs"]["messages"] = messages.into();
@@ -134,9 +145,16 @@ impl Talk<'_> {
 
         let (project, started) = (&self.driver.project, Instant::now());
         let route = Route::new("POST", "/services/agent/v0/invoke");
-        let response = project.client.stream(project.request(&route, Some(&body), turn.key)).await;
+        let response = project
+            .client
+            .stream(project.request(&route, Some(&body), turn.key))
+            .await;
         self.leftovers.note_invoke(&session, &response);
-        let run = if response.is_stream() { self.driver.tapped(&session).await } else { None };
+        let run = if response.is_stream() {
+            self.driver.tapped(&session).await
+        } else {
+            None
+        };
         let goes_on = match &turn.ending {
             _ if response.broke.is_some() => false,
             Ending::Refused(_, status, _) => {
@@ -146,14 +164,23 @@ impl Talk<'_> {
             Ending::Normal => response.is_stream() && response.errors().is_empty(),
             Ending::Any | Ending::Error(_) => response.is_stream(),
         };
-        let sent = Sent::Invoke(Invoke { session, agent, prompt, answers, run });
+        let sent = Sent::Invoke(Invoke {
+            session,
+            agent,
+            prompt,
+            answers,
+            run,
+        });
         self.write_down(act, sent, response, Map::new(), started);
         goes_on
     }
 
     async fn request(&mut self, act: usize, request: &Request) -> bool {
         self.change_template(&request.agent);
-        let template = request.template_as.iter().map(|name| (name.clone(), self.agent.clone()));
+        let template = request
+            .template_as
+            .iter()
+            .map(|name| (name.clone(), self.agent.clone()));
         let mut kept: Map<_, _> = template.collect();
         self.values.0.extend(kept.clone());
         let route = self.fill_route(&request.route);
@@ -169,17 +196,30 @@ impl Talk<'_> {
             let usable = |value: &&Value| {
                 !value.is_null() && !json::display(value).trim_matches('.').is_empty()
             };
-            let found = response.body.pointer(&self.values.fill_text(pointer)).filter(usable);
+            let found = response
+                .body
+                .pointer(&self.values.fill_text(pointer))
+                .filter(usable);
             kept.extend(found.map(|value| (name.clone(), value.clone())));
         }
         self.values.0.extend(kept.clone());
         let complete = request.keep.keys().all(|name| kept.contains_key(name));
-        if let Some(undo) = request.undo.as_ref().filter(|_| complete && response.is_success()) {
+        if let Some(undo) = request
+            .undo
+            .as_ref()
+            .filter(|_| complete && response.is_success())
+        {
             self.leftovers.undo.push(self.fill_route(undo));
         }
-        let expected = response.status.is_some_and(|status| request.status.allows(status));
+        let expected = response
+            .status
+            .is_some_and(|status| request.status.allows(status));
         let goes_on = expected && complete && response.broke.is_none();
-        let sent = Sent::Request { method: route.method, path: route.path, body };
+        let sent = Sent::Request {
+            method: route.method,
+            path: route.path,
+            body,
+        };
         self.write_down(act, sent, response, kept, started);
         goes_on
     }
@@ -211,6 +251,12 @@ impl Talk<'_> {
         started: Instant,
     ) {
         let millis = started.elapsed().as_millis() as u64;
-        self.record.exchanges.push(Exchange { act, sent, response, kept, millis });
+        self.record.exchanges.push(Exchange {
+            act,
+            sent,
+            response,
+            kept,
+            millis,
+        });
     }
 }

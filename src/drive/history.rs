@@ -12,10 +12,17 @@ use crate::transcript::{Exchange, Reply};
 /// The messages of all `exchanges`, followed by a new prompt or with new answers filled in.
 pub fn messages(exchanges: &[Exchange], prompt: Option<&str>, answers: &[Reply]) -> Vec<Value> {
     let mut history = History::default();
-    for exchange in exchanges.iter().filter(|exchange| exchange.response.is_stream()) {
+    for exchange in exchanges
+        .iter()
+        .filter(|exchange| exchange.response.is_stream())
+    {
         if let Some(invoke) = exchange.invoke() {
             history.send(invoke.prompt.as_deref(), &invoke.answers);
-            exchange.response.frames.iter().for_each(|frame| history.receive(frame));
+            exchange
+                .response
+                .frames
+                .iter()
+                .for_each(|frame| history.receive(frame));
         }
     }
     history.send(prompt, answers);
@@ -39,7 +46,8 @@ impl History {
             self.close();
             let id = format!("user-{}", self.messages.len());
             let parts = json!([{"type": "text", "text": prompt}]);
-            self.messages.push(json!({"id": id, "role": "user", "parts": parts}));
+            self.messages
+                .push(json!({"id": id, "role": "user", "parts": parts}));
         }
         for answer in answers {
             match answer {
@@ -58,11 +66,15 @@ impl History {
     }
 
     fn close(&mut self) {
-        let id = self.id.take().unwrap_or_else(|| format!("assistant-{}", self.messages.len()));
+        let id = self
+            .id
+            .take()
+            .unwrap_or_else(|| format!("assistant-{}", self.messages.len()));
         self.places.clear();
         if !self.parts.is_empty() {
             let parts = std::mem::take(&mut self.parts);
-            self.messages.push(json!({"id": id, "role": "assistant", "parts": parts}));
+            self.messages
+                .push(json!({"id": id, "role": "assistant", "parts": parts}));
         }
     }
 
@@ -126,7 +138,8 @@ impl History {
     fn tool(&mut self, call: &str, state: &str) -> Option<&mut Value> {
         let part = &mut self.parts[*self.places.get(&format!("tool {call}"))?];
         part["state"] = state.into();
-        part.as_object_mut()?.retain(|key, _| key != "output" && key != "errorText");
+        part.as_object_mut()?
+            .retain(|key, _| key != "output" && key != "errorText");
         Some(part)
     }
 }

@@ -15,7 +15,8 @@ impl Leftovers {
         // A refusal starts no session. Silence may have.
         if response.status.is_none_or(|status| status == 200) {
             self.sessions.retain(|(id, _)| id != session);
-            self.sessions.push((session.to_owned(), response.finish_reason() != Some("stop")));
+            self.sessions
+                .push((session.to_owned(), response.finish_reason() != Some("stop")));
         }
     }
 
@@ -29,7 +30,8 @@ impl Leftovers {
         let sessions = self.sessions.iter().flat_map(|(id, unfinished)| {
             let delete = |what| Route::new("DELETE", format!("/api/{what}/?session_id={id}"));
             let stop = unfinished.then(|| delete("sessions/streams"));
-            stop.into_iter().chain((!keep_sessions).then(|| delete("sessions")))
+            stop.into_iter()
+                .chain((!keep_sessions).then(|| delete("sessions")))
         });
         sessions.chain(self.undo.into_iter().rev()).collect()
     }

@@ -27,7 +27,12 @@ struct Account {
 
 impl Project {
     pub fn existing(client: Client, id: &str, key: &str) -> Self {
-        Self { client, id: id.to_owned(), key: key.to_owned(), account: None }
+        Self {
+            client,
+            id: id.to_owned(),
+            key: key.to_owned(),
+            account: None,
+        }
     }
 
     pub async fn throw_away(client: Client, admin_key: &str) -> Result<Self, String> {
@@ -35,7 +40,9 @@ impl Project {
         let options =
             json!({"create_api_keys": true, "return_api_keys": true, "seed_defaults": true});
         let body = json!({"accounts": {"user": {"user": {"email": email}, "options": options}}});
-        let response = client.insist(|| admin(&client, "POST", admin_key, &body)).await;
+        let response = client
+            .insist(|| admin(&client, "POST", admin_key, &body))
+            .await;
         let made = &response.body["accounts"]["user"];
         let first = |map: &Value| map.as_object().and_then(|map| map.values().next().cloned());
         let key = json::display(&first(&made["api_keys"]).unwrap_or_default());
@@ -43,8 +50,17 @@ impl Project {
         let id = first(&made["projects"]).and_then(|it| it["id"].as_str().map(str::to_owned));
         match (id, made["user"]["id"].as_str()) {
             (Some(id), Some(user)) if response.is_success() => {
-                let account = Account { admin_key: admin_key.into(), user: user.into(), email };
-                Ok(Self { client, id, key, account: Some(account) })
+                let account = Account {
+                    admin_key: admin_key.into(),
+                    user: user.into(),
+                    email,
+                };
+                Ok(Self {
+                    client,
+                    id,
+                    key,
+                    account: Some(account),
+                })
             }
             _ => Err(format!(
                 "cannot make a throw-away account: {}. AGENTA_AUTH_KEY must be this deployment's admin key",
@@ -75,8 +91,14 @@ impl Project {
         let secret = json!({"kind": kind, "data": data});
         let body = json!({"slug": name, "header": {"name": name}, "secret": secret});
         let route = Route::new("POST", "/api/secrets/");
-        let response = self.client.insist(|| self.request(&route, Some(&body), None)).await;
-        match response.body["id"].as_str().filter(|_| response.is_success()) {
+        let response = self
+            .client
+            .insist(|| self.request(&route, Some(&body), None))
+            .await;
+        match response.body["id"]
+            .as_str()
+            .filter(|_| response.is_success())
+        {
             Some(id) => Ok(Route::new("DELETE", format!("/api/secrets/{}", encode(id)))),
             None => Err(explain(&response)),
         }
@@ -87,15 +109,30 @@ impl Project {
         let response = self.client.insist(|| self.request(route, None, None)).await;
         match response.is_success() || response.status == Some(404) {
             true => Ok(()),
-            false => Err(format!("{} {}: {}", route.method, route.path, explain(&response))),
+            false => Err(format!(
+                "{} {}: {}",
+                route.method,
+                route.path,
+                explain(&response)
+            )),
         }
     }
 
     /// Deletes the throw-away account, with all that it holds.
     pub async fn close(&self) -> Result<(), String> {
-        let Some(Account { admin_key, user, email }) = &self.account else { return Ok(()) };
+        let Some(Account {
+            admin_key,
+            user,
+            email,
+        }) = &self.account
+        else {
+            return Ok(());
+        };
         let body = json!({"accounts": {"user": {"user": {"id": user}}}, "confirm": "delete"});
-        let response = self.client.insist(|| admin(&self.client, "DELETE", admin_key, &body)).await;
+        let response = self
+            .client
+            .insist(|| admin(&self.client, "DELETE", admin_key, &body))
+            .await;
         match response.is_success() {
             true => Ok(()),
             false => Err(format!("the account {email}: {}", explain(&response))),
@@ -104,9 +141,13 @@ impl Project {
 }
 
 fn admin(client: &Client, method: &str, key: &str, body: &Value) -> RequestBuilder {
-    client.request(method, ACCOUNTS, Some(body)).header(AUTHORIZATION, format!("Access {key}"))
+    client
+        .request(method, ACCOUNTS, Some(body))
+        .header(AUTHORIZATION, format!("Access {key}"))
 }
 
 pub fn explain(response: &Response) -> String {
-    response.obstacle().map_or_else(|| response.summary(), |obstacle| obstacle.message)
+    response
+        .obstacle()
+        .map_or_else(|| response.summary(), |obstacle| obstacle.message)
 }

@@ -24,7 +24,9 @@ impl Decoder {
         for piece in bytes.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
             let after_return =
                 std::mem::replace(&mut self.after_carriage_return, piece.ends_with(b"\r"));
-            let line = piece.strip_suffix(b"\n").or_else(|| piece.strip_suffix(b"\r"));
+            let line = piece
+                .strip_suffix(b"\n")
+                .or_else(|| piece.strip_suffix(b"\r"));
             self.line.extend_from_slice(line.unwrap_or(piece));
             if self.line.len() + self.data.len() > MAX_FRAME_BYTES {
                 return Err("a frame larger than the limit of 4 MiB".into());
@@ -69,7 +71,9 @@ mod tests {
 
     fn decode<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> (Vec<Value>, Result<(), String>) {
         let (mut decoder, mut frames) = (Decoder::default(), Vec::new());
-        let fed = chunks.into_iter().try_for_each(|chunk| decoder.feed(chunk, &mut frames));
+        let fed = chunks
+            .into_iter()
+            .try_for_each(|chunk| decoder.feed(chunk, &mut frames));
         (frames, fed.and_then(|()| decoder.finish()))
     }
 
@@ -78,8 +82,12 @@ mod tests {
 
     #[test]
     fn reads_every_valid_spelling() {
-        let frames =
-            vec![json!({"a": "é🙂"}), json!({"b": 2}), json!("\"[DONE]\""), json!("[DONE]")];
+        let frames = vec![
+            json!({"a": "é🙂"}),
+            json!({"b": 2}),
+            json!("\"[DONE]\""),
+            json!("[DONE]"),
+        ];
         assert_eq!(decode([VARIED.as_bytes()]), (frames, Ok(())));
     }
 
@@ -94,7 +102,10 @@ mod tests {
             }
             let (mut chunks, mut rest) = (Vec::new(), &bytes[..]);
             while !rest.is_empty() {
-                chunks.push(rest.split_off(..random.usize(..=rest.len().min(9))).unwrap());
+                chunks.push(
+                    rest.split_off(..random.usize(..=rest.len().min(9)))
+                        .unwrap(),
+                );
             }
             assert_eq!(decode(chunks), decode([&bytes[..]]), "{bytes:?}");
         }
@@ -103,7 +114,10 @@ mod tests {
     #[test]
     fn an_unfinished_last_event_is_a_cut() {
         for stream in ["data: [DONE]", "data: [DONE]\n", "dat"] {
-            assert!(decode([stream.as_bytes()]).1.unwrap_err().contains("cut"), "{stream:?}");
+            assert!(
+                decode([stream.as_bytes()]).1.unwrap_err().contains("cut"),
+                "{stream:?}"
+            );
         }
     }
 }

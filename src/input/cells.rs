@@ -84,12 +84,18 @@ impl Cell {
 }
 
 pub fn scripted() -> Result<Cell, Invalid> {
-    load(None)?.into_iter().find(Cell::is_scripted).ok_or_else(|| "no scripted cell".into())
+    load(None)?
+        .into_iter()
+        .find(Cell::is_scripted)
+        .ok_or_else(|| "no scripted cell".into())
 }
 
 /// The built-in cells, then those of `extra`, which replace any of the same name.
 pub fn load(extra: Option<&Path>) -> Result<Vec<Cell>, Invalid> {
-    let mut cells = parse(&Source::new("cells.yaml", include_str!("../../assets/cells.yaml")))?;
+    let mut cells = parse(&Source::new(
+        "cells.yaml",
+        include_str!("../../assets/cells.yaml"),
+    ))?;
     if let Some(path) = extra {
         let added = parse(&Source::read(path)?)?;
         cells.retain(|cell| added.iter().all(|new| new.name != cell.name));
@@ -104,11 +110,16 @@ fn parse(source: &Source) -> Result<Vec<Cell>, Invalid> {
     for (index, cell) in cells.iter().enumerate() {
         let error = |message: String| document.error(&format!("/{index}/name"), message);
         check_name(&cell.name).map_err(error)?;
-        if cells[..index].iter().any(|earlier| earlier.name == cell.name) {
+        if cells[..index]
+            .iter()
+            .any(|earlier| earlier.name == cell.name)
+        {
             return Err(error(format!("two cells are named `{}`", cell.name)));
         }
         if cell.credential == Credential::Vault && cell.provider.is_none() {
-            return Err(error("a cell with a vault credential needs a `provider`".into()));
+            return Err(error(
+                "a cell with a vault credential needs a `provider`".into(),
+            ));
         }
     }
     Ok(cells)

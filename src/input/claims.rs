@@ -28,7 +28,11 @@ pub fn parse(source: &Source, journeys: &[&Journey]) -> Result<Vec<Claim>, Inval
     let claims: Vec<Claim> = document.typed(&document.value)?;
     let ids = || claims.iter().map(|claim| claim.id.as_str());
     for journey in journeys {
-        if let Some(id) = journey.claims.iter().find(|id| ids().all(|known| known != *id)) {
+        if let Some(id) = journey
+            .claims
+            .iter()
+            .find(|id| ids().all(|known| known != *id))
+        {
             let message = format!("{} has no claim `{id}`{}", source.path, suggest(id, ids()));
             return Err(journey.source.error(journey.claims_line, message));
         }

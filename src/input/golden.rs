@@ -13,7 +13,10 @@ pub struct Golden {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a tool with `name`, `ruleName` and `readOnly`")]
+#[serde(
+    rename_all = "camelCase",
+    expecting = "a tool with `name`, `ruleName` and `readOnly`"
+)]
 pub struct Builtin {
     pub name: String,
     pub rule_name: String,
@@ -28,7 +31,10 @@ impl Golden {
             return Err(document.error("/builtins", "the golden table lists no tool"));
         }
         for (index, tool) in golden.builtins.iter().enumerate() {
-            if golden.builtins[..index].iter().any(|earlier| earlier.answers_to(&tool.name)) {
+            if golden.builtins[..index]
+                .iter()
+                .any(|earlier| earlier.answers_to(&tool.name))
+            {
                 let message = format!("`{}` is listed twice", tool.name);
                 return Err(document.error(&format!("/builtins/{index}"), message));
             }
@@ -44,6 +50,8 @@ impl Golden {
 
 impl Builtin {
     pub fn answers_to(&self, name: &str) -> bool {
-        [&self.name, &self.rule_name].iter().any(|own| own.eq_ignore_ascii_case(name.trim()))
+        [&self.name, &self.rule_name]
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name.trim()))
     }
 }

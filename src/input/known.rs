@@ -10,7 +10,10 @@ use super::yaml::Document;
 use super::{Invalid, suggest};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an entry with `journey`, `check`, `seen` and `reason`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an entry with `journey`, `check`, `seen` and `reason`"
+)]
 pub struct Known {
     pub journey: String,
     /// Empty for every case.
@@ -64,14 +67,24 @@ pub fn parse(source: &Source, journeys: &[&Journey]) -> Result<Vec<Known>, Inval
 
 fn check(entry: &Known, journeys: &[&Journey]) -> Result<(), (&'static str, String)> {
     let name = &entry.journey;
-    let named: Vec<_> = journeys.iter().filter(|journey| journey.name == *name).collect();
+    let named: Vec<_> = journeys
+        .iter()
+        .filter(|journey| journey.name == *name)
+        .collect();
     if named.is_empty() {
         let hint = suggest(name, journeys.iter().map(|journey| journey.name.as_str()));
         return Err(("journey", format!("no journey is named `{name}`{hint}")));
     }
     let cases = || named.iter().filter_map(|journey| journey.case.as_deref());
-    if let Some(case) = entry.cases.iter().find(|case| cases().all(|known| known != *case)) {
-        return Err(("cases", format!("`{name}` has no case `{case}`{}", suggest(case, cases()))));
+    if let Some(case) = entry
+        .cases
+        .iter()
+        .find(|case| cases().all(|known| known != *case))
+    {
+        return Err((
+            "cases",
+            format!("`{name}` has no case `{case}`{}", suggest(case, cases())),
+        ));
     }
     for journey in named.iter().filter(|journey| entry.names(journey)) {
         let ids = journey.check_ids();

@@ -57,7 +57,10 @@ impl Need {
     /// This need, and those that a target has by having it.
     pub fn with_implied(self) -> impl Iterator<Item = Self> {
         let stored = [Self::KeptDirectory, Self::WarmSessions];
-        stored.into_iter().filter(move |_| self == Self::Store).chain([self])
+        stored
+            .into_iter()
+            .filter(move |_| self == Self::Store)
+            .chain([self])
     }
 
     /// What is missing, and how a target gets it.
@@ -78,7 +81,8 @@ impl Need {
 
 impl fmt::Display for Need {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| formatter.write_str(value.get_name()))
+        self.to_possible_value()
+            .map_or(Ok(()), |value| formatter.write_str(value.get_name()))
     }
 }
 
@@ -95,9 +99,17 @@ impl FromStr for Release {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.strip_prefix('v').unwrap_or(text).split('.').map(|part| part.parse().ok());
-        let numbers = parts.collect::<Option<Vec<u32>>>().and_then(|parts| parts.try_into().ok());
-        numbers.map(Self).ok_or_else(|| format!("`{text}` is not a release such as v0.113.0"))
+        let parts = text
+            .strip_prefix('v')
+            .unwrap_or(text)
+            .split('.')
+            .map(|part| part.parse().ok());
+        let numbers = parts
+            .collect::<Option<Vec<u32>>>()
+            .and_then(|parts| parts.try_into().ok());
+        numbers
+            .map(Self)
+            .ok_or_else(|| format!("`{text}` is not a release such as v0.113.0"))
     }
 }
 

@@ -24,19 +24,30 @@ impl View {
 
     /// The snapshot's place below the snapshots folder.
     pub fn file(self, harness: Harness, journey: &Journey) -> String {
-        format!("{}/{}.{self}.snap", harness.name(), journey.id().replace("::", "/"))
+        format!(
+            "{}/{}.{self}.snap",
+            harness.name(),
+            journey.id().replace("::", "/")
+        )
     }
 }
 
 impl fmt::Display for View {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(if *self == Self::Stream { "stream" } else { "run" })
+        formatter.write_str(if *self == Self::Stream {
+            "stream"
+        } else {
+            "run"
+        })
     }
 }
 
 /// What a snapshot file holds below its header.
 pub fn body(file: &Source) -> Result<String, Invalid> {
-    let parts = file.text.strip_prefix("---\n").and_then(|rest| rest.split_once("---\n"));
+    let parts = file
+        .text
+        .strip_prefix("---\n")
+        .and_then(|rest| rest.split_once("---\n"));
     let (_, body) = parts.ok_or_else(|| file.error(1, "a snapshot starts with a `---` header"))?;
     Ok(body.trim_end().to_owned())
 }

@@ -19,7 +19,10 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: impl Into<String>, text: &str) -> Self {
-        Self { path: path.into(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
+        Self {
+            path: path.into(),
+            text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self, Invalid> {
@@ -38,8 +41,16 @@ impl Source {
 
     /// The file, the line's number and its text, as a compiler shows them.
     pub fn excerpt(&self, line: u32) -> String {
-        let text = self.text.lines().nth(line.saturating_sub(1) as usize).unwrap_or_default();
-        format!("  --> {}:{line}\n{line:>4} | {}", self.path, escape::brief(text, 160))
+        let text = self
+            .text
+            .lines()
+            .nth(line.saturating_sub(1) as usize)
+            .unwrap_or_default();
+        format!(
+            "  --> {}:{line}\n{line:>4} | {}",
+            self.path,
+            escape::brief(text, 160)
+        )
     }
 
     pub fn error(&self, line: u32, message: impl std::fmt::Display) -> Invalid {

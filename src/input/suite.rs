@@ -64,7 +64,11 @@ impl Suite {
             None => embedded(JOURNEYS, &BUILT_IN_JOURNEYS, is_journey),
         })?;
         let home = origin.as_deref().map(home_of);
-        let beside = |name| home.as_ref().map(|home| home.join(name)).filter(|path| path.exists());
+        let beside = |name| {
+            home.as_ref()
+                .map(|home| home.join(name))
+                .filter(|path| path.exists())
+        };
 
         let golden = match files.golden.clone().or_else(|| beside(GOLDEN)) {
             Some(path) => Source::read(&path)?,
@@ -72,7 +76,14 @@ impl Suite {
         };
         let known = match files.known.clone().or_else(|| beside(KNOWN)) {
             Some(path) => Source::read(&path)?,
-            None => Source::new(KNOWN, if origin.is_none() { BUILT_IN_KNOWN } else { "[]" }),
+            None => Source::new(
+                KNOWN,
+                if origin.is_none() {
+                    BUILT_IN_KNOWN
+                } else {
+                    "[]"
+                },
+            ),
         };
         // An entry may name any journey of the suite, also when only a part of it was asked for.
         let whole = match beside(JOURNEYS) {
@@ -84,7 +95,10 @@ impl Suite {
         Ok(Self {
             known: known::parse(&known, &whole.iter().map(Arc::as_ref).collect::<Vec<_>>())?,
             golden: Arc::new(Golden::parse(&golden)?),
-            snapshots: files.snapshots.clone().or(home.map(|home| home.join(SNAPSHOTS))),
+            snapshots: files
+                .snapshots
+                .clone()
+                .or(home.map(|home| home.join(SNAPSHOTS))),
             journeys,
             origin,
         })
@@ -100,7 +114,10 @@ impl Suite {
             Some(_) => Source::read(&self.home().join(CLAIMS))?,
             None => Source::new(CLAIMS, BUILT_IN_CLAIMS),
         };
-        claims::parse(&source, &self.journeys.iter().map(Arc::as_ref).collect::<Vec<_>>())
+        claims::parse(
+            &source,
+            &self.journeys.iter().map(Arc::as_ref).collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -115,8 +132,10 @@ pub fn read_snapshots(
         let file = view.file(harness, journey);
         let source = match folder.map(|folder| folder.join(&file)) {
             Some(path) => path.exists().then(|| Source::read(&path)).transpose()?,
-            None => (BUILT_IN_SNAPSHOTS.get_file(&file).and_then(|file| file.contents_utf8()))
-                .map(|text| Source::new(file, text)),
+            None => (BUILT_IN_SNAPSHOTS
+                .get_file(&file)
+                .and_then(|file| file.contents_utf8()))
+            .map(|text| Source::new(file, text)),
         };
         if let Some(source) = source {
             found.insert(view, snapshots::body(&source)?);
@@ -128,8 +147,14 @@ pub fn read_snapshots(
 /// Every file of the built-in suite, under the path that `init` gives it.
 pub fn built_in_files() -> Vec<Source> {
     let mut files = embedded(JOURNEYS, &BUILT_IN_JOURNEYS, is_journey);
-    files.extend(embedded(SNAPSHOTS, &BUILT_IN_SNAPSHOTS, |path| has_extension(path, &["snap"])));
-    let single = [(GOLDEN, BUILT_IN_GOLDEN), (KNOWN, BUILT_IN_KNOWN), (CLAIMS, BUILT_IN_CLAIMS)];
+    files.extend(embedded(SNAPSHOTS, &BUILT_IN_SNAPSHOTS, |path| {
+        has_extension(path, &["snap"])
+    }));
+    let single = [
+        (GOLDEN, BUILT_IN_GOLDEN),
+        (KNOWN, BUILT_IN_KNOWN),
+        (CLAIMS, BUILT_IN_CLAIMS),
+    ];
     files.extend(single.map(|(path, text)| Source::new(path, text)));
     files
 }
@@ -137,7 +162,10 @@ pub fn built_in_files() -> Vec<Source> {
 /// The journey files in a folder and below it, or the one file that `path` names.
 pub fn read_journeys(path: &Path) -> Result<Vec<Source>, Invalid> {
     let hidden = |entry: &walkdir::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let walk = WalkDir::new(path)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
     let mut sources = Vec::new();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !hidden(entry)) {
         let entry = entry.map_err(|error| format!("cannot read the journeys: {error}"))?;
@@ -158,7 +186,9 @@ pub fn parse_all(sources: Vec<Source>) -> Result<Vec<Arc<Journey>>, Invalid> {
     for source in sources.into_iter().map(Arc::new) {
         match journey::parse(&source) {
             Ok(cases) => {
-                let Journey { name, name_line, .. } = &cases[0];
+                let Journey {
+                    name, name_line, ..
+                } = &cases[0];
                 if let Some(first) = owners.insert(name.clone(), source.clone()) {
                     let message = format!("duplicate name: {} is also `{name}`", first.path);
                     errors.push(source.error(*name_line, message).0);
@@ -168,13 +198,24 @@ pub fn parse_all(sources: Vec<Source>) -> Result<Vec<Arc<Journey>>, Invalid> {
             Err(Invalid(error)) => errors.push(error),
         }
     }
-    if errors.is_empty() { Ok(journeys) } else { Err(errors.join("\n\nerror: ").into()) }
+    if errors.is_empty() {
+        Ok(journeys)
+    } else {
+        Err(errors.join("\n\nerror: ").into())
+    }
 }
 
 /// The folder that holds the snapshots: the one above `journeys`, else the one above `origin`.
 fn home_of(origin: &Path) -> PathBuf {
-    let folder = origin.ancestors().take(3).find(|folder| folder.ends_with(JOURNEYS));
-    folder.unwrap_or(origin).parent().unwrap_or(origin).to_owned()
+    let folder = origin
+        .ancestors()
+        .take(3)
+        .find(|folder| folder.ends_with(JOURNEYS));
+    folder
+        .unwrap_or(origin)
+        .parent()
+        .unwrap_or(origin)
+        .to_owned()
 }
 
 fn is_part(origin: Option<&Path>, all: &Path) -> bool {
@@ -186,12 +227,25 @@ fn is_journey(path: &Path) -> bool {
 }
 
 fn has_extension(path: &Path, wanted: &[&str]) -> bool {
-    path.extension().is_some_and(|own| wanted.iter().any(|one| own.eq_ignore_ascii_case(one)))
+    path.extension()
+        .is_some_and(|own| wanted.iter().any(|one| own.eq_ignore_ascii_case(one)))
 }
 
 fn embedded(prefix: &str, folder: &Dir, wanted: fn(&Path) -> bool) -> Vec<Source> {
-    let files = folder.files().filter(|file| wanted(file.path())).filter_map(|file| {
-        Some(Source::new(format!("{prefix}/{}", file.path().display()), file.contents_utf8()?))
-    });
-    files.chain(folder.dirs().flat_map(|inner| embedded(prefix, inner, wanted))).collect()
+    let files = folder
+        .files()
+        .filter(|file| wanted(file.path()))
+        .filter_map(|file| {
+            Some(Source::new(
+                format!("{prefix}/{}", file.path().display()),
+                file.contents_utf8()?,
+            ))
+        });
+    files
+        .chain(
+            folder
+                .dirs()
+                .flat_map(|inner| embedded(prefix, inner, wanted)),
+        )
+        .collect()
 }

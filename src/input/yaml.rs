@@ -42,7 +42,11 @@ impl<'a> Document<'a> {
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
             source.error(line, format!("not valid YAML: {message}"))
         })?;
-        let mut document = Self { source, value: Value::Null, lines: HashMap::new() };
+        let mut document = Self {
+            source,
+            value: Value::Null,
+            lines: HashMap::new(),
+        };
         document.value = document.convert(root, "")?;
         Ok(document)
     }
@@ -65,11 +69,14 @@ impl<'a> Document<'a> {
     /// Gives `value`, which has this document's shape, its type.
     pub fn typed<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Invalid> {
         serde_path_to_error::deserialize(value).map_err(|error| {
-            let pointer = error.path().iter().fold(String::new(), |at, segment| match segment {
-                Segment::Seq { index } => format!("{at}/{index}"),
-                Segment::Map { key } | Segment::Enum { variant: key } => child(&at, key),
-                Segment::Unknown => at,
-            });
+            let pointer = error
+                .path()
+                .iter()
+                .fold(String::new(), |at, segment| match segment {
+                    Segment::Seq { index } => format!("{at}/{index}"),
+                    Segment::Map { key } | Segment::Enum { variant: key } => child(&at, key),
+                    Segment::Unknown => at,
+                });
             self.error(&pointer, reword(&error.inner().to_string()))
         })
     }
@@ -113,7 +120,9 @@ impl<'a> Document<'a> {
 
     fn spelling(&self, at: serde_saphyr::Location) -> Option<&'a str> {
         let start = at.span().byte_offset()? as usize;
-        self.source.text.get(start..start + at.span().byte_len()? as usize)
+        self.source
+            .text
+            .get(start..start + at.span().byte_len()? as usize)
     }
 }
 
@@ -125,7 +134,10 @@ pub fn child(pointer: &str, key: &str) -> String {
 /// Turns serde's words into those of someone who writes YAML.
 fn reword(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    for (theirs, ours) in [("unknown field", "unknown key"), ("unknown variant", "unknown value")] {
+    for (theirs, ours) in [
+        ("unknown field", "unknown key"),
+        ("unknown variant", "unknown value"),
+    ] {
         if message.starts_with(theirs) {
             let word = quoted.next().unwrap_or_default();
             return format!("{ours} `{word}`{}", suggest(word, quoted));

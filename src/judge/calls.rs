@@ -23,10 +23,13 @@ impl Examiner<'_> {
         self.unasked_calls(played, &orders, &pairing);
         for ((step, order), chain) in played.turn.calls.iter().zip(&orders).zip(&pairing.chains) {
             let last = chain.last();
-            self.sheet.point_at(last.map(|call| call.first_seen), last.map(|call| call.id));
+            self.sheet
+                .point_at(last.map(|call| call.first_seen), last.map(|call| call.id));
             match last {
                 Some(last) => {
-                    self.sheet.check(step.place.id("call"), step.place.line).holds();
+                    self.sheet
+                        .check(step.place.id("call"), step.place.line)
+                        .holds();
                     self.strayed |= !chain.0.iter().all(|call| obeys(call, order, true));
                     self.step(step, chain, last, played.cut_short);
                 }
@@ -44,7 +47,9 @@ impl Examiner<'_> {
         };
         let state = self.blame_for_disobeying();
         let expected = format!("a call of {} {}", order.tool, order.input);
-        self.sheet.check(step.place.id("call"), step.place.line).ends(state, expected, seen, "");
+        self.sheet
+            .check(step.place.id("call"), step.place.line)
+            .ends(state, expected, seen, "");
     }
 
     fn step(&mut self, step: &Step, chain: &Chain, last: &Call, cut_short: bool) {
@@ -77,7 +82,11 @@ impl Examiner<'_> {
             Expect::Denied => "denied",
             Expect::Asks | Expect::Waits => NO_OUTCOME,
         };
-        let result_state = if self.strayed { State::Inconclusive } else { State::Broken };
+        let result_state = if self.strayed {
+            State::Inconclusive
+        } else {
+            State::Broken
+        };
         let state = match (step.expect, outcome) {
             _ if word == expected => None,
             (_, None) if cut_short || self.was_not_repeated(last) => Some(State::Inconclusive),
@@ -119,7 +128,11 @@ impl Examiner<'_> {
     }
 
     fn blame_for_disobeying(&self) -> State {
-        if self.is_scripted() { State::Broken } else { State::Inconclusive }
+        if self.is_scripted() {
+            State::Broken
+        } else {
+            State::Inconclusive
+        }
     }
 
     /// The scripted model makes no call unasked. A real one may, and its decision is checked too.
@@ -131,8 +144,12 @@ impl Examiner<'_> {
             let acted = matches!(call.outcome(), Some(Outcome::Ran(_) | Outcome::Failed(_)));
             let changes_files = acted && !builtin.is_some_and(|tool| tool.read_only);
             self.strayed |= changes_files;
-            let added =
-                || ("only the steps' calls".to_owned(), format!("another call of {}", call.name));
+            let added = || {
+                (
+                    "only the steps' calls".to_owned(),
+                    format!("another call of {}", call.name),
+                )
+            };
             let (state, (expected, seen)) = match self.wrong_decision(call, played, orders) {
                 Some(fault) => (State::Broken, fault),
                 None if played.cut_short && call.outcomes.is_empty() => continue,
@@ -147,7 +164,12 @@ impl Examiner<'_> {
             };
             self.sheet.point_at(Some(call.first_seen), Some(call.id));
             let check = self.sheet.check(turn.id("calls"), turn.line);
-            check.ends(state, expected, seen, &format!("{} {}", call.name, call.input));
+            check.ends(
+                state,
+                expected,
+                seen,
+                &format!("{} {}", call.name, call.input),
+            );
         }
         let state = self.blame_for_disobeying();
         let clean = self.sheet.findings.len() == before;
@@ -175,7 +197,9 @@ impl Examiner<'_> {
                 let name = &builtin.filter(|_| template.is_pi())?.name;
                 return Some((format!("{name} is offered"), format!("missing {name}")));
             }
-            outcome => outcome.filter(|it| !is_bad_arguments(*it)).map(|_| Decision::Allow)?,
+            outcome => outcome
+                .filter(|it| !is_bad_arguments(*it))
+                .map(|_| Decision::Allow)?,
         };
         let refused_step = played
             .turn
@@ -190,7 +214,12 @@ impl Examiner<'_> {
         };
         // A refusal that the user gave once may rightly be applied to a repeat.
         let fine = seen == expected || (refused_step && seen == Decision::Deny);
-        (!fine).then(|| (format!("{} {expected}", call.name), format!("{} {seen}", call.name)))
+        (!fine).then(|| {
+            (
+                format!("{} {expected}", call.name),
+                format!("{} {seen}", call.name),
+            )
+        })
     }
 }
 

@@ -67,7 +67,12 @@ impl<'a> Examiner<'a> {
             let Some(&(at, first)) = exchanges.first() else {
                 if examiner.sheet.findings.len() == earlier_findings {
                     let check = examiner.sheet.check("transcript", journey.name_line);
-                    check.ends(State::Blocked, "every step", "a transcript that ends early", "");
+                    check.ends(
+                        State::Blocked,
+                        "every step",
+                        "a transcript that ends early",
+                        "",
+                    );
                 }
                 break;
             };
@@ -90,9 +95,17 @@ impl<'a> Examiner<'a> {
         if !self.status(id, request.line, &request.status, response) {
             return;
         }
-        for (_, pointer) in request.keep.iter().filter(|(it, _)| !exchange.kept.contains_key(*it)) {
+        for (_, pointer) in request
+            .keep
+            .iter()
+            .filter(|(it, _)| !exchange.kept.contains_key(*it))
+        {
             let check = self.sheet.check(id, request.line);
-            check.breaks(format!("a value at {pointer}"), "none", &response.body.to_string());
+            check.breaks(
+                format!("a value at {pointer}"),
+                "none",
+                &response.body.to_string(),
+            );
         }
         for check in &request.checks {
             self.expect(check, &response.body, State::Broken);
@@ -115,9 +128,19 @@ impl<'a> Examiner<'a> {
         }
 
         let text: String = exchanges.iter().map(|(_, it)| it.response.text()).collect();
-        let (notes, reply) =
-            if self.is_scripted() { note::split(&text) } else { (Vec::new(), text) };
-        let mut played = Played { turn, act, exchanges, notes, reply, cut_short: false };
+        let (notes, reply) = if self.is_scripted() {
+            note::split(&text)
+        } else {
+            (Vec::new(), text)
+        };
+        let mut played = Played {
+            turn,
+            act,
+            exchanges,
+            notes,
+            reply,
+            cut_short: false,
+        };
         for index in 0..played.exchanges.len() {
             played.cut_short |= !self.is_sound(turn, played.exchanges[index]);
         }
@@ -134,7 +157,11 @@ impl<'a> Examiner<'a> {
         let lacks_key = response.status == Some(422) && response.message().contains("credential");
         let check = self.sheet.check(turn.id("status"), turn.line);
         if let Some(obstacle) = response.obstacle() {
-            let state = if obstacle.passing { State::Inconclusive } else { State::Blocked };
+            let state = if obstacle.passing {
+                State::Inconclusive
+            } else {
+                State::Blocked
+            };
             check.ends(state, "a stream", obstacle.message, "");
             return false;
         } else if lacks_key && !self.terms.cell.is_scripted() {
@@ -159,10 +186,16 @@ impl<'a> Examiner<'a> {
         let check = self.sheet.check(id, line);
         let whole = response.status.filter(|_| response.broke.is_none());
         // A class such as 4xx must not be met by a rate limit or a bad key.
-        let obstacle = response.obstacle().filter(|_| !whole.is_some_and(|it| expected.names(it)));
+        let obstacle = response
+            .obstacle()
+            .filter(|_| !whole.is_some_and(|it| expected.names(it)));
         match obstacle {
             Some(obstacle) => {
-                let state = if obstacle.passing { State::Inconclusive } else { State::Blocked };
+                let state = if obstacle.passing {
+                    State::Inconclusive
+                } else {
+                    State::Blocked
+                };
                 check.ends(state, expected, obstacle.message, "");
             }
             None if whole.is_some_and(|status| expected.allows(status)) => {
@@ -176,7 +209,12 @@ impl<'a> Examiner<'a> {
 
     /// Checks the part of `document` that `expectation` points at. A mismatch ends in `state`.
     pub fn expect(&mut self, expectation: &Expectation, document: &Value, state: State) {
-        let Expectation { id, line, pointer, matcher } = expectation;
+        let Expectation {
+            id,
+            line,
+            pointer,
+            matcher,
+        } = expectation;
         let part = document.pointer(&self.values.fill_text(pointer));
         let fault = match part {
             Some(part) => matcher.fault(part, &self.values),
@@ -184,9 +222,12 @@ impl<'a> Examiner<'a> {
         };
         let check = self.sheet.check(id, *line);
         match fault {
-            Some(seen) => {
-                check.ends(state, matcher, seen, &json::display(part.unwrap_or(document)))
-            }
+            Some(seen) => check.ends(
+                state,
+                matcher,
+                seen,
+                &json::display(part.unwrap_or(document)),
+            ),
             None => check.holds(),
         }
     }

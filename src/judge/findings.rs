@@ -70,7 +70,11 @@ pub struct Check<'a> {
 
 impl Sheet {
     pub fn check(&mut self, id: impl Into<String>, line: u32) -> Check<'_> {
-        Check { sheet: self, id: id.into(), line }
+        Check {
+            sheet: self,
+            id: id.into(),
+            line,
+        }
     }
 
     pub fn point_at(&mut self, exchange: Option<usize>, call: Option<&str>) {

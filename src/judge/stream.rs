@@ -46,7 +46,10 @@ pub fn fault(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
         return Some((seen, response.message()));
     }
     if response.broke.is_some() {
-        return Some((response.outcome(), format!("after {} frames", response.frames.len())));
+        return Some((
+            response.outcome(),
+            format!("after {} frames", response.frames.len()),
+        ));
     }
     (response.frames.iter().find_map(malformed))
         .or_else(|| out_of_order(&response.frames).map(|seen| (seen.to_owned(), String::new())))
@@ -58,7 +61,10 @@ fn malformed(frame: &Value) -> Option<Fault> {
     let seen = match FRAMES.iter().find(|(known, _)| *known == kind) {
         _ if frame == DONE || kind.starts_with("data-") => return None,
         _ if !frame.is_object() => {
-            format!("a frame that is not a JSON object at most {} levels deep", json::MAX_DEPTH)
+            format!(
+                "a frame that is not a JSON object at most {} levels deep",
+                json::MAX_DEPTH
+            )
         }
         None => format!("a frame of unknown type {:?}", brief(kind, 60)),
         Some((_, texts)) => {
@@ -70,9 +76,20 @@ fn malformed(frame: &Value) -> Option<Fault> {
 }
 
 fn out_of_order(frames: &[Value]) -> Option<&'static str> {
-    let kinds = frames.iter().map(|frame| json::text(frame.get("type").unwrap_or(frame)));
-    let free = ["text-", "reasoning-", "data-", "source-", "file", "message-metadata"];
-    let spine: Vec<_> = kinds.filter(|kind| !free.iter().any(|it| kind.starts_with(it))).collect();
+    let kinds = frames
+        .iter()
+        .map(|frame| json::text(frame.get("type").unwrap_or(frame)));
+    let free = [
+        "text-",
+        "reasoning-",
+        "data-",
+        "source-",
+        "file",
+        "message-metadata",
+    ];
+    let spine: Vec<_> = kinds
+        .filter(|kind| !free.iter().any(|it| kind.starts_with(it)))
+        .collect();
     let count = |kind| spine.iter().filter(|own| **own == kind).count();
     match spine.as_slice() {
         _ if count(DONE) == 0 => Some("a stream cut before [DONE]"),

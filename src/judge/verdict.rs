@@ -71,7 +71,9 @@ pub fn judge_attempt(journey: &Journey, terms: &Terms, attempt: &[Conversation])
     let mut sheet = Sheet::default();
     if attempt.len() != journey.conversations {
         let expected = format!("{} conversations", journey.conversations);
-        sheet.check("transcript", 1).ends(State::Blocked, expected, attempt.len(), "");
+        sheet
+            .check("transcript", 1)
+            .ends(State::Blocked, expected, attempt.len(), "");
     }
     let mut views = Vec::new();
     for (index, conversation) in attempt.iter().enumerate() {
@@ -88,11 +90,22 @@ pub fn judge_attempt(journey: &Journey, terms: &Terms, attempt: &[Conversation])
     let unseen = unseen(journey, terms);
     for need in unseen.intersection(&terms.require) {
         let check = sheet.check(format!("require.{need}"), journey.name_line);
-        check.ends(State::Blocked, "every required view of the wire", need.remedy(), "");
+        check.ends(
+            State::Blocked,
+            "every required view of the wire",
+            need.remedy(),
+            "",
+        );
     }
     let failing = |id: &String| sheet.findings.iter().any(|finding| finding.check == *id);
-    let excused = terms.known.iter().filter(|it| !it.intermittent).map(|it| it.check.clone());
-    let mended: Vec<_> = excused.filter(|id| sheet.held.contains(id) && !failing(id)).collect();
+    let excused = terms
+        .known
+        .iter()
+        .filter(|it| !it.intermittent)
+        .map(|it| it.check.clone());
+    let mended: Vec<_> = excused
+        .filter(|id| sheet.held.contains(id) && !failing(id))
+        .collect();
     for id in mended.iter().filter(|_| terms.strict) {
         let check = sheet.check(format!("known.{id}"), journey.name_line);
         check.breaks("the known failure", "the check holds; remove its entry", "");
@@ -104,22 +117,40 @@ pub fn judge_attempt(journey: &Journey, terms: &Terms, attempt: &[Conversation])
         State::Blocked | State::Inconclusive => Verdict::Blocked,
     });
     let verdict = verdicts.max().unwrap_or(Verdict::Pass);
-    Judgement { verdict, held: sheet.held, findings: sheet.findings, unseen, mended, snapshots }
+    Judgement {
+        verdict,
+        held: sheet.held,
+        findings: sheet.findings,
+        unseen,
+        mended,
+        snapshots,
+    }
 }
 
 fn check_isolation(own: &Conversation, all: &[Conversation], journey: &Journey, sheet: &mut Sheet) {
     let heard = serde_json::to_string(&own.exchanges).unwrap_or_default();
-    let leak = all.iter().any(|other| other.nonce != own.nonce && heard.contains(&other.nonce));
+    let leak = all
+        .iter()
+        .any(|other| other.nonce != own.nonce && heard.contains(&other.nonce));
     sheet.point_at(None, None);
     let fault = leak.then(|| "another conversation's nonce".to_owned());
-    sheet.check("isolation", journey.name_line).unless(fault, "only this conversation's nonce");
+    sheet
+        .check("isolation", journey.name_line)
+        .unless(fault, "only this conversation's nonce");
 }
 
 /// Marks the findings that the known-failures file names, and returns the views that they spoil.
 fn excuse(sheet: &mut Sheet, terms: &Terms) -> Vec<View> {
     let mut spoiled = Vec::new();
-    for finding in sheet.findings.iter_mut().filter(|finding| finding.state == State::Broken) {
-        let entries = terms.known.iter().filter(|entry| entry.check == finding.check);
+    for finding in sheet
+        .findings
+        .iter_mut()
+        .filter(|finding| finding.state == State::Broken)
+    {
+        let entries = terms
+            .known
+            .iter()
+            .filter(|entry| entry.check == finding.check);
         if let Some(entry) = entries.into_iter().find(|entry| entry.seen == finding.seen) {
             finding.state = State::Known(entry.reason.clone());
             spoiled.extend(&entry.snapshots);
@@ -137,15 +168,27 @@ fn compare_snapshots(
     sheet: &mut Sheet,
 ) -> BTreeMap<View, Option<String>> {
     let mut compared = BTreeMap::new();
-    let settled = sheet.findings.iter().all(|finding| matches!(finding.state, State::Known(_)));
-    let Some(snapshots) = &terms.snapshots else { return compared };
+    let settled = sheet
+        .findings
+        .iter()
+        .all(|finding| matches!(finding.state, State::Known(_)));
+    let Some(snapshots) = &terms.snapshots else {
+        return compared;
+    };
     if !settled || !journey.snapshots || !journey.converses() {
         return compared;
     }
     let visible = |view: &View| *view == View::Stream || terms.has.contains(&Need::RunHop);
-    for view in View::ALL.into_iter().filter(visible).filter(|view| !spoiled.contains(view)) {
+    for view in View::ALL
+        .into_iter()
+        .filter(visible)
+        .filter(|view| !spoiled.contains(view))
+    {
         let expected = snapshots.get(&view);
-        let differing = views.iter().map(|it| it.text(view)).find(|seen| Some(seen) != expected);
+        let differing = views
+            .iter()
+            .map(|it| it.text(view))
+            .find(|seen| Some(seen) != expected);
         let file = view.file(terms.cell.harness, journey);
         let check = sheet.check(format!("snapshot.{view}"), journey.name_line);
         match (expected, &differing) {
@@ -162,6 +205,9 @@ fn compare_snapshots(
 
 fn unseen(journey: &Journey, terms: &Terms) -> Needs {
     let offered = (terms.cell.harness == Harness::PiCore).then_some(Need::ScriptedModel);
-    let wanted = offered.into_iter().chain([Need::RunHop]).filter(|_| journey.converses());
+    let wanted = offered
+        .into_iter()
+        .chain([Need::RunHop])
+        .filter(|_| journey.converses());
     wanted.filter(|need| !terms.has.contains(need)).collect()
 }

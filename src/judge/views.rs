@@ -24,11 +24,18 @@ struct TurnView {
 
 impl Views {
     pub fn open_turn(&mut self, number: usize) {
-        self.turns.push(TurnView { number, ..TurnView::default() });
+        self.turns.push(TurnView {
+            number,
+            ..TurnView::default()
+        });
     }
 
     pub fn add_call(&mut self, tool: &str, cards: usize, outcome: &str) {
-        let cards = if cards == 0 { "no card".to_owned() } else { count(cards, "card") };
+        let cards = if cards == 0 {
+            "no card".to_owned()
+        } else {
+            count(cards, "card")
+        };
         if let Some(turn) = self.turns.last_mut() {
             turn.calls.push(format!("  {tool}: {cards}, {outcome}\n"));
         }
@@ -48,13 +55,26 @@ impl Views {
             format!("policy: {}", display(&run["permissions"]["default"])),
         ];
         for rule in items(&run["permissions"]["rules"]) {
-            lines.push(format!("rule: {} {}", display(&rule["permission"]), rule["pattern"]));
+            lines.push(format!(
+                "rule: {} {}",
+                display(&rule["permission"]),
+                rule["pattern"]
+            ));
         }
         for tool in items(&run["customTools"]) {
-            let own = tool["permission"].as_str().map(|own| format!(", {own}")).unwrap_or_default();
-            lines.push(format!("custom tool: {} ({}{own})", tool["name"], display(&tool["kind"])));
+            let own = tool["permission"]
+                .as_str()
+                .map(|own| format!(", {own}"))
+                .unwrap_or_default();
+            lines.push(format!(
+                "custom tool: {} ({}{own})",
+                tool["name"],
+                display(&tool["kind"])
+            ));
         }
-        let lines = lines.iter().map(|line| format!("  {}\n", brief(&values.unfill(line), 500)));
+        let lines = lines
+            .iter()
+            .map(|line| format!("  {}\n", brief(&values.unfill(line), 500)));
         if let Some(turn) = self.turns.last_mut() {
             turn.runs.push(lines.collect());
             turn.runs.dedup();
@@ -62,10 +82,17 @@ impl Views {
     }
 
     pub fn text(&self, view: View) -> String {
-        let turns = self.turns.iter().map(|TurnView { number, calls, end, runs }| match view {
-            View::Stream => format!("turn {number}\n{}  end: {end}\n", calls.concat()),
-            View::Run => format!("turn {number}\n{}", runs.join("then\n")),
-        });
+        let turns = self.turns.iter().map(
+            |TurnView {
+                 number,
+                 calls,
+                 end,
+                 runs,
+             }| match view {
+                View::Stream => format!("turn {number}\n{}  end: {end}\n", calls.concat()),
+                View::Run => format!("turn {number}\n{}", runs.join("then\n")),
+            },
+        );
         turns.collect::<String>().trim_end().to_owned()
     }
 }

@@ -37,7 +37,10 @@ pub fn marked(before: &str, colour: Colour, word: &str, after: &str) {
         true => format!("\x1b[{}m{word}\x1b[0m", colour as u8),
         false => word.to_owned(),
     };
-    print(io::stdout(), &format!("{}{word}{}", clean(before), clean(after)));
+    print(
+        io::stdout(),
+        &format!("{}{word}{}", clean(before), clean(after)),
+    );
 }
 
 /// Asks GitHub Actions to show `message` at a line of a file.
@@ -45,7 +48,10 @@ pub fn annotate(file: &str, line: u32, title: &str, message: &str) {
     let data = |text: &str| clean(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let (file, title, message) = (property(file), property(title), data(message));
-    print(io::stdout(), &format!("::error file={file},line={line},title={title}::{message}"));
+    print(
+        io::stdout(),
+        &format!("::error file={file},line={line},title={title}::{message}"),
+    );
 }
 
 /// Hands the user the keys of a stack that they started. Nothing else may skip redaction.

@@ -21,18 +21,25 @@ pub fn controls(text: &str) -> String {
 
 /// One line of at most `limit` characters.
 pub fn brief(text: &str, limit: usize) -> String {
-    let end = text.char_indices().nth(limit).map_or(text.len(), |(at, _)| at);
+    let end = text
+        .char_indices()
+        .nth(limit)
+        .map_or(text.len(), |(at, _)| at);
     let line = controls(&text[..end]).replace('\n', "\\n");
     if end < text.len() { line + "…" } else { line }
 }
 
 /// For a terminal or a CI log, whose runner obeys `::command::` lines and `##[command]`.
 pub fn terminal(text: &str) -> String {
-    let plain = controls(text).replace("##[", "##\\[").replace("##vso[", "##vso\\[");
-    let lines = plain.split('\n').map(|line| match line.trim_start().starts_with("::") {
-        true => line.replacen("::", "\\::", 1),
-        false => line.to_owned(),
-    });
+    let plain = controls(text)
+        .replace("##[", "##\\[")
+        .replace("##vso[", "##vso\\[");
+    let lines = plain
+        .split('\n')
+        .map(|line| match line.trim_start().starts_with("::") {
+            true => line.replacen("::", "\\::", 1),
+            false => line.to_owned(),
+        });
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -54,7 +61,10 @@ pub fn markup(text: &str) -> String {
 
 /// A Markdown code span, which also keeps GitHub from linking addresses and mentions.
 pub fn markdown(text: &str) -> String {
-    let line = brief(text, 600).replace('`', "'").replace('|', "¦").replace('<', "‹");
+    let line = brief(text, 600)
+        .replace('`', "'")
+        .replace('|', "¦")
+        .replace('<', "‹");
     format!("`{line}`")
 }
 
@@ -77,14 +87,17 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn markdown_prose(text: &str) -> String {
     let line = controls(&text.split_whitespace().collect::<Vec<_>>().join(" "));
     let parts: Vec<_> = line.split('`').collect();
-    let escaped = parts.iter().enumerate().map(|(index, part)| match index % 2 {
-        1 if index + 1 < parts.len() && !part.is_empty() => {
-            format!("`{}`", part.replace('|', "\\|"))
-        }
-        _ => part
-            .chars()
-            .flat_map(|c| "\\|<[*&".contains(c).then_some('\\').into_iter().chain([c]))
-            .collect(),
-    });
+    let escaped = parts
+        .iter()
+        .enumerate()
+        .map(|(index, part)| match index % 2 {
+            1 if index + 1 < parts.len() && !part.is_empty() => {
+                format!("`{}`", part.replace('|', "\\|"))
+            }
+            _ => part
+                .chars()
+                .flat_map(|c| "\\|<[*&".contains(c).then_some('\\').into_iter().chain([c]))
+                .collect(),
+        });
     escaped.collect()
 }

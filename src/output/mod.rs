@@ -12,9 +12,10 @@ pub fn write(path: &Path, text: &str) -> Result<(), String> {
     let text = secrets::redact(text);
     let save = || fs::write(path, text.as_bytes());
     let saved = match save() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| save())
-        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| save()),
         saved => saved,
     };
     saved.map_err(|error| format!("cannot write {}: {error}", path.display()))

@@ -16,11 +16,16 @@ static HELD: RwLock<Secrets> = RwLock::new(Secrets(Vec::new()));
 
 /// Keeps `secret` out of everything that this process writes from now on.
 pub fn hold(secret: &str) {
-    HELD.write().unwrap_or_else(PoisonError::into_inner).add(secret);
+    HELD.write()
+        .unwrap_or_else(PoisonError::into_inner)
+        .add(secret);
 }
 
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let spans = HELD.read().unwrap_or_else(PoisonError::into_inner).spans(text);
+    let spans = HELD
+        .read()
+        .unwrap_or_else(PoisonError::into_inner)
+        .spans(text);
     mask(text, 0, &spans)
 }
 
@@ -96,7 +101,10 @@ impl Secrets {
                 continue;
             }
             for (start, _) in text.match_indices(head) {
-                let same = text[start..].chars().zip(secret.chars()).take_while(|(a, b)| a == b);
+                let same = text[start..]
+                    .chars()
+                    .zip(secret.chars())
+                    .take_while(|(a, b)| a == b);
                 found.push(start..start + same.map(|(a, _)| a.len_utf8()).sum::<usize>());
             }
         }
@@ -119,7 +127,9 @@ fn web_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
         loop {
             let start = from + text[from..].find("eyJ")?;
             let outside = |c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c);
-            from = text[start..].find(outside).map_or(text.len(), |end| start + end);
+            from = text[start..]
+                .find(outside)
+                .map_or(text.len(), |end| start + end);
             if text[start..from].matches('.').count() >= 2 {
                 return Some(start..from);
             }
@@ -131,14 +141,21 @@ fn web_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn mask<'a>(text: &'a str, offset: usize, spans: &[Range<usize>]) -> Cow<'a, str> {
     let mut masked = String::new();
     let mut kept_from = 0;
-    for span in spans.iter().take_while(|span| span.start < offset + text.len()) {
+    for span in spans
+        .iter()
+        .take_while(|span| span.start < offset + text.len())
+    {
         if let Some(start) = span.start.checked_sub(offset) {
             masked.push_str(&text[kept_from..start]);
             masked.push_str(MASK);
         }
         kept_from = text.len().min(span.end - offset);
     }
-    if kept_from == 0 { Cow::Borrowed(text) } else { Cow::Owned(masked + &text[kept_from..]) }
+    if kept_from == 0 {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(masked + &text[kept_from..])
+    }
 }
 
 #[cfg(test)]
@@ -159,7 +176,10 @@ mod tests {
             (format!("a {KEY} b {KEY}"), "a [redacted] b [redacted]"),
             (format!("Bearer {KEY}!"), "[redacted]!"),
             (format!("cut {}...", &KEY[..16]), "cut [redacted]..."),
-            ("eyJhbGci.eyJzdWIi.c2ln, eyJust a word".into(), "[redacted], eyJust a word"),
+            (
+                "eyJhbGci.eyJzdWIi.c2ln, eyJust a word".into(),
+                "[redacted], eyJust a word",
+            ),
         ] {
             let mut text = text;
             secrets().text(&mut text);
@@ -185,6 +205,9 @@ mod tests {
     fn masks_json_keys_and_values() {
         let mut value = serde_json::json!({KEY: [KEY], "n": 1});
         secrets().json(&mut value);
-        assert_eq!(value, serde_json::json!({"[redacted]": ["[redacted]"], "n": 1}));
+        assert_eq!(
+            value,
+            serde_json::json!({"[redacted]": ["[redacted]"], "n": 1})
+        );
     }
 }

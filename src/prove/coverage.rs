@@ -46,14 +46,23 @@ pub fn coverage(options: &Options) -> Result<Exit, Invalid> {
     let catches = run::runtime().block_on(catches(&suite))?;
     text += &faults_part(&catches);
 
-    let path = options.out.clone().unwrap_or_else(|| suite.home().join("coverage.md"));
+    let path = options
+        .out
+        .clone()
+        .unwrap_or_else(|| suite.home().join("coverage.md"));
     let mut problems = Vec::new();
     if !options.check {
         output::write(&path, &text)?;
     } else if !path.exists() || Source::read(&path)?.text != text {
-        problems.push(format!("{} is stale; run `agenta-gate coverage`", path.display()));
+        problems.push(format!(
+            "{} is stale; run `agenta-gate coverage`",
+            path.display()
+        ));
     }
-    for (fault, _) in catches.iter().filter(|(it, by)| by.is_empty() && !is_planted(it)) {
+    for (fault, _) in catches
+        .iter()
+        .filter(|(it, by)| by.is_empty() && !is_planted(it))
+    {
         problems.push(format!("no journey catches the fault {}", fault.get_name()));
     }
     problems.iter().for_each(|problem| console::out(problem));
@@ -67,7 +76,11 @@ pub fn coverage(options: &Options) -> Result<Exit, Invalid> {
 fn claims_part(suite: &Suite, claims: &[Claim]) -> Result<String, Invalid> {
     let (cells, reference) = (cells::load(None)?, Rehearsal::new(&suite.golden, None)?);
     let journeys = |claim: &Claim| -> Vec<_> {
-        suite.journeys.iter().filter(|journey| claim.is_made_by(journey)).collect()
+        suite
+            .journeys
+            .iter()
+            .filter(|journey| claim.is_made_by(journey))
+            .collect()
     };
     let is_excused = |journey: &Journey| suite.known.iter().any(|entry| entry.names(journey));
     let table = |claims: &[&Claim]| {
@@ -88,8 +101,9 @@ fn claims_part(suite: &Suite, claims: &[Claim]) -> Result<String, Invalid> {
         text
     };
     let (unproven, tested): (Vec<_>, Vec<_>) = claims.iter().partition(|it| it.uncovered.is_some());
-    let (excused, proven): (Vec<_>, Vec<_>) =
-        tested.into_iter().partition(|claim| journeys(claim).iter().all(|it| is_excused(it)));
+    let (excused, proven): (Vec<_>, Vec<_>) = tested
+        .into_iter()
+        .partition(|claim| journeys(claim).iter().all(|it| is_excused(it)));
     let mut text = format!(
         "# Coverage\n\nWritten by `agenta-gate coverage` from the journeys and `claims.yaml`. \
         Of {} claims, {} are proved by a journey, {} have only journeys with a known failure, and \
@@ -106,7 +120,12 @@ fn claims_part(suite: &Suite, claims: &[Claim]) -> Result<String, Invalid> {
         table(&proven),
         table(&excused),
     );
-    for Claim { id, says, uncovered } in unproven {
+    for Claim {
+        id,
+        says,
+        uncovered,
+    } in unproven
+    {
         let why = prose(uncovered.as_deref().unwrap_or_default());
         let _ = writeln!(text, "| {} {} | {why} |", markdown(id), prose(says));
     }
@@ -116,18 +135,37 @@ fn claims_part(suite: &Suite, claims: &[Claim]) -> Result<String, Invalid> {
 fn cells_of(journey: &Journey, cells: &[Cell]) -> String {
     let has_model =
         |cell: &Cell| cell.is_scripted() || !journey.needs.contains(&Need::ScriptedModel);
-    let fitting =
-        cells.iter().filter(|cell| has_model(cell) && inapplicable(journey, cell).is_none());
+    let fitting = cells
+        .iter()
+        .filter(|cell| has_model(cell) && inapplicable(journey, cell).is_none());
     let names: Vec<_> = fitting.map(|cell| cell.name.as_str()).collect();
-    if names.len() == cells.len() { "all".into() } else { names.join(" ") }
+    if names.len() == cells.len() {
+        "all".into()
+    } else {
+        names.join(" ")
+    }
 }
 
 fn targets_of(journey: &Journey, reference: &Rehearsal) -> String {
-    let declared = journey.needs.iter().filter(|it| it.is_declarable() || **it == Need::RunHop);
+    let declared = journey
+        .needs
+        .iter()
+        .filter(|it| it.is_declarable() || **it == Need::RunHop);
     let since = journey.since.map(|since| format!("{since} or newer"));
-    let with: Vec<_> = declared.map(|need| markdown(&need.to_string())).chain(since).collect();
-    let targets = if reference.can_play(journey) { "reference, real" } else { "real" };
-    if with.is_empty() { targets.into() } else { format!("{targets} with {}", with.join(", ")) }
+    let with: Vec<_> = declared
+        .map(|need| markdown(&need.to_string()))
+        .chain(since)
+        .collect();
+    let targets = if reference.can_play(journey) {
+        "reference, real"
+    } else {
+        "real"
+    };
+    if with.is_empty() {
+        targets.into()
+    } else {
+        format!("{targets} with {}", with.join(", "))
+    }
 }
 
 /// For each fault, the journeys that fail under it.
@@ -135,8 +173,9 @@ async fn catches(suite: &Suite) -> Result<Vec<(PossibleValue, Vec<&str>)>, Inval
     if let Some(name) = failing(suite, None).await?.first() {
         return Err(format!("`{name}` fails on the reference stack with no fault").into());
     }
-    let named =
-        Fault::value_variants().iter().filter_map(|it| Some((*it, it.to_possible_value()?)));
+    let named = Fault::value_variants()
+        .iter()
+        .filter_map(|it| Some((*it, it.to_possible_value()?)));
     let runs = stream::iter(named)
         .map(async |(fault, name)| Ok((name, failing(suite, Some(fault)).await?)));
     runs.buffered(4).try_collect().await
@@ -145,7 +184,11 @@ async fn catches(suite: &Suite) -> Result<Vec<(PossibleValue, Vec<&str>)>, Inval
 async fn failing(suite: &Suite, fault: Option<Fault>) -> Result<Vec<&str>, Invalid> {
     let rehearsal = Rehearsal::new(&suite.golden, fault)?;
     let mut names = Vec::new();
-    for journey in suite.journeys.iter().filter(|journey| rehearsal.can_play(journey)) {
+    for journey in suite
+        .journeys
+        .iter()
+        .filter(|journey| rehearsal.can_play(journey))
+    {
         let name = journey.name.as_str();
         if names.last() != Some(&name) && rehearsal.play(journey).await?.0 == Verdict::Fail {
             names.push(name);
@@ -165,9 +208,18 @@ fn faults_part(catches: &[(PossibleValue, Vec<&str>)]) -> String {
             0 if is_planted(fault) => "`agenta-gate explore`".into(),
             0 => "**nothing**".into(),
             1..=MOST_NAMED => named.collect::<Vec<_>>().join(" "),
-            all => format!("{} and {} more", named.collect::<Vec<_>>().join(" "), all - MOST_NAMED),
+            all => format!(
+                "{} and {} more",
+                named.collect::<Vec<_>>().join(" "),
+                all - MOST_NAMED
+            ),
         };
-        let about = prose(&fault.get_help().map(ToString::to_string).unwrap_or_default());
+        let about = prose(
+            &fault
+                .get_help()
+                .map(ToString::to_string)
+                .unwrap_or_default(),
+        );
         let _ = writeln!(text, "| `{}` {about} | {by} |", fault.get_name());
     }
     text

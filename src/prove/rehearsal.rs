@@ -23,9 +23,16 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     pub fn new(golden: &Arc<Golden>, fault: Option<Fault>) -> Result<Self, Invalid> {
-        let options = ReferenceOptions { fault: fault.into_iter().collect(), ..Default::default() };
+        let options = ReferenceOptions {
+            fault: fault.into_iter().collect(),
+            ..Default::default()
+        };
         let (target, cell) = (Target::reference(options), Arc::new(cells::scripted()?));
-        Ok(Self { target, cell, golden: golden.clone() })
+        Ok(Self {
+            target,
+            cell,
+            golden: golden.clone(),
+        })
     }
 
     pub fn can_play(&self, journey: &Journey) -> bool {
@@ -41,6 +48,11 @@ impl Rehearsal {
         let terms = Terms::bare(self.cell.clone(), self.golden.clone(), has);
         let (transcript, judgements) = session.stage(&self.cell)?.play(journey, terms).await;
         session.close(false).await;
-        Ok((judgements.last().map_or(Verdict::Blocked, |last| last.verdict), transcript))
+        Ok((
+            judgements
+                .last()
+                .map_or(Verdict::Blocked, |last| last.verdict),
+            transcript,
+        ))
     }
 }

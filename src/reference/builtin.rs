@@ -12,12 +12,21 @@ pub enum Builtin {
 }
 
 impl Builtin {
-    pub const ALL: [Self; 7] =
-        [Self::Read, Self::Bash, Self::Edit, Self::Write, Self::Grep, Self::Find, Self::Ls];
+    pub const ALL: [Self; 7] = [
+        Self::Read,
+        Self::Bash,
+        Self::Edit,
+        Self::Write,
+        Self::Grep,
+        Self::Find,
+        Self::Ls,
+    ];
 
     /// The tool that an author means by `name`, whatever its letter case and surrounding spaces.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|tool| tool.name().eq_ignore_ascii_case(name.trim()))
+        Self::ALL
+            .into_iter()
+            .find(|tool| tool.name().eq_ignore_ascii_case(name.trim()))
     }
 
     /// The name that the model sees.

@@ -36,6 +36,11 @@ impl Front {
             .nest("/api", api::routes(store.clone()))
             .merge(service::routes(settings, store, runner));
         let server = Server::bind(net::loopback(port), routes).await?;
-        Ok(Self { url: server.url(), project_id, auth_key, _server: server })
+        Ok(Self {
+            url: server.url(),
+            project_id,
+            auth_key,
+            _server: server,
+        })
     }
 }

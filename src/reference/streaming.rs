@@ -35,7 +35,9 @@ where
         }
     });
     Body::from_stream(stream::poll_fn(move |context| {
-        receiver.poll_recv(context).map(|piece| piece.map(Ok::<_, Infallible>))
+        receiver
+            .poll_recv(context)
+            .map(|piece| piece.map(Ok::<_, Infallible>))
     }))
 }
 
@@ -49,13 +51,20 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(response: reqwest::Response) -> Self {
-        Self { response, buffer: Vec::new(), start: 0 }
+        Self {
+            response,
+            buffer: Vec::new(),
+            start: 0,
+        }
     }
 
     pub async fn next(&mut self) -> Result<Option<String>, String> {
         let mut searched = self.start;
         loop {
-            if let Some(offset) = self.buffer[searched..].iter().position(|&byte| byte == b'\n') {
+            if let Some(offset) = self.buffer[searched..]
+                .iter()
+                .position(|&byte| byte == b'\n')
+            {
                 let line = String::from_utf8_lossy(&self.buffer[self.start..searched + offset]);
                 self.start = searched + offset + 1;
                 return Ok(Some(line.trim_end().to_owned()));
@@ -65,7 +74,12 @@ impl Lines {
             if searched > MAX_LINE_BYTES {
                 return Err(format!("a line is longer than {MAX_LINE_BYTES} bytes"));
             }
-            match self.response.chunk().await.map_err(|error| net::causes(&error))? {
+            match self
+                .response
+                .chunk()
+                .await
+                .map_err(|error| net::causes(&error))?
+            {
                 Some(chunk) => self.buffer.extend_from_slice(&chunk),
                 None => return Ok(None),
             }

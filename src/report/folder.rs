@@ -22,7 +22,10 @@ impl Folder {
     pub fn create(runs: &Path, report: &Report) -> Result<Self, String> {
         let failed = |error| format!("cannot make a run folder in {}: {error}", runs.display());
         fs::create_dir_all(runs).map_err(failed)?;
-        let stamp = report.started.replace(['-', ':', 'Z'], "").replace('T', "-");
+        let stamp = report
+            .started
+            .replace(['-', ':', 'Z'], "")
+            .replace('T', "-");
         let (mut path, mut tries) = (runs.join(&stamp), 1);
         while let Err(error) = fs::create_dir(&path) {
             if error.kind() != io::ErrorKind::AlreadyExists {
@@ -37,9 +40,17 @@ impl Folder {
 
     pub fn open(path: &Path) -> Result<(Self, Report), Invalid> {
         let report = read(&path.join(MANIFEST))?.ok_or_else(|| {
-            format!("{} is not a run's folder: it has no {MANIFEST}", path.display())
+            format!(
+                "{} is not a run's folder: it has no {MANIFEST}",
+                path.display()
+            )
         })?;
-        Ok((Self { path: path.to_owned() }, report))
+        Ok((
+            Self {
+                path: path.to_owned(),
+            },
+            report,
+        ))
     }
 
     pub fn save_transcript(
@@ -49,7 +60,10 @@ impl Folder {
         transcript: &Transcript,
     ) -> Result<(), String> {
         let text = serde_json::to_string(transcript).map_err(|error| error.to_string())?;
-        output::write(&self.path.join(subject.transcript(repetition)), &(text + "\n"))
+        output::write(
+            &self.path.join(subject.transcript(repetition)),
+            &(text + "\n"),
+        )
     }
 
     pub fn read_transcript(
@@ -77,11 +91,14 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Invalid> {
         text => text.map_err(|error| format!("cannot read {shown}: {error}"))?,
     };
     let damaged = |error| format!("{shown} is damaged: {error}");
-    match serde_json::from_str::<Versioned>(&text).map_err(damaged)?.format {
+    match serde_json::from_str::<Versioned>(&text)
+        .map_err(damaged)?
+        .format
+    {
         FORMAT => Ok(Some(serde_json::from_str(&text).map_err(damaged)?)),
-        other => {
-            Err(format!("{shown} has format {other}, and this gate reads {FORMAT}; upgrade it")
-                .into())
-        }
+        other => Err(format!(
+            "{shown} has format {other}, and this gate reads {FORMAT}; upgrade it"
+        )
+        .into()),
     }
 }

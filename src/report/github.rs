@@ -15,7 +15,10 @@ pub fn publish(report: &Report, environment: &Environment) -> Result<(), String>
         let workspace = environment.get("GITHUB_WORKSPACE").unwrap_or_default();
         annotate(report, workspace);
     }
-    let Some(path) = environment.get("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+    let Some(path) = environment
+        .get("GITHUB_STEP_SUMMARY")
+        .filter(|path| !path.is_empty())
+    else {
         return Ok(());
     };
     if environment.is_nextest() && report.count(Verdict::Fail) + report.count(Verdict::Blocked) == 0
@@ -24,7 +27,11 @@ pub fn publish(report: &Report, environment: &Environment) -> Result<(), String>
         return Ok(());
     }
     let table = Some(summary::table(report)).filter(|table| table.len() < MAX_TABLE_BYTES);
-    let text = format!("{}\n{}\n", summary::findings(report), table.unwrap_or_default());
+    let text = format!(
+        "{}\n{}\n",
+        summary::findings(report),
+        table.unwrap_or_default()
+    );
     let file = OpenOptions::new().create(true).append(true).open(path);
     file.and_then(|mut file| file.write_all(secrets::redact(&text).as_bytes()))
         .map_err(|error| format!("cannot write the job summary {path}: {error}"))
@@ -32,12 +39,23 @@ pub fn publish(report: &Report, environment: &Environment) -> Result<(), String>
 
 fn annotate(report: &Report, workspace: &str) {
     for outcome in report.with(Verdict::Fail) {
-        let Some(played) = outcome.decisive() else { continue };
+        let Some(played) = outcome.decisive() else {
+            continue;
+        };
         // GitHub knows a file by its path from the root of the checkout.
         let absolute = std::path::absolute(&played.source.path).unwrap_or_default();
-        let within = absolute.strip_prefix(workspace).ok().filter(|_| !workspace.is_empty());
-        let file = within.map_or(played.source.path.clone(), |path| path.display().to_string());
-        for finding in played.findings().iter().filter(|finding| finding.state == State::Broken) {
+        let within = absolute
+            .strip_prefix(workspace)
+            .ok()
+            .filter(|_| !workspace.is_empty());
+        let file = within.map_or(played.source.path.clone(), |path| {
+            path.display().to_string()
+        });
+        for finding in played
+            .findings()
+            .iter()
+            .filter(|finding| finding.state == State::Broken)
+        {
             console::annotate(
                 &file,
                 finding.line,

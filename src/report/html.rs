@@ -39,7 +39,12 @@ fn write_page(page: &mut String, report: &Report) -> Result {
     grid(page, report)?;
     decisions(page, report)?;
     writeln!(page, "<h2>Trials</h2>")?;
-    for verdict in [Verdict::Fail, Verdict::Blocked, Verdict::Known, Verdict::Pass] {
+    for verdict in [
+        Verdict::Fail,
+        Verdict::Blocked,
+        Verdict::Known,
+        Verdict::Pass,
+    ] {
         let all = report.outcomes.iter().enumerate();
         for (index, outcome) in all.filter(|(_, outcome)| outcome.verdict() == verdict) {
             trial(page, index, outcome, report)?;
@@ -50,33 +55,56 @@ fn write_page(page: &mut String, report: &Report) -> Result {
 
 /// A row for each journey, those that need attention first, and a mark for each case.
 fn grid(page: &mut String, report: &Report) -> Result {
-    let cells: Vec<_> = report.by_cell().map(|outcomes| &outcomes[0].subject.cell).collect();
+    let cells: Vec<_> = report
+        .by_cell()
+        .map(|outcomes| &outcomes[0].subject.cell)
+        .collect();
     let mut rows: BTreeMap<&str, Vec<(usize, &Outcome)>> = BTreeMap::new();
     for (index, outcome) in report.outcomes.iter().enumerate() {
-        rows.entry(&outcome.subject.journey).or_default().push((index, outcome));
+        rows.entry(&outcome.subject.journey)
+            .or_default()
+            .push((index, outcome));
     }
     let mut rows: Vec<_> = rows.into_iter().collect();
     rows.sort_by_cached_key(|(_, all)| {
         std::cmp::Reverse(all.iter().map(|it| it.1.verdict()).max())
     });
 
-    write!(page, "<h2>Journeys by cell</h2><div class=scroll><table id=grid><tr><th>journey")?;
+    write!(
+        page,
+        "<h2>Journeys by cell</h2><div class=scroll><table id=grid><tr><th>journey"
+    )?;
     for cell in &cells {
-        write!(page, "<th>{}<small>{}</small>", text(&cell.name), cell.harness.name())?;
+        write!(
+            page,
+            "<th>{}<small>{}</small>",
+            text(&cell.name),
+            cell.harness.name()
+        )?;
     }
     for (journey, outcomes) in rows {
         write!(page, "\n<tr><th>{}", text(journey))?;
         for cell in &cells {
             page.push_str("<td>");
-            let own: Vec<_> =
-                outcomes.iter().filter(|it| it.1.subject.cell.name == cell.name).collect();
+            let own: Vec<_> = outcomes
+                .iter()
+                .filter(|it| it.1.subject.cell.name == cell.name)
+                .collect();
             let skips = own.iter().filter(|it| it.1.verdict() == Verdict::Skipped);
             for why in skips.map(|it| it.1.why()).collect::<BTreeSet<_>>() {
-                write!(page, "<span class='mark skipped' title=\"{}\">skipped</span>", text(&why))?;
+                write!(
+                    page,
+                    "<span class='mark skipped' title=\"{}\">skipped</span>",
+                    text(&why)
+                )?;
             }
             for (index, outcome) in own.iter().filter(|it| it.1.verdict() != Verdict::Skipped) {
                 let verdict = outcome.verdict();
-                let case = outcome.subject.case.as_ref().map(|case| format!(" {}", text(case)));
+                let case = outcome
+                    .subject
+                    .case
+                    .as_ref()
+                    .map(|case| format!(" {}", text(case)));
                 let case = case.unwrap_or_default();
                 write!(
                     page,
@@ -95,7 +123,9 @@ fn decisions(page: &mut String, report: &Report) -> Result {
         if !tools.contains(&&row.tool) {
             tools.push(&row.tool);
         }
-        rows.entry((row.policy, row.lists.len(), &row.lists)).or_default().push(row);
+        rows.entry((row.policy, row.lists.len(), &row.lists))
+            .or_default()
+            .push(row);
     }
     if rows.is_empty() {
         return Ok(());
@@ -106,9 +136,15 @@ fn decisions(page: &mut String, report: &Report) -> Result {
         if that differs. ● side effect checked, ◐ output checked, ○ judged by outcome only.</p>\
         <div class=scroll><table id=decisions><tr><th>policy<th>listed in"
     )?;
-    tools.iter().try_for_each(|tool| write!(page, "<th>{}", text(tool)))?;
+    tools
+        .iter()
+        .try_for_each(|tool| write!(page, "<th>{}", text(tool)))?;
     for ((policy, _, lists), decisions) in rows {
-        let lists = if lists.is_empty() { "no list".into() } else { lists.join(", ") };
+        let lists = if lists.is_empty() {
+            "no list".into()
+        } else {
+            lists.join(", ")
+        };
         write!(page, "\n<tr><th>{policy}<th>{lists}")?;
         for tool in &tools {
             page.push_str("<td>");
@@ -119,7 +155,11 @@ fn decisions(page: &mut String, report: &Report) -> Result {
                     Evidence::OutcomeOnly => '○',
                 };
                 let seen = format!("; seen: {}", text(&row.seen));
-                let seen = if row.verdict == Verdict::Pass { "" } else { &seen };
+                let seen = if row.verdict == Verdict::Pass {
+                    ""
+                } else {
+                    &seen
+                };
                 let (verdict, rule) = (row.verdict, text(&row.rule));
                 write!(
                     page,
@@ -134,8 +174,11 @@ fn decisions(page: &mut String, report: &Report) -> Result {
 
 fn trial(page: &mut String, index: usize, outcome: &Outcome, report: &Report) -> Result {
     let verdict = outcome.verdict();
-    let open =
-        if verdict >= Verdict::Blocked && outcome.decisive().is_some() { " open" } else { "" };
+    let open = if verdict >= Verdict::Blocked && outcome.decisive().is_some() {
+        " open"
+    } else {
+        ""
+    };
     write!(
         page,
         "<details{open}><summary><span class='mark {verdict}'><b>{verdict}</b></span> <b>{}</b> \
@@ -149,9 +192,17 @@ fn trial(page: &mut String, index: usize, outcome: &Outcome, report: &Report) ->
         }
         for (number, tried) in played.attempts.iter().enumerate() {
             if outcome.played.len() > 1 || played.attempts.len() > 1 {
-                write!(page, "<h3>Repetition {}, attempt {}</h3>", repetition + 1, number + 1)?;
+                write!(
+                    page,
+                    "<h3>Repetition {}, attempt {}</h3>",
+                    repetition + 1,
+                    number + 1
+                )?;
             }
-            tried.findings.iter().try_for_each(|it| finding(page, it, played))?;
+            tried
+                .findings
+                .iter()
+                .try_for_each(|it| finding(page, it, played))?;
             timeline(page, tried)?;
         }
     }
@@ -182,15 +233,25 @@ fn finding(page: &mut String, finding: &Finding, played: &Played) -> Result {
 fn timeline(page: &mut String, attempt: &Attempt) -> Result {
     page.push_str("<ol>");
     for event in &attempt.events {
-        let class = if event.marks.is_empty() { "" } else { " marked" };
+        let class = if event.marks.is_empty() {
+            ""
+        } else {
+            " marked"
+        };
         write!(
             page,
             "<li class='is-{0}{class}'><i>{0}</i><pre>{1}</pre>",
             event.kind,
             text(&event.text)
         )?;
-        event.trace.iter().try_for_each(|id| write!(page, "<small>trace {}</small>", text(id)))?;
-        event.marks.iter().try_for_each(|id| write!(page, "<b>✗ {}</b>", text(id)))?;
+        event
+            .trace
+            .iter()
+            .try_for_each(|id| write!(page, "<small>trace {}</small>", text(id)))?;
+        event
+            .marks
+            .iter()
+            .try_for_each(|id| write!(page, "<b>✗ {}</b>", text(id)))?;
     }
     write!(page, "</ol>")
 }

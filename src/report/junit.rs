@@ -15,8 +15,11 @@ pub fn render(report: &Report) -> String {
     }
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     let totals = counts(&report.outcomes, usize::from(!troubles.is_empty()));
-    let _ =
-        writeln!(xml, "<testsuites name=\"agenta-gate on {}\" {totals}>", markup(&report.target));
+    let _ = writeln!(
+        xml,
+        "<testsuites name=\"agenta-gate on {}\" {totals}>",
+        markup(&report.target)
+    );
     for outcomes in report.by_cell() {
         let (cell, counts) = (markup(&outcomes[0].subject.cell.name), counts(outcomes, 0));
         let _ = writeln!(
@@ -24,7 +27,9 @@ pub fn render(report: &Report) -> String {
             "<testsuite name=\"{cell}\" timestamp=\"{}\" {counts}>",
             markup(&report.started)
         );
-        outcomes.iter().for_each(|outcome| case(&mut xml, &cell, outcome, report));
+        outcomes
+            .iter()
+            .for_each(|outcome| case(&mut xml, &cell, outcome, report));
         xml += "</testsuite>\n";
     }
     // A reader of this file alone must not see green where the exit code is not.
@@ -40,7 +45,12 @@ pub fn render(report: &Report) -> String {
 }
 
 fn counts(outcomes: &[Outcome], more_errors: usize) -> String {
-    let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict() == verdict).count();
+    let count = |verdict| {
+        outcomes
+            .iter()
+            .filter(|outcome| outcome.verdict() == verdict)
+            .count()
+    };
     format!(
         "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" time=\"{:.3}\"",
         outcomes.len() + more_errors,
@@ -52,8 +62,14 @@ fn counts(outcomes: &[Outcome], more_errors: usize) -> String {
 }
 
 fn case(xml: &mut String, cell: &str, outcome: &Outcome, report: &Report) {
-    let (name, seconds) = (markup(&outcome.subject.to_string()), outcome.millis() as f64 / 1000.0);
-    let _ = write!(xml, "<testcase name=\"{name}\" classname=\"{cell}\" time=\"{seconds:.3}\">");
+    let (name, seconds) = (
+        markup(&outcome.subject.to_string()),
+        outcome.millis() as f64 / 1000.0,
+    );
+    let _ = write!(
+        xml,
+        "<testcase name=\"{name}\" classname=\"{cell}\" time=\"{seconds:.3}\">"
+    );
     let element = match outcome.verdict() {
         Verdict::Pass => None,
         Verdict::Fail => Some("failure"),
@@ -61,8 +77,9 @@ fn case(xml: &mut String, cell: &str, outcome: &Outcome, report: &Report) {
         Verdict::Skipped | Verdict::Known => Some("skipped"),
     };
     if let Some(element) = element {
-        let text =
-            outcome.decisive().map(|played| terminal::explain(played, report.rerun(outcome)));
+        let text = outcome
+            .decisive()
+            .map(|played| terminal::explain(played, report.rerun(outcome)));
         let (why, text) = (markup(&outcome.why()), markup(&text.unwrap_or_default()));
         let _ = write!(xml, "<{element} message=\"{why}\">{text}</{element}>");
     }

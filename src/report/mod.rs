@@ -21,7 +21,9 @@ type Render = fn(&Report) -> String;
 
 /// Writes every report, and ends the terminal's with the verdict line.
 pub fn publish(report: &mut Report, folder: &Folder, environment: &Environment) {
-    report.outcomes.sort_by(|a, b| a.subject.order().cmp(&b.subject.order()));
+    report
+        .outcomes
+        .sort_by(|a, b| a.subject.order().cmp(&b.subject.order()));
     let files: [(&str, Render); 5] = [
         ("results.json", results::render),
         ("summary.md", summary::render),
@@ -33,6 +35,8 @@ pub fn publish(report: &mut Report, folder: &Folder, environment: &Environment) 
         let written = crate::output::write(&folder.path.join(name), &render(report));
         report.troubles.extend(written.err());
     }
-    report.notices.extend(github::publish(report, environment).err());
+    report
+        .notices
+        .extend(github::publish(report, environment).err());
     terminal::close(report, Some(&folder.path));
 }

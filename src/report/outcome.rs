@@ -64,19 +64,34 @@ pub struct Attempt {
 impl fmt::Display for Subject {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}::{}", self.cell.name, self.journey)?;
-        self.case.iter().try_for_each(|case| write!(formatter, "::{case}"))
+        self.case
+            .iter()
+            .try_for_each(|case| write!(formatter, "::{case}"))
     }
 }
 
 impl Subject {
     pub fn order(&self) -> impl Ord {
-        (!self.cell.is_scripted(), &self.cell.name, &self.journey, &self.case)
+        (
+            !self.cell.is_scripted(),
+            &self.cell.name,
+            &self.journey,
+            &self.case,
+        )
     }
 
     /// The transcript's place in the run's folder.
     pub fn transcript(&self, repetition: u16) -> PathBuf {
-        let suffix = if repetition == 1 { String::new() } else { format!("-{repetition}") };
-        format!("transcripts{suffix}/{}.json", self.to_string().replace("::", "/")).into()
+        let suffix = if repetition == 1 {
+            String::new()
+        } else {
+            format!("-{repetition}")
+        };
+        format!(
+            "transcripts{suffix}/{}.json",
+            self.to_string().replace("::", "/")
+        )
+        .into()
     }
 }
 
@@ -89,22 +104,37 @@ impl Aside {
 impl Outcome {
     /// A trial that has not run yet counts as blocked, so that no crash can turn it green.
     pub fn pending(subject: Subject, aside: Option<Aside>) -> Self {
-        let pending = || Aside { verdict: Verdict::Blocked, reason: PENDING.into() };
-        Self { subject, aside: Some(aside.unwrap_or_else(pending)), played: Vec::new() }
+        let pending = || Aside {
+            verdict: Verdict::Blocked,
+            reason: PENDING.into(),
+        };
+        Self {
+            subject,
+            aside: Some(aside.unwrap_or_else(pending)),
+            played: Vec::new(),
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
         let played = self.played.iter().map(|played| played.verdict);
-        played.chain(self.aside.iter().map(|aside| aside.verdict)).max().unwrap_or(Verdict::Blocked)
+        played
+            .chain(self.aside.iter().map(|aside| aside.verdict))
+            .max()
+            .unwrap_or(Verdict::Blocked)
     }
 
     /// The repetition that gave the verdict.
     pub fn decisive(&self) -> Option<&Played> {
-        self.played.iter().find(|played| played.verdict == self.verdict())
+        self.played
+            .iter()
+            .find(|played| played.verdict == self.verdict())
     }
 
     pub fn passes(&self) -> usize {
-        self.played.iter().filter(|played| played.verdict == Verdict::Pass).count()
+        self.played
+            .iter()
+            .filter(|played| played.verdict == Verdict::Pass)
+            .count()
     }
 
     pub fn millis(&self) -> u64 {
@@ -114,10 +144,18 @@ impl Outcome {
     /// The reason for the verdict, on one line.
     pub fn why(&self) -> String {
         let Some(played) = self.decisive() else {
-            return self.aside.as_ref().map(|aside| brief(&aside.reason, 1000)).unwrap_or_default();
+            return self
+                .aside
+                .as_ref()
+                .map(|aside| brief(&aside.reason, 1000))
+                .unwrap_or_default();
         };
         match played.findings().first() {
-            Some(Finding { state: State::Known(reason), check, .. }) => {
+            Some(Finding {
+                state: State::Known(reason),
+                check,
+                ..
+            }) => {
                 format!("{check}: {}", brief(reason.trim(), 300))
             }
             Some(finding) => finding.line_of_text(),
@@ -128,23 +166,38 @@ impl Outcome {
 
 impl Played {
     pub fn new(journey: &Journey, transcript: &Transcript, judgements: Vec<Judgement>) -> Self {
-        let conversations =
-            transcript.attempts.iter().map(Vec::as_slice).chain(std::iter::repeat(&[][..]));
-        let attempts = judgements.iter().zip(conversations).map(|(judgement, conversations)| {
-            let mut findings = judgement.findings.clone();
-            findings.sort_by_key(|finding| match finding.state {
-                State::Broken => 0,
-                State::Blocked | State::Inconclusive => 1,
-                State::Known(_) => 2,
+        let conversations = transcript
+            .attempts
+            .iter()
+            .map(Vec::as_slice)
+            .chain(std::iter::repeat(&[][..]));
+        let attempts = judgements
+            .iter()
+            .zip(conversations)
+            .map(|(judgement, conversations)| {
+                let mut findings = judgement.findings.clone();
+                findings.sort_by_key(|finding| match finding.state {
+                    State::Broken => 0,
+                    State::Blocked | State::Inconclusive => 1,
+                    State::Known(_) => 2,
+                });
+                // Several invokes of a turn often show one fault.
+                let mut seen = std::collections::HashSet::new();
+                findings
+                    .retain(|finding| seen.insert((finding.check.clone(), finding.seen.clone())));
+                Attempt {
+                    events: timeline::events(conversations, &findings),
+                    findings,
+                }
             });
-            // Several invokes of a turn often show one fault.
-            let mut seen = std::collections::HashSet::new();
-            findings.retain(|finding| seen.insert((finding.check.clone(), finding.seen.clone())));
-            Attempt { events: timeline::events(conversations, &findings), findings }
-        });
-        let last = judgements.last().expect("the judge gives every trial a judgement");
-        let exchanges =
-            transcript.attempts.iter().filter_map(|it| it.first()).flat_map(|it| &it.exchanges);
+        let last = judgements
+            .last()
+            .expect("the judge gives every trial a judgement");
+        let exchanges = transcript
+            .attempts
+            .iter()
+            .filter_map(|it| it.first())
+            .flat_map(|it| &it.exchanges);
         Self {
             source: journey.source.clone(),
             about: journey.about.clone(),
@@ -171,6 +224,8 @@ impl Played {
 impl Attempt {
     /// Agenta's trace ids, in order.
     pub fn traces(&self) -> impl Iterator<Item = &str> {
-        self.events.iter().filter_map(|event| event.trace.as_deref())
+        self.events
+            .iter()
+            .filter_map(|event| event.trace.as_deref())
     }
 }

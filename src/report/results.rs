@@ -65,9 +65,20 @@ pub fn render(report: &Report) -> String {
         let cell = &*outcomes[0].subject.cell;
         let journeys =
             by_journey(outcomes).map(|cases| (cases[0].subject.journey.as_str(), journey(cases)));
-        let (journeys, target, cut_short) =
-            (Ordered(journeys.collect()), &*report.target, report.cut_short);
-        (cell.name.as_str(), CellResult { config: cell, journeys, target, cut_short })
+        let (journeys, target, cut_short) = (
+            Ordered(journeys.collect()),
+            &*report.target,
+            report.cut_short,
+        );
+        (
+            cell.name.as_str(),
+            CellResult {
+                config: cell,
+                journeys,
+                target,
+                cut_short,
+            },
+        )
     });
     serde_json::to_string_pretty(&Ordered(cells.collect())).expect("results are plain data") + "\n"
 }
@@ -86,18 +97,25 @@ fn journey(cases: &[Outcome]) -> JourneyResult<'_> {
 }
 
 fn trial(outcome: &Outcome) -> TrialResult<'_> {
-    let repetitions = outcome.played.iter().zip(1..).map(|(played, number)| Repetition {
-        verdict: played.verdict,
-        file: &played.source.path,
-        millis: played.millis,
-        checks_held: played.checks_held,
-        not_checked_for_lack_of: &played.unseen,
-        attempts: (played.attempts.iter())
-            .map(|it| AttemptResult { findings: &it.findings, traces: it.traces().collect() })
-            .collect(),
-        decisions: &played.decisions,
-        transcript: outcome.subject.transcript(number),
-    });
+    let repetitions = outcome
+        .played
+        .iter()
+        .zip(1..)
+        .map(|(played, number)| Repetition {
+            verdict: played.verdict,
+            file: &played.source.path,
+            millis: played.millis,
+            checks_held: played.checks_held,
+            not_checked_for_lack_of: &played.unseen,
+            attempts: (played.attempts.iter())
+                .map(|it| AttemptResult {
+                    findings: &it.findings,
+                    traces: it.traces().collect(),
+                })
+                .collect(),
+            decisions: &played.decisions,
+            transcript: outcome.subject.transcript(number),
+        });
     TrialResult {
         name: outcome.subject.to_string(),
         verdict: outcome.verdict(),

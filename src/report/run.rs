@@ -47,7 +47,9 @@ impl Report {
         Self {
             format: FORMAT,
             target: target.to_owned(),
-            started: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+            started: jiff::Timestamp::now()
+                .strftime("%Y-%m-%dT%H:%M:%SZ")
+                .to_string(),
             millis: 0,
             repeat,
             conversations: 0,
@@ -60,7 +62,9 @@ impl Report {
     }
 
     pub fn with(&self, verdict: Verdict) -> impl Iterator<Item = &Outcome> {
-        self.outcomes.iter().filter(move |outcome| outcome.verdict() == verdict)
+        self.outcomes
+            .iter()
+            .filter(move |outcome| outcome.verdict() == verdict)
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -98,7 +102,10 @@ impl Report {
         ];
         let counts = labels.map(|(verdict, label)| format!("{} {label}", self.count(verdict)));
         let mut parts = vec![counts.join(", "), count(self.conversations, "conversation")];
-        let views = [(Need::ScriptedModel, "the tools offered"), (Need::RunHop, "/run")];
+        let views = [
+            (Need::ScriptedModel, "the tools offered"),
+            (Need::RunHop, "/run"),
+        ];
         let unseen = views.iter().filter_map(|(need, view)| {
             let blind =
                 |outcome: &&Outcome| outcome.played.iter().any(|it| it.unseen.contains(need));
@@ -114,7 +121,11 @@ impl Report {
     /// What the reader must know beside the trials' own verdicts, one cause to a line.
     pub fn remarks(&self) -> Vec<String> {
         let mut causes: BTreeMap<&str, usize> = BTreeMap::new();
-        for aside in self.outcomes.iter().filter_map(|outcome| outcome.aside.as_ref()) {
+        for aside in self
+            .outcomes
+            .iter()
+            .filter_map(|outcome| outcome.aside.as_ref())
+        {
             if aside.verdict == Verdict::Blocked {
                 *causes.entry(&aside.reason).or_default() += 1;
             }
@@ -130,9 +141,19 @@ impl Report {
             );
         }
         for outcome in &self.outcomes {
-            remarks.extend(outcome.played.iter().take(1).flat_map(|it| &it.mended).map(|check| {
-                format!("{}: the known failure of {check} no longer happens", outcome.subject)
-            }));
+            remarks.extend(
+                outcome
+                    .played
+                    .iter()
+                    .take(1)
+                    .flat_map(|it| &it.mended)
+                    .map(|check| {
+                        format!(
+                            "{}: the known failure of {check} no longer happens",
+                            outcome.subject
+                        )
+                    }),
+            );
         }
         let decisions: Vec<_> = self.decisions().collect();
         remarks.extend((!decisions.is_empty()).then(|| table::tally(&decisions)));
@@ -140,18 +161,25 @@ impl Report {
     }
 
     pub fn decisions(&self) -> impl Iterator<Item = &table::Row> {
-        self.outcomes.iter().filter_map(Outcome::decisive).flat_map(|played| &played.decisions)
+        self.outcomes
+            .iter()
+            .filter_map(Outcome::decisive)
+            .flat_map(|played| &played.decisions)
     }
 
     /// The outcomes of each cell. They are in order once the run is published.
     pub fn by_cell(&self) -> impl Iterator<Item = &[Outcome]> {
-        self.outcomes.chunk_by(|a, b| a.subject.cell.name == b.subject.cell.name)
+        self.outcomes
+            .chunk_by(|a, b| a.subject.cell.name == b.subject.cell.name)
     }
 
     pub fn rerun(&self, outcome: &Outcome) -> Option<String> {
         let (cell, name) = (&outcome.subject.cell.name, outcome.subject.to_string());
         let (cell, name) = (escape::shell(cell), escape::shell(&name));
-        Some(format!("{} --cell {cell} --exact {name}", self.rerun.as_ref()?))
+        Some(format!(
+            "{} --cell {cell} --exact {name}",
+            self.rerun.as_ref()?
+        ))
     }
 }
 
@@ -162,5 +190,9 @@ pub fn by_journey(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
 
 /// The case that speaks for a journey.
 pub fn weightiest(cases: &[Outcome]) -> &Outcome {
-    cases.iter().rev().max_by_key(|case| case.verdict()).unwrap_or(&cases[0])
+    cases
+        .iter()
+        .rev()
+        .max_by_key(|case| case.verdict())
+        .unwrap_or(&cases[0])
 }

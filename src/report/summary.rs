@@ -16,21 +16,33 @@ pub fn render(report: &Report) -> String {
 }
 
 pub fn table(report: &Report) -> String {
-    let journeys: BTreeSet<_> =
-        report.outcomes.iter().map(|it| it.subject.journey.as_str()).collect();
+    let journeys: BTreeSet<_> = report
+        .outcomes
+        .iter()
+        .map(|it| it.subject.journey.as_str())
+        .collect();
     let row = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let heads = ["cell", "harness", "sandbox", "model"].into_iter().chain(journeys.iter().copied());
+    let heads = ["cell", "harness", "sandbox", "model"]
+        .into_iter()
+        .chain(journeys.iter().copied());
     let mut text = row(heads.map(name).collect()) + "|" + &"---|".repeat(4 + journeys.len()) + "\n";
     for outcomes in report.by_cell() {
         let cell = &outcomes[0].subject.cell;
         let speakers = by_journey(outcomes).map(weightiest);
-        let verdicts: BTreeMap<_, _> =
-            speakers.map(|it| (it.subject.journey.as_str(), it.verdict())).collect();
+        let verdicts: BTreeMap<_, _> = speakers
+            .map(|it| (it.subject.journey.as_str(), it.verdict()))
+            .collect();
         let words = journeys.iter().map(|journey| match verdicts.get(journey) {
             None | Some(Verdict::Skipped) => "SKIP".to_owned(),
             Some(verdict) => verdict.to_string().to_uppercase(),
         });
-        let config = [&*cell.name, cell.harness.name(), &*cell.sandbox, &*cell.model].map(name);
+        let config = [
+            &*cell.name,
+            cell.harness.name(),
+            &*cell.sandbox,
+            &*cell.model,
+        ]
+        .map(name);
         text += &row(config.into_iter().chain(words).collect());
     }
     text
@@ -47,8 +59,15 @@ pub fn findings(report: &Report) -> String {
         let _ = writeln!(text, "- {}", markdown(remark));
     }
     for verdict in [Verdict::Fail, Verdict::Blocked, Verdict::Known] {
-        for outcome in report.with(verdict).filter(|it| it.decisive().is_some()).take(MAX_LISTED) {
-            let (name, why) = (markdown(&outcome.subject.to_string()), markdown(&outcome.why()));
+        for outcome in report
+            .with(verdict)
+            .filter(|it| it.decisive().is_some())
+            .take(MAX_LISTED)
+        {
+            let (name, why) = (
+                markdown(&outcome.subject.to_string()),
+                markdown(&outcome.why()),
+            );
             let rate = format!(" ({} of {} passed)", outcome.passes(), outcome.played.len());
             let rate = if report.repeat > 1 { rate.as_str() } else { "" };
             let _ = writeln!(text, "- **{verdict}** {name}{rate}: {why}");
@@ -63,5 +82,9 @@ fn name(text: &str) -> String {
     let bare = text.starts_with(char::is_alphanumeric)
         && text.chars().all(plain)
         && !text.contains("www.");
-    if bare { text.to_owned() } else { markdown(text) }
+    if bare {
+        text.to_owned()
+    } else {
+        markdown(text)
+    }
 }

@@ -22,8 +22,9 @@ impl Progress {
     pub fn begin(report: &Report, journeys: Option<&Path>, lines: bool) -> Self {
         let total = report.outcomes.len() - report.count(Verdict::Skipped);
         if lines {
-            let from =
-                journeys.map_or("the built-in journeys".into(), |it| it.display().to_string());
+            let from = journeys.map_or("the built-in journeys".into(), |it| {
+                it.display().to_string()
+            });
             console::out(&format!(
                 "running {} from {from} on {}",
                 count(total, "trial"),
@@ -31,7 +32,11 @@ impl Progress {
             ));
             skips(report);
         }
-        Self { lines, total, done: AtomicUsize::new(0) }
+        Self {
+            lines,
+            total,
+            done: AtomicUsize::new(0),
+        }
     }
 
     pub fn finished(&self, outcome: &Outcome) {
@@ -43,7 +48,11 @@ impl Progress {
         if let Some(played) = outcome.decisive() {
             let mut notes = vec![format!("{:.1} s", outcome.millis() as f64 / 1000.0)];
             if outcome.played.len() > 1 {
-                notes.push(format!("{} of {} passed", outcome.passes(), outcome.played.len()));
+                notes.push(format!(
+                    "{} of {} passed",
+                    outcome.passes(),
+                    outcome.played.len()
+                ));
             }
             let mut after = format!(" ({})", notes.join(", "));
             if verdict == Verdict::Known {
@@ -84,14 +93,20 @@ fn skips(report: &Report) {
     let mut groups: Vec<(&str, String, Vec<&Outcome>)> = Vec::new();
     for outcome in report.with(Verdict::Skipped) {
         let (cell, why) = (outcome.subject.cell.name.as_str(), outcome.why());
-        match groups.iter_mut().find(|group| group.0 == cell && group.1 == why) {
+        match groups
+            .iter_mut()
+            .find(|group| group.0 == cell && group.1 == why)
+        {
             Some(group) => group.2.push(outcome),
             None => groups.push((cell, why, vec![outcome])),
         }
     }
     for (cell, why, outcomes) in groups {
         let names = match outcomes.len() {
-            ..=5 => outcomes.iter().map(|outcome| outcome.subject.to_string()).collect(),
+            ..=5 => outcomes
+                .iter()
+                .map(|outcome| outcome.subject.to_string())
+                .collect(),
             trials => vec![format!("{cell}::* ({trials} trials)")],
         };
         for name in names {
@@ -108,27 +123,54 @@ fn skips(report: &Report) {
 /// Explains each failure, and ends with the verdict line.
 pub fn close(report: &Report, folder: Option<&Path>) {
     console::progress("");
-    for outcome in report.with(Verdict::Blocked).chain(report.with(Verdict::Fail)) {
+    for outcome in report
+        .with(Verdict::Blocked)
+        .chain(report.with(Verdict::Fail))
+    {
         if let Some(played) = outcome.decisive() {
             let (verdict, before) = (played.verdict, format!("\n---- {} ", outcome.subject));
             let after = format!(" ----\n{}", explain(played, report.rerun(outcome)));
-            console::marked(&before, colour(verdict), &verdict.to_string().to_uppercase(), &after);
+            console::marked(
+                &before,
+                colour(verdict),
+                &verdict.to_string().to_uppercase(),
+                &after,
+            );
         }
     }
     console::out("");
-    report.remarks().iter().for_each(|remark| console::out(remark));
+    report
+        .remarks()
+        .iter()
+        .for_each(|remark| console::out(remark));
     if let Some(folder) = folder {
         console::out(&format!("reports: {}", folder.display()));
     }
-    let (verdict, after) = (report.verdict(), format!(" on {}: {}", report.target, report.tally()));
-    console::marked("agenta-gate: ", colour(verdict), &verdict.to_string().to_uppercase(), &after);
+    let (verdict, after) = (
+        report.verdict(),
+        format!(" on {}: {}", report.target, report.tally()),
+    );
+    console::marked(
+        "agenta-gate: ",
+        colour(verdict),
+        &verdict.to_string().to_uppercase(),
+        &after,
+    );
 }
 
 /// Every finding at its line, then the turns in which they were made.
 pub fn explain(played: &Played, rerun: Option<String>) -> String {
     let mut text = format!("{}\n", brief(played.about.trim(), 300));
-    for (index, attempt) in played.attempts[..played.attempts.len() - 1].iter().enumerate() {
-        let _ = writeln!(text, "attempt {} showed nothing: {}", index + 1, first_finding(attempt));
+    for (index, attempt) in played.attempts[..played.attempts.len() - 1]
+        .iter()
+        .enumerate()
+    {
+        let _ = writeln!(
+            text,
+            "attempt {} showed nothing: {}",
+            index + 1,
+            first_finding(attempt)
+        );
     }
     for finding in played.findings() {
         let _ = write!(text, "\n{}", describe(finding, played));
@@ -139,16 +181,30 @@ pub fn explain(played: &Played, rerun: Option<String>) -> String {
         text += "\nwhat happened:\n";
         for event in part.iter().filter(|event| event.kind != "prompt") {
             let pointer = if event.marks.is_empty() { ' ' } else { '>' };
-            let trace =
-                event.trace.as_ref().map(|id| format!("  (trace {id})")).unwrap_or_default();
-            let line = format!("  {pointer} {:<7} {}{trace}", event.kind, brief(&event.text, 140));
+            let trace = event
+                .trace
+                .as_ref()
+                .map(|id| format!("  (trace {id})"))
+                .unwrap_or_default();
+            let line = format!(
+                "  {pointer} {:<7} {}{trace}",
+                event.kind,
+                brief(&event.text, 140)
+            );
             let _ = writeln!(text, "{}", line.trim_end());
         }
     }
     if events.iter().all(|event| event.marks.is_empty()) {
-        played.last().traces().for_each(|id| text += &format!("trace {id}\n"));
+        played
+            .last()
+            .traces()
+            .for_each(|id| text += &format!("trace {id}\n"));
     }
-    if played.findings().iter().any(|finding| finding.check.starts_with("snapshot.")) {
+    if played
+        .findings()
+        .iter()
+        .any(|finding| finding.check.starts_with("snapshot."))
+    {
         text += "review: cargo insta review, or drop `.new` from the .snap.new file's name\n";
     }
     text.extend(rerun.map(|command| format!("rerun: {command}")));
@@ -168,7 +224,11 @@ fn describe(finding: &Finding, played: &Played) -> String {
         brief(&finding.expected, 400),
         brief(&finding.seen, 600),
     );
-    let limit = if finding.check.starts_with("snapshot.") { 200 } else { 6 };
+    let limit = if finding.check.starts_with("snapshot.") {
+        200
+    } else {
+        6
+    };
     for line in finding.detail.lines().take(limit) {
         let _ = writeln!(text, "     |           {}", brief(line, 300));
     }
@@ -176,7 +236,11 @@ fn describe(finding: &Finding, played: &Played) -> String {
 }
 
 fn first_finding(attempt: &Attempt) -> String {
-    attempt.findings.first().map(Finding::line_of_text).unwrap_or_default()
+    attempt
+        .findings
+        .first()
+        .map(Finding::line_of_text)
+        .unwrap_or_default()
 }
 
 fn colour(verdict: Verdict) -> Colour {

@@ -32,22 +32,46 @@ pub fn events(conversations: &[Conversation], findings: &[Finding]) -> Vec<Event
                         && spot.exchange == Some(at)
                         && spot.call.as_deref() == call
                 };
-                findings.iter().filter(|it| here(&it.spot)).map(|it| it.check.clone()).collect()
+                findings
+                    .iter()
+                    .filter(|it| here(&it.spot))
+                    .map(|it| it.check.clone())
+                    .collect()
             };
             let mut add = |kind, text: &str, marks| {
                 let end = text.floor_char_boundary(MAX_TEXT_BYTES);
-                let text = format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" });
-                let trace = exchange.response.trace_id.as_deref().filter(|_| kind == "end");
+                let text = format!(
+                    "{}{}",
+                    &text[..end],
+                    if end < text.len() { "…" } else { "" }
+                );
+                let trace = exchange
+                    .response
+                    .trace_id
+                    .as_deref()
+                    .filter(|_| kind == "end");
                 let (trace, part) = (trace.map(|id| brief(id, 64)), (number, exchange.act));
-                events.push(Event { kind, text, trace, part, marks });
+                events.push(Event {
+                    kind,
+                    text,
+                    trace,
+                    part,
+                    marks,
+                });
             };
-            sent(exchange).iter().for_each(|(kind, text)| add(kind, text, Vec::new()));
+            sent(exchange)
+                .iter()
+                .for_each(|(kind, text)| add(kind, text, Vec::new()));
             let mut calls = ledger.calls.iter().filter(|call| {
                 call.announced.contains(&at) || call.outcomes.iter().any(|(when, _)| *when == at)
             });
             for call in calls.by_ref().take(MAX_CALLS) {
                 if call.first_seen == at {
-                    add("call", &format!("{} {}", call.name, call.input), marks(Some(call.id)));
+                    add(
+                        "call",
+                        &format!("{} {}", call.name, call.input),
+                        marks(Some(call.id)),
+                    );
                 }
                 if call.cards.contains(&at) {
                     add("card", call.name, Vec::new());
@@ -61,7 +85,11 @@ pub fn events(conversations: &[Conversation], findings: &[Finding]) -> Vec<Event
             if !reply.trim().is_empty() {
                 add("reply", reply.trim(), Vec::new());
             }
-            response.errors().iter().take(3).for_each(|error| add("error", error, Vec::new()));
+            response
+                .errors()
+                .iter()
+                .take(3)
+                .for_each(|error| add("error", error, Vec::new()));
             let end = match response.finish_reason() {
                 _ if response.is_success() && exchange.invoke().is_none() => response.outcome(),
                 _ if !response.is_stream() || response.broke.is_some() => response.summary(),
@@ -81,10 +109,16 @@ fn sent(exchange: &Exchange) -> Vec<(&'static str, String)> {
         Sent::Invoke(invoke) => invoke,
     };
     let answers = invoke.answers.iter().map(|answer| match answer {
-        Reply::Card { approved, .. } => {
-            ("answer", if *approved { "approve" } else { "refuse" }.into())
-        }
+        Reply::Card { approved, .. } => (
+            "answer",
+            if *approved { "approve" } else { "refuse" }.into(),
+        ),
         Reply::Result { output, .. } => ("answer", output.to_string()),
     });
-    invoke.prompt.iter().map(|prompt| ("prompt", prompt.clone())).chain(answers).collect()
+    invoke
+        .prompt
+        .iter()
+        .map(|prompt| ("prompt", prompt.clone()))
+        .chain(answers)
+        .collect()
 }

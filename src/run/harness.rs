@@ -40,14 +40,17 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
     let target = Target::choose(&options.target, &environment.names())?;
     let mut suite = Suite::load(&options.files)?;
     if options.table {
-        suite
-            .journeys
-            .extend(suite::parse_all(table::sources(&suite.golden, &target.declared.has)?)?);
+        suite.journeys.extend(suite::parse_all(table::sources(
+            &suite.golden,
+            &target.declared.has,
+        )?)?);
     }
     let mut trials = plan::plan(&suite, &target.declared, &options)?;
     retain_filtered(&mut trials, &options);
     if options.libtest.list {
-        let lines = trials.iter().map(|trial| format!("{}: test", trial.subject()));
+        let lines = trials
+            .iter()
+            .map(|trial| format!("{}: test", trial.subject()));
         lines.for_each(|line| console::out(&line));
         return Ok(Exit::Passed);
     }
@@ -57,7 +60,11 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
             "agenta-gate: no trial matches, so nothing was tested on {}",
             target.declared.label
         ));
-        return Ok(if target.implicit { Exit::Passed } else { Exit::Blocked });
+        return Ok(if target.implicit {
+            Exit::Passed
+        } else {
+            Exit::Blocked
+        });
     }
     for trial in trials.iter().filter(|trial| trial.aside.is_none()) {
         trial.terms(&suite, &target.declared, &options)?;
@@ -78,9 +85,15 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
 
     let (runtime, started) = (signals::runtime(), Instant::now());
     let stop = signals::stop_on_signal(&runtime);
-    let outcomes =
-        trials.iter().map(|trial| Outcome::pending(trial.subject(), trial.aside.clone()));
-    let mut report = Report::new(&target.declared.label, options.repeat, outcomes.collect(), rerun);
+    let outcomes = trials
+        .iter()
+        .map(|trial| Outcome::pending(trial.subject(), trial.aside.clone()));
+    let mut report = Report::new(
+        &target.declared.label,
+        options.repeat,
+        outcomes.collect(),
+        rerun,
+    );
     let folder = match Folder::create(&options.runs_dir, &report) {
         Ok(folder) => folder,
         Err(why) => {
@@ -108,10 +121,20 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
     });
     run_on_threads(&shared, trials, own_lines);
 
-    let Shared { mut session, folder, stop, outcomes, troubles, .. } =
-        Arc::into_inner(shared).expect("every trial has ended");
-    report.outcomes = outcomes.into_inner().unwrap_or_else(PoisonError::into_inner);
-    report.troubles = troubles.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Shared {
+        mut session,
+        folder,
+        stop,
+        outcomes,
+        troubles,
+        ..
+    } = Arc::into_inner(shared).expect("every trial has ended");
+    report.outcomes = outcomes
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
+    report.troubles = troubles
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
     let closing = runtime.block_on(session.close(report.count(Verdict::Fail) > 0));
     report.troubles.extend(closing.troubles);
     report.notices = closing.notices;
@@ -121,15 +144,32 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
     report::publish(&mut report, &folder, environment);
     let only_known =
         report.count(Verdict::Known) == report.outcomes.len() && report.is_untroubled();
-    Ok(if under_nextest && only_known { Exit::Passed } else { report.exit() })
+    Ok(if under_nextest && only_known {
+        Exit::Passed
+    } else {
+        report.exit()
+    })
 }
 
 /// libtest's filters, of which libtest-mimic itself takes only one.
 fn retain_filtered(trials: &mut Vec<Trial>, options: &Options) {
-    let super::options::Libtest { exact, skip, ignored, .. } = options.libtest.clone();
-    let any = Arguments { exact, skip, ignored, ..Arguments::default() };
+    let super::options::Libtest {
+        exact,
+        skip,
+        ignored,
+        ..
+    } = options.libtest.clone();
+    let any = Arguments {
+        exact,
+        skip,
+        ignored,
+        ..Arguments::default()
+    };
     let mut filters: Vec<_> = (options.filters.iter().cloned())
-        .map(|filter| Arguments { filter: Some(filter), ..any.clone() })
+        .map(|filter| Arguments {
+            filter: Some(filter),
+            ..any.clone()
+        })
         .collect();
     if filters.is_empty() {
         filters.push(any);
@@ -157,7 +197,9 @@ fn run_on_threads(shared: &Arc<Shared>, trials: Vec<Trial>, own_lines: bool) {
         libtest_mimic::Trial::ignorable_test(trial.subject().to_string(), move || {
             // As a task, it runs beside its connections and wakes no thread for each chunk.
             let own = shared.clone();
-            let task = shared.runtime.spawn(async move { own.outcome(&trial).await });
+            let task = shared
+                .runtime
+                .spawn(async move { own.outcome(&trial).await });
             let outcome = shared.runtime.block_on(task)?;
             shared.progress.finished(&outcome);
             let completion = match outcome.verdict() {
@@ -165,7 +207,10 @@ fn run_on_threads(shared: &Arc<Shared>, trials: Vec<Trial>, own_lines: bool) {
                 Verdict::Skipped | Verdict::Known => Ok(Completion::ignored()),
                 Verdict::Blocked | Verdict::Fail => Err(Failed::without_message()),
             };
-            shared.outcomes.lock().unwrap_or_else(PoisonError::into_inner)[index] = outcome;
+            shared
+                .outcomes
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)[index] = outcome;
             completion
         })
     });
@@ -179,8 +224,11 @@ fn run_on_threads(shared: &Arc<Shared>, trials: Vec<Trial>, own_lines: bool) {
 
 impl Shared {
     async fn outcome(&self, trial: &Trial) -> Outcome {
-        let mut outcome =
-            Outcome { subject: trial.subject(), aside: trial.aside.clone(), played: Vec::new() };
+        let mut outcome = Outcome {
+            subject: trial.subject(),
+            aside: trial.aside.clone(),
+            played: Vec::new(),
+        };
         for repetition in (1..=self.options.repeat).filter(|_| trial.aside.is_none()) {
             let played = match self.session.stage(&trial.cell) {
                 Ok(_) if self.stop.is_cancelled() => Err("the run was interrupted".to_owned()),
@@ -189,7 +237,12 @@ impl Shared {
             };
             match played {
                 Ok(played) => outcome.played.push(played),
-                Err(reason) => outcome.aside = Some(Aside { verdict: Verdict::Blocked, reason }),
+                Err(reason) => {
+                    outcome.aside = Some(Aside {
+                        verdict: Verdict::Blocked,
+                        reason,
+                    })
+                }
             }
         }
         outcome.played.shrink_to_fit();
@@ -197,16 +250,28 @@ impl Shared {
     }
 
     async fn play(&self, stage: &Stage, trial: &Trial, repetition: u16) -> Result<Played, String> {
-        let terms =
-            trial.terms(&self.suite, &self.declared, &self.options).map_err(|error| error.0)?;
+        let terms = trial
+            .terms(&self.suite, &self.declared, &self.options)
+            .map_err(|error| error.0)?;
         self.session.loss(false).await.map_or(Ok(()), Err)?;
         let (transcript, judgements) = stage.play(&trial.journey, terms).await;
-        let suspected = judgements.last().is_some_and(|last| last.verdict != Verdict::Pass);
+        let suspected = judgements
+            .last()
+            .is_some_and(|last| last.verdict != Verdict::Pass);
         self.session.loss(suspected).await.map_or(Ok(()), Err)?;
-        let saved = self.folder.save_transcript(&trial.subject(), repetition, &transcript);
-        let offered = judgements.last().map(|last| self.offer_snapshots(trial, last));
-        let failures = [saved.err(), offered.and_then(Result::err)].into_iter().flatten();
-        self.troubles.lock().unwrap_or_else(PoisonError::into_inner).extend(failures);
+        let saved = self
+            .folder
+            .save_transcript(&trial.subject(), repetition, &transcript);
+        let offered = judgements
+            .last()
+            .map(|last| self.offer_snapshots(trial, last));
+        let failures = [saved.err(), offered.and_then(Result::err)]
+            .into_iter()
+            .flatten();
+        self.troubles
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(failures);
         Ok(Played::new(&trial.journey, &transcript, judgements))
     }
 

@@ -62,10 +62,21 @@ pub struct Options {
     #[arg(long, env = "GATE_KEEP_ON_FAILURE", value_parser = BoolishValueParser::new())]
     pub keep_on_failure: bool,
     /// How many trials run at once
-    #[arg(long, visible_alias = "jobs", env = "GATE_JOBS", default_value = "6", value_name = "N")]
+    #[arg(
+        long,
+        visible_alias = "jobs",
+        env = "GATE_JOBS",
+        default_value = "6",
+        value_name = "N"
+    )]
     pub test_threads: NonZeroUsize,
     /// Where each run gets a folder for its reports
-    #[arg(long, env = "AGENTA_QA_RUNS_DIR", default_value = "gate-runs", value_name = "DIR")]
+    #[arg(
+        long,
+        env = "AGENTA_QA_RUNS_DIR",
+        default_value = "gate-runs",
+        value_name = "DIR"
+    )]
     pub runs_dir: PathBuf,
 
     #[command(flatten)]
@@ -110,17 +121,27 @@ pub struct Libtest {
 
 impl Options {
     /// The flags that choose trials, which a command that reruns one trial leaves out.
-    pub const SELECTING: [&str; 8] =
-        ["filters", "only", "cell", "all", "exact", "skip", "ignored", "repeat"];
+    pub const SELECTING: [&str; 8] = [
+        "filters", "only", "cell", "all", "exact", "skip", "ignored", "repeat",
+    ];
 
     pub fn required(&self) -> Needs {
-        let named =
-            |need: &Need| self.require.iter().any(|it| it == "all" || *it == need.to_string());
-        Need::value_variants().iter().copied().filter(named).collect()
+        let named = |need: &Need| {
+            self.require
+                .iter()
+                .any(|it| it == "all" || *it == need.to_string())
+        };
+        Need::value_variants()
+            .iter()
+            .copied()
+            .filter(named)
+            .collect()
     }
 }
 
 fn requirements() -> PossibleValuesParser {
-    let needs = Need::value_variants().iter().filter_map(Need::to_possible_value);
+    let needs = Need::value_variants()
+        .iter()
+        .filter_map(Need::to_possible_value);
     PossibleValuesParser::new(needs.chain([PossibleValue::new("all")]))
 }

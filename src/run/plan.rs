@@ -27,11 +27,17 @@ pub struct Trial {
 impl Trial {
     pub fn subject(&self) -> Subject {
         let Journey { name, case, .. } = &*self.journey;
-        Subject { cell: self.cell.clone(), journey: name.clone(), case: case.clone() }
+        Subject {
+            cell: self.cell.clone(),
+            journey: name.clone(),
+            case: case.clone(),
+        }
     }
 
     pub fn is_skipped(&self) -> bool {
-        self.aside.as_ref().is_some_and(|aside| aside.verdict == Verdict::Skipped)
+        self.aside
+            .as_ref()
+            .is_some_and(|aside| aside.verdict == Verdict::Skipped)
     }
 
     /// What the trial is judged against.
@@ -70,10 +76,17 @@ pub fn plan(suite: &Suite, declared: &Declared, options: &Options) -> Result<Vec
         for journey in &journeys {
             let skip = inapplicable(journey, &cell).or_else(|| idle.clone());
             let aside = match skip {
-                Some(reason) => Some(Aside { verdict: Verdict::Skipped, reason }),
+                Some(reason) => Some(Aside {
+                    verdict: Verdict::Skipped,
+                    reason,
+                }),
                 None => unmet(journey, &has, declared, &required),
             };
-            trials.push(Trial { cell: cell.clone(), journey: (*journey).clone(), aside });
+            trials.push(Trial {
+                cell: cell.clone(),
+                journey: (*journey).clone(),
+                aside,
+            });
         }
     }
     trials.sort_by_key(|trial| Reverse(trial.aside.is_none().then(|| invokes(&trial.journey))));
@@ -82,20 +95,37 @@ pub fn plan(suite: &Suite, declared: &Declared, options: &Options) -> Result<Vec
 
 /// Why `journey` means nothing on `cell`.
 pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
-    let harnesses = journey.harnesses.as_ref().filter(|own| !own.contains(&cell.harness))?;
+    let harnesses = journey
+        .harnesses
+        .as_ref()
+        .filter(|own| !own.contains(&cell.harness))?;
     let names: Vec<_> = harnesses.iter().map(|harness| harness.name()).collect();
-    Some(format!("for {} only, and this cell runs {}", names.join(" and "), cell.harness.name()))
+    Some(format!(
+        "for {} only, and this cell runs {}",
+        names.join(" and "),
+        cell.harness.name()
+    ))
 }
 
 fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<Aside> {
-    let too_old = journey.since.filter(|since| declared.release.is_none_or(|own| own < *since));
-    let lacking = journey.needs.difference(has).copied().chain(too_old.map(|_| Need::Release));
+    let too_old = journey
+        .since
+        .filter(|since| declared.release.is_none_or(|own| own < *since));
+    let lacking = journey
+        .needs
+        .difference(has)
+        .copied()
+        .chain(too_old.map(|_| Need::Release));
     let need = lacking.max_by_key(|need| required.contains(need))?;
     let reason = match too_old.filter(|_| need == Need::Release) {
         Some(since) => format!("needs {since} or newer (--release)"),
         None => need.remedy().to_owned(),
     };
-    let verdict = if required.contains(&need) { Verdict::Blocked } else { Verdict::Skipped };
+    let verdict = if required.contains(&need) {
+        Verdict::Blocked
+    } else {
+        Verdict::Skipped
+    };
     Some(Aside { verdict, reason })
 }
 
@@ -108,7 +138,9 @@ fn has(cell: &Cell, declared: &Declared) -> Needs {
 fn invokes(journey: &Journey) -> usize {
     let answered =
         |call: &&crate::input::journey::Call| call.card.is_some() || call.result.is_some();
-    let turns = journey.turns().map(|turn| 1 + turn.calls.iter().filter(answered).count());
+    let turns = journey
+        .turns()
+        .map(|turn| 1 + turn.calls.iter().filter(answered).count());
     turns.filter(|_| journey.converses()).sum()
 }
 
@@ -117,8 +149,14 @@ fn select_journeys<'a>(
     only: &[String],
 ) -> Result<Vec<&'a Arc<Journey>>, Invalid> {
     let names = |journey: &Journey, name: &String| journey.name == *name || journey.id() == *name;
-    if let Some(name) = only.iter().find(|name| !suite.journeys.iter().any(|it| names(it, name))) {
-        let hint = suggest(name, suite.journeys.iter().map(|journey| journey.name.as_str()));
+    if let Some(name) = only
+        .iter()
+        .find(|name| !suite.journeys.iter().any(|it| names(it, name)))
+    {
+        let hint = suggest(
+            name,
+            suite.journeys.iter().map(|journey| journey.name.as_str()),
+        );
         return Err(format!("--only: no journey is named `{name}`{hint}").into());
     }
     let wanted =
@@ -132,13 +170,21 @@ fn select_cells(
     options: &Options,
 ) -> Result<Vec<(Cell, Option<String>)>, Invalid> {
     let all = cells::load(options.cells.as_deref())?;
-    if let Some(name) = options.cell.iter().find(|name| all.iter().all(|it| it.name != **name)) {
+    if let Some(name) = options
+        .cell
+        .iter()
+        .find(|name| all.iter().all(|it| it.name != **name))
+    {
         let hint = suggest(name, all.iter().map(|cell| cell.name.as_str()));
         return Err(format!("--cell: no cell is named `{name}`{hint}").into());
     }
     let scripted = declared.has.contains(&Need::ScriptedModel);
     let local_only = declared.has.contains(&Need::LocalSandboxOnly);
-    let default = if scripted { "scripted" } else { DEFAULT_REAL_CELL };
+    let default = if scripted {
+        "scripted"
+    } else {
+        DEFAULT_REAL_CELL
+    };
     let mut selected = Vec::new();
     for mut cell in all {
         let lacks = match cell.credential {
@@ -160,8 +206,10 @@ fn select_cells(
             }
             _ => continue,
         };
-        if let Some(model) =
-            options.model.as_ref().filter(|_| idle.is_none() && !cell.is_scripted())
+        if let Some(model) = options
+            .model
+            .as_ref()
+            .filter(|_| idle.is_none() && !cell.is_scripted())
         {
             cell.model.clone_from(model);
         }

@@ -29,7 +29,11 @@ pub struct Patience {
 
 impl Patience {
     pub fn new(seconds: u64) -> Self {
-        Self { started: Instant::now(), limit: Duration::from_secs(seconds), reported: None }
+        Self {
+            started: Instant::now(),
+            limit: Duration::from_secs(seconds),
+            reported: None,
+        }
     }
 
     fn left(&self) -> Duration {
@@ -45,13 +49,25 @@ impl Patience {
                 "{what} was not ready within {limit} s: {seen_text}. Check the URL, or raise --wait"
             ));
         }
-        if self.reported.is_none_or(|when| when.elapsed() >= PROGRESS_EVERY) {
-            console::err(&format!("waiting for {what}, {waited} s of {limit}: {seen_text}"));
+        if self
+            .reported
+            .is_none_or(|when| when.elapsed() >= PROGRESS_EVERY)
+        {
+            console::err(&format!(
+                "waiting for {what}, {waited} s of {limit}: {seen_text}"
+            ));
             self.reported = Some(Instant::now());
         }
-        let seconds = seen.retry_after.unwrap_or(POLL_SECONDS).clamp(1, self.left().as_secs() + 1);
+        let seconds = seen
+            .retry_after
+            .unwrap_or(POLL_SECONDS)
+            .clamp(1, self.left().as_secs() + 1);
         let slept = client.pause(0, Some(seconds)).await;
-        if slept { Ok(()) } else { Err(Response::interrupted().outcome()) }
+        if slept {
+            Ok(())
+        } else {
+            Err(Response::interrupted().outcome())
+        }
     }
 }
 
@@ -61,8 +77,11 @@ pub async fn wait_for_health(client: &Client, patience: &mut Patience) -> Result
         loop {
             let limit = patience.left().clamp(PROGRESS_EVERY, 3 * PROGRESS_EVERY);
             let asked = send(client.request("GET", path, None).timeout(limit));
-            let seen =
-                client.stop.run_until_cancelled(asked).await.unwrap_or_else(Response::interrupted);
+            let seen = client
+                .stop
+                .run_until_cancelled(asked)
+                .await
+                .unwrap_or_else(Response::interrupted);
             match seen.obstacle() {
                 None if seen.is_success() && seen.body.is_object() => break,
                 None if seen.is_success() => {
@@ -88,13 +107,22 @@ pub async fn probe(stage: &Stage, cell: &Cell, mut patience: Patience) -> Result
     loop {
         let (conversation, leftovers) = stage.converse(&probe[0], cell).await;
         stage.tidy(leftovers, false).await;
-        let Some(exchange) = conversation.exchanges.first() else { return Ok(()) };
-        if exchange.response.obstacle().is_some_and(|obstacle| obstacle.passing) {
-            patience.wait(stage.client(), "the agent service", &exchange.response).await?;
+        let Some(exchange) = conversation.exchanges.first() else {
+            return Ok(());
+        };
+        if exchange
+            .response
+            .obstacle()
+            .is_some_and(|obstacle| obstacle.passing)
+        {
+            patience
+                .wait(stage.client(), "the agent service", &exchange.response)
+                .await?;
         } else {
             let cause = diagnose(exchange, cell.is_scripted());
-            return cause
-                .map_or(Ok(()), |cause| Err(format!("a first turn on {} {cause}", cell.name)));
+            return cause.map_or(Ok(()), |cause| {
+                Err(format!("a first turn on {} {cause}", cell.name))
+            });
         }
     }
 }
@@ -126,17 +154,23 @@ fn diagnose(exchange: &Exchange, scripted: bool) -> Option<String> {
     {
         return Some(format!("got {}. {model_remedy}", response.summary()));
     } else if let Some(error) = response.errors().first().filter(|_| !answered) {
-        return Some(format!("ended in an error: {}. {model_remedy}", brief(error, 400)));
+        return Some(format!(
+            "ended in an error: {}. {model_remedy}",
+            brief(error, 400)
+        ));
     }
-    match (notes.first(), exchange.invoke().and_then(|invoke| invoke.run.as_ref())) {
+    match (
+        notes.first(),
+        exchange.invoke().and_then(|invoke| invoke.run.as_ref()),
+    ) {
         (Some(note), _) if note.version != script::VERSION => Some(format!(
             "met a scripted model for prompt version {}, not {}. Host this release's model",
             note.version,
             script::VERSION
         )),
-        (None, _) if scripted && response.finish_reason() == Some("stop") => {
-            Some(format!("had no answer from the scripted model. {model_remedy}"))
-        }
+        (None, _) if scripted && response.finish_reason() == Some("stop") => Some(format!(
+            "had no answer from the scripted model. {model_remedy}"
+        )),
         (_, Some(Err(why))) if answered => Some(format!("was not tapped: {why}")),
         _ => None,
     }

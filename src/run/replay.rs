@@ -18,7 +18,10 @@ pub fn replay(
     snapshots: Option<&Path>,
     golden: Option<&Path>,
 ) -> Result<Exit, Invalid> {
-    let golden = golden.map(|path| Golden::parse(&Source::read(path)?)).transpose()?.map(Arc::new);
+    let golden = golden
+        .map(|path| Golden::parse(&Source::read(path)?))
+        .transpose()?
+        .map(Arc::new);
     let (folder, mut report) = Folder::open(path)?;
     report.target = format!("a saved run of {}", report.target);
     let progress = terminal::Progress::begin(&report, Some(path), true);
@@ -30,10 +33,10 @@ pub fn replay(
                 load_transcript(&folder, &outcome.subject, repetition)?
             else {
                 let reason = "its transcript is missing".to_owned();
-                outcome.aside = outcome
-                    .aside
-                    .take()
-                    .or(planned.then_some(Aside { verdict: Verdict::Blocked, reason }));
+                outcome.aside = outcome.aside.take().or(planned.then_some(Aside {
+                    verdict: Verdict::Blocked,
+                    reason,
+                }));
                 break;
             };
             let terms = &mut transcript.terms;
@@ -41,7 +44,11 @@ pub fn replay(
             if snapshots.is_some() {
                 terms.snapshots = Some(read_snapshots(snapshots, terms.cell.harness, &journey)?);
             }
-            outcome.played.push(Played::new(&journey, &transcript, judge(&journey, &transcript)));
+            outcome.played.push(Played::new(
+                &journey,
+                &transcript,
+                judge(&journey, &transcript),
+            ));
         }
         progress.finished(outcome);
     }
@@ -55,7 +62,9 @@ pub fn load_transcript(
     subject: &Subject,
     repetition: u16,
 ) -> Result<Option<(Journey, Transcript)>, Invalid> {
-    let Some(transcript) = folder.read_transcript(subject, repetition)? else { return Ok(None) };
+    let Some(transcript) = folder.read_transcript(subject, repetition)? else {
+        return Ok(None);
+    };
     let journey = transcript.journey()?;
     if (&journey.name, &journey.case) != (&subject.journey, &subject.case) {
         return Err(format!("the transcript of {subject} holds {}", journey.id()).into());

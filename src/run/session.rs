@@ -51,7 +51,10 @@ pub struct Closing {
 impl Session {
     /// The stage, or why `cell` cannot run on it.
     pub fn stage(&self, cell: &Cell) -> Result<&Stage, &str> {
-        match (self.failure.as_ref().or(self.cell_failures.get(&cell.name)), &self.stage) {
+        match (
+            self.failure.as_ref().or(self.cell_failures.get(&cell.name)),
+            &self.stage,
+        ) {
             (None, Some(stage)) => Ok(stage),
             (failure, _) => Err(failure.map_or("the target was not started", String::as_str)),
         }
@@ -63,7 +66,11 @@ impl Session {
     }
 
     pub async fn close(&mut self, failed: bool) -> Closing {
-        let mut closing = Closing { conversations: 0, notices: Vec::new(), troubles: Vec::new() };
+        let mut closing = Closing {
+            conversations: 0,
+            notices: Vec::new(),
+            troubles: Vec::new(),
+        };
         if let Some(stage) = self.stage.take() {
             closing.conversations = stage.sessions();
             // A target that is lost is removed whole, with all that the stage put in it.
@@ -151,7 +158,9 @@ impl<'a> Setup<'a> {
         let mut patience = Patience::new(self.wait);
         preflight::wait_for_health(&client, &mut patience).await?;
 
-        let stage = session.stage.insert(Stage::open(client, access, &self.network).await?);
+        let stage = session
+            .stage
+            .insert(Stage::open(client, access, &self.network).await?);
         stage.custom_slug = self.custom_slug.clone();
         stage.keep_on_failure = self.keep_on_failure;
         let cells = self.cells.iter().map(|(cell, _)| cell.as_ref());
@@ -163,9 +172,14 @@ impl<'a> Setup<'a> {
             stage.store_provider_key(provider, key).await?;
         }
 
-        let probed = self.cells.iter().filter(|(_, converses)| *converses && self.probes);
+        let probed = self
+            .cells
+            .iter()
+            .filter(|(_, converses)| *converses && self.probes);
         let probes = probed.map(async |(cell, _)| {
-            let failure = preflight::probe(stage, cell, patience.clone()).await.err()?;
+            let failure = preflight::probe(stage, cell, patience.clone())
+                .await
+                .err()?;
             Some((cell.name.clone(), failure))
         });
         session.cell_failures = join_all(probes).await.into_iter().flatten().collect();
@@ -195,10 +209,13 @@ fn provider_key(
         return Err(format!("the cell {name} has a real model, which needs --egress").into());
     }
     // A bare name must not send one provider's key to another.
-    let variable = options.provider_key_var.iter().find_map(|entry| match entry.split_once('=') {
-        Some((own, variable)) => (own == provider).then_some(variable),
-        None => (options.cell.len() <= 1 && !options.all).then_some(entry.as_str()),
-    });
+    let variable = options
+        .provider_key_var
+        .iter()
+        .find_map(|entry| match entry.split_once('=') {
+            Some((own, variable)) => (own == provider).then_some(variable),
+            None => (options.cell.len() <= 1 && !options.all).then_some(entry.as_str()),
+        });
     let key = match variable {
         Some(variable) => environment.get(variable).filter(|key| !key.trim().is_empty()).ok_or(
             "the variable that --provider-key-var names is not set; give its name, not its value",

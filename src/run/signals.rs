@@ -9,7 +9,10 @@ use crate::report::Exit;
 
 /// The gate mostly waits, so two threads serve any number of trials.
 pub fn runtime() -> Runtime {
-    let runtime = Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let runtime = Builder::new_multi_thread()
+        .worker_threads(2)
+        .enable_all()
+        .build();
     runtime.expect("the operating system allows two threads")
 }
 
@@ -17,7 +20,11 @@ pub fn runtime() -> Runtime {
 pub fn stop_on_signal(runtime: &Runtime) -> CancellationToken {
     let _context = runtime.enter();
     let stop = CancellationToken::new();
-    for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+    for kind in [
+        SignalKind::interrupt(),
+        SignalKind::terminate(),
+        SignalKind::hangup(),
+    ] {
         let (mut signals, stop) = (signal(kind).expect("a catchable signal"), stop.clone());
         runtime.spawn(async move {
             signals.recv().await;

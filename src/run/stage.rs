@@ -45,10 +45,17 @@ impl Stage {
             .model
             .iter()
             .flat_map(|Endpoint { url, key }| [(MODEL_URL, url), (MODEL_KEY, key)]);
-        let values =
-            Values(model.map(|(name, value)| (name.into(), value.as_str().into())).collect());
+        let values = Values(
+            model
+                .map(|(name, value)| (name.into(), value.as_str().into()))
+                .collect(),
+        );
         Ok(Self {
-            driver: Driver { project, tap, values },
+            driver: Driver {
+                project,
+                tap,
+                values,
+            },
             scripted_slug: format!("gate-{}", &net::random_key()[..12]),
             custom_slug: String::new(),
             keep_on_failure: false,
@@ -63,10 +70,17 @@ impl Stage {
     }
 
     pub async fn store_model(&mut self, model: &Endpoint, cells: &[&Cell]) -> Result<(), String> {
-        let models: Vec<_> = cells.iter().map(|cell| json!({"slug": cell.model})).collect();
+        let models: Vec<_> = cells
+            .iter()
+            .map(|cell| json!({"slug": cell.model}))
+            .collect();
         let provider = json!({"url": model.url, "key": model.key});
         let data = json!({"kind": "custom", "provider": provider, "models": models});
-        let stored = self.driver.project.store(&self.scripted_slug, "custom_provider", data).await;
+        let stored = self
+            .driver
+            .project
+            .store(&self.scripted_slug, "custom_provider", data)
+            .await;
         self.stored.push(stored.map_err(|why| {
             format!("cannot register the scripted model: {why}. Check the API key and --model-url")
         })?);
@@ -75,8 +89,13 @@ impl Stage {
 
     pub async fn store_provider_key(&mut self, provider: &str, key: &str) -> Result<(), String> {
         let data = json!({"kind": provider, "provider": {"key": key}});
-        let stored = self.driver.project.store(provider, "provider_key", data).await;
-        self.stored.push(stored.map_err(|why| format!("cannot store the {provider} key: {why}"))?);
+        let stored = self
+            .driver
+            .project
+            .store(provider, "provider_key", data)
+            .await;
+        self.stored
+            .push(stored.map_err(|why| format!("cannot store the {provider} key: {why}"))?);
         Ok(())
     }
 
@@ -88,26 +107,48 @@ impl Stage {
             let (attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
             let judgement = judge_attempt(journey, &terms, &attempt);
             let keep = self.keep_on_failure && judgement.verdict == Verdict::Fail;
-            join_all(leftovers.into_iter().map(|leftovers| self.tidy(leftovers, keep))).await;
+            join_all(
+                leftovers
+                    .into_iter()
+                    .map(|leftovers| self.tidy(leftovers, keep)),
+            )
+            .await;
 
-            let exchanges = attempt.iter().flat_map(|conversation| &conversation.exchanges);
-            let retry_after = exchanges.filter_map(|exchange| exchange.response.retry_after).max();
+            let exchanges = attempt
+                .iter()
+                .flat_map(|conversation| &conversation.exchanges);
+            let retry_after = exchanges
+                .filter_map(|exchange| exchange.response.retry_after)
+                .max();
             let again = judgement.deserves_retry() && attempts.len() + 1 < ATTEMPTS;
             attempts.push(attempt);
             judgements.push(judgement);
             if !again || !self.client().pause(attempts.len(), retry_after).await {
                 let (source, case) = (journey.source.clone(), journey.case.clone());
-                let transcript =
-                    Transcript { format: FORMAT, journey: source, case, terms, attempts };
+                let transcript = Transcript {
+                    format: FORMAT,
+                    journey: source,
+                    case,
+                    terms,
+                    attempts,
+                };
                 return (transcript, judgements);
             }
         }
     }
 
     pub async fn converse(&self, journey: &Journey, cell: &Cell) -> (Conversation, Leftovers) {
-        let slug = if cell.is_scripted() { &self.scripted_slug } else { &self.custom_slug };
-        let played = self.driver.converse(journey, &cell.template(slug), cell.is_scripted()).await;
-        self.sessions.fetch_add(played.1.sessions(), Ordering::Relaxed);
+        let slug = if cell.is_scripted() {
+            &self.scripted_slug
+        } else {
+            &self.custom_slug
+        };
+        let played = self
+            .driver
+            .converse(journey, &cell.template(slug), cell.is_scripted())
+            .await;
+        self.sessions
+            .fetch_add(played.1.sessions(), Ordering::Relaxed);
         played
     }
 
@@ -118,7 +159,10 @@ impl Stage {
     async fn remove(&self, routes: &[Route]) {
         for route in routes {
             if let Err(why) = self.driver.project.remove(route).await {
-                self.not_removed.lock().unwrap_or_else(PoisonError::into_inner).push(why);
+                self.not_removed
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push(why);
             }
         }
     }
@@ -131,17 +175,27 @@ impl Stage {
     /// Removes the run's secrets and its account. Returns what the user should know is left.
     pub async fn close(&self, failed: bool) -> Vec<String> {
         self.remove(&self.stored).await;
-        let mut left = self.not_removed.lock().unwrap_or_else(PoisonError::into_inner).split_off(0);
+        let mut left = self
+            .not_removed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .split_off(0);
         let (project, mut notices) = (&self.driver.project, Vec::new());
         match project.email() {
             Some(email) if failed && self.keep_on_failure => {
-                notices.push(format!("kept the account {email}, with the project {}", project.id));
+                notices.push(format!(
+                    "kept the account {email}, with the project {}",
+                    project.id
+                ));
             }
             // The account takes all that was in it along.
             Some(_) => left = project.close().await.err().into_iter().collect(),
             None => {}
         }
-        notices.extend(left.into_iter().map(|why| format!("could not remove {why}")));
+        notices.extend(
+            left.into_iter()
+                .map(|why| format!("could not remove {why}")),
+        );
         notices
     }
 }

@@ -16,47 +16,86 @@ pub enum Reply {
 
 /// `label` is what followed the model's key in the bearer token, which `rotate` looks for.
 pub fn answer(request: &Value, label: &str) -> Reply {
-    let messages: Vec<_> = items(&request["messages"]).iter().map(Message::read).collect();
+    let messages: Vec<_> = items(&request["messages"])
+        .iter()
+        .map(Message::read)
+        .collect();
     let users = messages.iter().filter(|message| message.role == "user");
-    let prompt = users.flat_map(|user| Prompt::find_all(&user.text)).max_by_key(|it| it.turn);
+    let prompt = users
+        .flat_map(|user| Prompt::find_all(&user.text))
+        .max_by_key(|it| it.turn);
     let Some(mut prompt) = prompt else {
         return text("This is agenta-gate's scripted model. It was sent no prompt of the gate's.");
     };
     if prompt.version != VERSION {
-        return text(Note { version: VERSION, ..Note::default() }.to_string());
+        return text(
+            Note {
+                version: VERSION,
+                ..Note::default()
+            }
+            .to_string(),
+        );
     }
 
     let own = |note: &&Note| note.nonce == prompt.nonce && note.turn == prompt.turn;
     let reached = |message: &Message| message.notes.iter().filter(own).map(|it| it.next).max();
-    let latest_user = messages.iter().rposition(|message| message.role == "user").unwrap_or(0);
+    let latest_user = messages
+        .iter()
+        .rposition(|message| message.role == "user")
+        .unwrap_or(0);
     let (before, since) = messages.split_at(latest_user + 1);
     // A turn pauses only at the calls made last, so a rebuilt session repeats from there.
     let resumed_at = before.iter().filter_map(reached).max();
     let made: usize = since.iter().map(|message| message.calls).sum();
-    let next = resumed_at.unwrap_or(0).saturating_add(made).min(prompt.calls.len());
+    let next = resumed_at
+        .unwrap_or(0)
+        .saturating_add(made)
+        .min(prompt.calls.len());
 
-    let sent = report(request, &messages, label, !messages[latest_user].notes.is_empty());
-    let note =
-        Note { version: VERSION, nonce: prompt.nonce.clone(), turn: prompt.turn, next, sent };
+    let sent = report(
+        request,
+        &messages,
+        label,
+        !messages[latest_user].notes.is_empty(),
+    );
+    let note = Note {
+        version: VERSION,
+        nonce: prompt.nonce.clone(),
+        turn: prompt.turn,
+        next,
+        sent,
+    };
     let mut calls = prompt.calls.split_off(next);
     // Repeated calls go one at a time, so that each has a note of its own to resume from.
-    let together = calls.iter().skip(1).take_while(|call| call.parallel && resumed_at.is_none());
+    let together = calls
+        .iter()
+        .skip(1)
+        .take_while(|call| call.parallel && resumed_at.is_none());
     calls.truncate(1 + together.count());
     match prompt.mishap {
-        _ if !calls.is_empty() => Reply::Message { text: note.to_string(), calls },
+        _ if !calls.is_empty() => Reply::Message {
+            text: note.to_string(),
+            calls,
+        },
         None => text(format!("{note}{}", prompt.last_word())),
         Some(Mishap::Empty) => text(""),
-        Some(Mishap::Status(status)) => {
-            Reply::Error { status, message: format!("scripted failure {}", prompt.nonce) }
-        }
+        Some(Mishap::Status(status)) => Reply::Error {
+            status,
+            message: format!("scripted failure {}", prompt.nonce),
+        },
     }
 }
 
 /// What the model was sent, as names and markers only, so that no prompt text leaves it.
 fn report(request: &Value, messages: &[Message], label: &str, rebuilt: bool) -> Value {
     let joined = |roles: &[&str]| {
-        let chosen = messages.iter().filter(|message| roles.contains(&message.role));
-        chosen.map(|message| message.text.as_str()).collect::<Vec<_>>().join("\n")
+        let chosen = messages
+            .iter()
+            .filter(|message| roles.contains(&message.role));
+        chosen
+            .map(|message| message.text.as_str())
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     let listed = |text: &str| {
         let mut found: Vec<_> = markers(text).map(str::to_owned).collect();
@@ -65,7 +104,9 @@ fn report(request: &Value, messages: &[Message], label: &str, rebuilt: bool) -> 
         found
     };
     let system = joined(&["system", "developer"]);
-    let tools = items(&request["tools"]).iter().map(|tool| &tool["function"]["name"]);
+    let tools = items(&request["tools"])
+        .iter()
+        .map(|tool| &tool["function"]["name"]);
     json!({
         "tools": tools.collect::<Vec<_>>(),
         "definitions": listed(&request["tools"].to_string()),
@@ -89,14 +130,29 @@ struct Message<'a> {
 impl<'a> Message<'a> {
     fn read(message: &'a Value) -> Self {
         let content = &message["content"];
-        let parts = items(content).iter().filter_map(|part| part["text"].as_str());
-        let whole = content.as_str().into_iter().chain(parts).collect::<Vec<_>>().join("\n");
+        let parts = items(content)
+            .iter()
+            .filter_map(|part| part["text"].as_str());
+        let whole = content
+            .as_str()
+            .into_iter()
+            .chain(parts)
+            .collect::<Vec<_>>()
+            .join("\n");
         let (notes, text) = note::split(&whole);
         let role = message["role"].as_str().unwrap_or_default();
-        Self { role, text, notes, calls: items(&message["tool_calls"]).len() }
+        Self {
+            role,
+            text,
+            notes,
+            calls: items(&message["tool_calls"]).len(),
+        }
     }
 }
 
 fn text(text: impl Into<String>) -> Reply {
-    Reply::Message { text: text.into(), calls: Vec::new() }
+    Reply::Message {
+        text: text.into(),
+        calls: Vec::new(),
+    }
 }

@@ -44,6 +44,10 @@ pub fn split(mut text: &str) -> (Vec<Note>, String) {
 
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(formatter, "{OPEN}{}]", serde_json::to_string(self).map_err(|_| fmt::Error)?)
+        writeln!(
+            formatter,
+            "{OPEN}{}]",
+            serde_json::to_string(self).map_err(|_| fmt::Error)?
+        )
     }
 }

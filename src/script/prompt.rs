@@ -41,7 +41,13 @@ impl Prompt {
             parallel: call.parallel,
         });
         let (calls, nonce) = (calls.collect(), nonce.to_owned());
-        Self { version: VERSION, nonce, turn: turn.number, calls, mishap: turn.mishap }
+        Self {
+            version: VERSION,
+            nonce,
+            turn: turn.number,
+            calls,
+            mishap: turn.mishap,
+        }
     }
 
     pub fn last_word(&self) -> String {
@@ -60,8 +66,13 @@ impl Prompt {
         let mut lines = text.lines();
         let mut header = lines.next()?.split(' ');
         let version = header.next()?.parse().ok()?;
-        let mut prompt =
-            Self { version, nonce: String::new(), turn: 0, calls: Vec::new(), mishap: None };
+        let mut prompt = Self {
+            version,
+            nonce: String::new(),
+            turn: 0,
+            calls: Vec::new(),
+            mishap: None,
+        };
         if version != VERSION {
             return Some(prompt);
         }
@@ -81,7 +92,11 @@ impl Prompt {
                     let together = order.strip_prefix(TOGETHER);
                     let (tool, input) = together.unwrap_or(order).split_once(' ')?;
                     let (tool, input) = (tool.to_owned(), serde_json::from_str(input).ok()?);
-                    prompt.calls.push(Order { tool, input, parallel: together.is_some() });
+                    prompt.calls.push(Order {
+                        tool,
+                        input,
+                        parallel: together.is_some(),
+                    });
                 }
             }
         }
@@ -91,11 +106,23 @@ impl Prompt {
 
 impl fmt::Display for Prompt {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(formatter, "{HEADER}{} {} turn {}", self.version, self.nonce, self.turn)?;
+        writeln!(
+            formatter,
+            "{HEADER}{} {} turn {}",
+            self.version, self.nonce, self.turn
+        )?;
         if !self.calls.is_empty() {
             writeln!(formatter, "{CALLS}")?;
         }
-        for (index, Order { tool, input, parallel }) in self.calls.iter().enumerate() {
+        for (
+            index,
+            Order {
+                tool,
+                input,
+                parallel,
+            },
+        ) in self.calls.iter().enumerate()
+        {
             let together = if *parallel { TOGETHER } else { "" };
             writeln!(formatter, "{}. {together}{tool} {input}", index + 1)?;
         }

@@ -6,6 +6,9 @@ pub mod tls;
 
 /// Compares a key without giving away, by its timing, how much of it was right.
 fn is_key(given: &str, key: &str) -> bool {
-    let differences = given.bytes().zip(key.bytes()).fold(0, |all, (a, b)| all | (a ^ b));
+    let differences = given
+        .bytes()
+        .zip(key.bytes())
+        .fold(0, |all, (a, b)| all | (a ^ b));
     given.len() == key.len() && differences == 0
 }

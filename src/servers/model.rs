@@ -36,7 +36,10 @@ pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
         .route("/health", get(async || Json(health)))
         .route("/v1/chat/completions", post(complete))
         .route("/chat/completions", post(complete))
-        .with_state(Settings { key: key.map(Arc::from), pace })
+        .with_state(Settings {
+            key: key.map(Arc::from),
+            pace,
+        })
 }
 
 async fn complete(State(Settings { key, pace }): State<Settings>, request: Request) -> Response {
@@ -72,7 +75,11 @@ fn label<'a>(bearer: &'a str, key: Option<&str>) -> Option<&'a str> {
         return Some(bearer.split_once('.').map_or("", |(_, label)| label));
     };
     let (given, rest) = bearer.split_at_checked(key.len())?;
-    let label = if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') };
+    let label = if rest.is_empty() {
+        Some(rest)
+    } else {
+        rest.strip_prefix('.')
+    };
     label.filter(|_| super::is_key(given, key))
 }
 
@@ -97,11 +104,21 @@ fn chunks(model: &Value, text: &str, calls: &[Order]) -> (String, String) {
         let id = format!("call_{}", &net::random_key()[..16]);
         let function = json!({"name": call.tool, "arguments": head});
         let first = json!({"index": index, "id": id, "type": "function", "function": function});
-        for piece in [first, json!({"index": index, "function": {"arguments": tail}})] {
+        for piece in [
+            first,
+            json!({"index": index, "function": {"arguments": tail}}),
+        ] {
             body += &chunk(json!({"tool_calls": [piece]}), None);
         }
     }
-    let finish = chunk(json!({}), Some(if calls.is_empty() { "stop" } else { "tool_calls" }));
+    let finish = chunk(
+        json!({}),
+        Some(if calls.is_empty() {
+            "stop"
+        } else {
+            "tool_calls"
+        }),
+    );
     (body, finish + "data: [DONE]\n\n")
 }
 

@@ -34,9 +34,17 @@ impl Tap {
 /// The payloads hold live credentials, so collecting them takes `key`.
 pub fn routes(runner: &str, key: &str) -> Router {
     let (runner, key) = (runner.trim_end_matches('/').to_owned(), key.to_owned());
-    let tap = Tap { runner, key, client: net::local_client(), kept: Mutex::default() };
+    let tap = Tap {
+        runner,
+        key,
+        client: net::local_client(),
+        kept: Mutex::default(),
+    };
     let collect_route = format!("{ROUTE}/{{session}}");
-    Router::new().route(&collect_route, delete(collect)).fallback(forward).with_state(Arc::new(tap))
+    Router::new()
+        .route(&collect_route, delete(collect))
+        .fallback(forward)
+        .with_state(Arc::new(tap))
 }
 
 async fn collect(
@@ -48,7 +56,11 @@ async fn collect(
         return StatusCode::UNAUTHORIZED.into_response();
     }
     let mut kept = tap.kept();
-    match kept.iter().position(|(own, _)| *own == session).and_then(|at| kept.remove(at)) {
+    match kept
+        .iter()
+        .position(|(own, _)| *own == session)
+        .and_then(|at| kept.remove(at))
+    {
         Some((_, payload)) => payload.into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
     }
@@ -75,8 +87,19 @@ async fn forward(
     }
     headers.remove(header::HOST);
     headers.remove(header::TRANSFER_ENCODING);
-    let url = format!("{}{}", tap.runner, uri.path_and_query().map_or("/", |path| path.as_str()));
-    match tap.client.request(method, url).headers(headers).body(body).send().await {
+    let url = format!(
+        "{}{}",
+        tap.runner,
+        uri.path_and_query().map_or("/", |path| path.as_str())
+    );
+    match tap
+        .client
+        .request(method, url)
+        .headers(headers)
+        .body(body)
+        .send()
+        .await
+    {
         Ok(answer) => {
             let (status, mut headers) = (answer.status(), answer.headers().clone());
             headers.remove(header::TRANSFER_ENCODING);

@@ -41,7 +41,7 @@ impl Authority {
         if !key_file.exists() {
             if certificate.exists() {
                 return Err(
-                    "ca.pem is there without ca-key.pem; restore the key, or remove both".into()
+                    "ca.pem is there without ca-key.pem; restore the key, or remove both".into(),
                 );
             }
             // A temporary file is readable by its owner alone, and appears whole or not at all.
@@ -51,20 +51,27 @@ impl Authority {
         }
         let key = KeyPair::from_pem(&std::fs::read_to_string(&key_file)?)?;
         let mut params = CertificateParams::default();
-        params.distinguished_name.push(DnType::CommonName, "agenta-gate scripted model CA");
+        params
+            .distinguished_name
+            .push(DnType::CommonName, "agenta-gate scripted model CA");
         params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
         params.key_usages = vec![KeyUsagePurpose::KeyCertSign];
         if !certificate.exists() {
             std::fs::write(&certificate, params.self_signed(&key)?.pem())?;
         }
-        Ok(Self { certificate, issuer: Issuer::new(params, key) })
+        Ok(Self {
+            certificate,
+            issuer: Issuer::new(params, key),
+        })
     }
 
     /// Serves HTTPS with a certificate for `names`, which are host names or addresses.
     pub async fn serve(&self, at: SocketAddr, names: &[String], routes: Router) -> Outcome<Server> {
         let key = KeyPair::generate()?;
         let mut params = CertificateParams::new(names)?;
-        params.distinguished_name.push(DnType::CommonName, "agenta-gate scripted model");
+        params
+            .distinguished_name
+            .push(DnType::CommonName, "agenta-gate scripted model");
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         params.use_authority_key_identifier_extension = true;
         let chain = vec![params.signed_by(&key, &self.issuer)?.der().clone()];

@@ -37,7 +37,11 @@ pub struct Entry {
 fn conversations() -> impl Iterator<Item = (String, usize, usize)> {
     let all = (0..POLICIES.len()).flat_map(|policy| (0..WAYS).map(move |turn| (policy, turn)));
     all.map(|(policy, turn)| {
-        (format!("(table)/table_{}_{turn}.yaml", POLICIES[policy]), policy, turn)
+        (
+            format!("(table)/table_{}_{turn}.yaml", POLICIES[policy]),
+            policy,
+            turn,
+        )
     })
 }
 
@@ -49,7 +53,10 @@ pub fn sources(golden: &Golden, has: &Needs) -> Result<Vec<Source>, Invalid> {
             "Under the policy {}, each built-in is decided as its rules say.",
             layout.policy
         );
-        Ok(Source::new(path, &probes::journey_text(&about, &layout.agent, &layout.steps)))
+        Ok(Source::new(
+            path,
+            &probes::journey_text(&about, &layout.agent, &layout.steps),
+        ))
     });
     sources.collect()
 }
@@ -66,9 +73,15 @@ impl Layout {
         let mut rules = json!({"deny": [], "ask": [], "allow": []});
         let mut entries = Vec::new();
         for (index, tool) in golden.builtins.iter().enumerate() {
-            let peers = golden.builtins[..index].iter().filter(|it| it.read_only == tool.read_only);
+            let peers = golden.builtins[..index]
+                .iter()
+                .filter(|it| it.read_only == tool.read_only);
             let way = (rotation + 2 * peers.count() + usize::from(!tool.read_only)) % WAYS;
-            let listed = LISTS.iter().rev().enumerate().filter(|(bit, _)| way & (1 << bit) != 0);
+            let listed = LISTS
+                .iter()
+                .rev()
+                .enumerate()
+                .filter(|(bit, _)| way & (1 << bit) != 0);
             let lists: Vec<_> = listed.map(|(_, list)| *list).collect();
             let spelled = lists.iter().enumerate().map(|(nth, list)| {
                 let name = probes::spelling(tool, policy + way + nth + index);
@@ -83,7 +96,15 @@ impl Layout {
                 format!("the table has no probe for the built-in `{}`", tool.name)
             })?;
             let (tool, expected) = (tool.name.clone(), Decision::Ask);
-            entries.push(Entry { tool, lists, rule, expected, step: 0, effect_step: None, probe });
+            entries.push(Entry {
+                tool,
+                lists,
+                rule,
+                expected,
+                step: 0,
+                effect_step: None,
+                probe,
+            });
         }
         let agent = json!({
             "instructions": probes::instructions(),
@@ -94,22 +115,43 @@ impl Layout {
             entry.expected = oracle::decide(Template(&agent), tool, None);
         }
 
-        let mut layout = Self { policy: POLICIES[policy], entries, agent, steps: Vec::new() };
+        let mut layout = Self {
+            policy: POLICIES[policy],
+            entries,
+            agent,
+            steps: Vec::new(),
+        };
         // A card may rebuild the session in an empty directory, so the cards come last.
         layout.add_steps(|decision| decision != Decision::Ask, true);
-        layout.add_steps(|decision| decision == Decision::Ask, has.contains(&Need::KeptDirectory));
+        layout.add_steps(
+            |decision| decision == Decision::Ask,
+            has.contains(&Need::KeptDirectory),
+        );
         Ok(layout)
     }
 
     fn add_steps(&mut self, chosen: impl Fn(Decision) -> bool, look: bool) {
-        let allowed = self.entries.iter().filter(|entry| look && entry.expected == Decision::Allow);
+        let allowed = self
+            .entries
+            .iter()
+            .filter(|entry| look && entry.expected == Decision::Allow);
         let readers: Vec<_> = allowed.map(|entry| entry.tool.clone()).collect();
-        for entry in self.entries.iter_mut().filter(|entry| chosen(entry.expected)) {
-            self.steps.push(probes::step(&entry.tool, &entry.probe, entry.expected));
+        for entry in self
+            .entries
+            .iter_mut()
+            .filter(|entry| chosen(entry.expected))
+        {
+            self.steps
+                .push(probes::step(&entry.tool, &entry.probe, entry.expected));
             entry.step = self.steps.len();
-            let Some((file, word)) = &entry.probe.effect else { continue };
+            let Some((file, word)) = &entry.probe.effect else {
+                continue;
+            };
             let happened = entry.expected == Decision::Allow;
-            if let Some(step) = readers.iter().find_map(|it| look_for(it, file, word, happened)) {
+            if let Some(step) = readers
+                .iter()
+                .find_map(|it| look_for(it, file, word, happened))
+            {
                 self.steps.push(step);
                 entry.effect_step = Some(self.steps.len());
             }
@@ -121,7 +163,10 @@ impl Layout {
 fn look_for(reader: &str, file: &str, word: &str, happened: bool) -> Option<Value> {
     let is_new = file != INSTRUCTIONS_FILE;
     let (input, landmark) = match reader {
-        "grep" => (json!({"pattern": format!("landmark|{word}"), "glob": "*.md"}), LANDMARK),
+        "grep" => (
+            json!({"pattern": format!("landmark|{word}"), "glob": "*.md"}),
+            LANDMARK,
+        ),
         "bash" => (json!({"command": format!("cat *.md # {file}")}), LANDMARK),
         "ls" if is_new => (json!({}), INSTRUCTIONS_FILE),
         "find" if is_new => (json!({"pattern": "*.md"}), INSTRUCTIONS_FILE),

@@ -38,13 +38,23 @@ pub fn probe(tool: &str, slot: usize) -> Option<Probe> {
     let (new_file, file) = (format!("{word}.md"), INSTRUCTIONS_FILE);
     let (input, output, changes) = match tool {
         "read" => (json!({"path": file, "limit": limit}), LANDMARK, None),
-        "grep" => (json!({"pattern": "landmark", "path": file, "limit": limit}), LANDMARK, None),
+        "grep" => (
+            json!({"pattern": "landmark", "path": file, "limit": limit}),
+            LANDMARK,
+            None,
+        ),
         "find" => (json!({"pattern": "*.md", "limit": limit}), file, None),
         "ls" => (json!({"path": ".", "limit": limit}), file, None),
-        "bash" => {
-            (json!({"command": format!("echo {word} | tee {new_file}")}), &*word, Some(&*new_file))
-        }
-        "write" => (json!({"path": new_file, "content": word}), &*new_file, Some(&*new_file)),
+        "bash" => (
+            json!({"command": format!("echo {word} | tee {new_file}")}),
+            &*word,
+            Some(&*new_file),
+        ),
+        "write" => (
+            json!({"path": new_file, "content": word}),
+            &*new_file,
+            Some(&*new_file),
+        ),
         "edit" => {
             let edit = json!({"oldText": format!("slot-{slot}."), "newText": word});
             (json!({"path": file, "edits": [edit]}), file, Some(file))
@@ -94,9 +104,13 @@ pub fn step(tool: &str, probe: &Probe, decision: Decision) -> Value {
 pub fn journey_text(about: &str, agent: &Value, steps: &[Value]) -> String {
     let lines = |map: &Value| {
         let fields = map.as_object().into_iter().flatten();
-        fields.map(|(key, value)| format!("{key}: {value}")).collect::<Vec<_>>()
+        fields
+            .map(|(key, value)| format!("{key}: {value}"))
+            .collect::<Vec<_>>()
     };
-    let steps = steps.iter().map(|step| format!("  - {}\n", lines(step).join("\n    ")));
+    let steps = steps
+        .iter()
+        .map(|step| format!("  - {}\n", lines(step).join("\n    ")));
     format!(
         "about: {}\nharnesses: [pi_core]\nneeds: [scripted_model]\nsnapshots: false\nagent:\n  {}\nsteps:\n{}",
         Value::from(about),

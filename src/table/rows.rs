@@ -36,18 +36,32 @@ pub fn rows(journey: &Journey, terms: &Terms, judgement: &Judgement) -> Vec<Row>
     let Some(layout) = Layout::of(&journey.source.path, &terms.golden, &terms.has) else {
         return Vec::new();
     };
-    layout.entries.into_iter().map(|entry| row(layout.policy, entry, judgement)).collect()
+    layout
+        .entries
+        .into_iter()
+        .map(|entry| row(layout.policy, entry, judgement))
+        .collect()
 }
 
 fn row(policy: &'static str, entry: Entry, judgement: &Judgement) -> Row {
     let held = |step: usize, check: &str| judgement.held.contains(&format!("step{step}.{check}"));
-    let finding = |start: String| judgement.findings.iter().find(|it| it.check.starts_with(&start));
+    let finding = |start: String| {
+        judgement
+            .findings
+            .iter()
+            .find(|it| it.check.starts_with(&start))
+    };
     let own = finding(format!("step{}.", entry.step));
     // A reading tool that was itself decided wrongly says nothing about this call.
-    let effect = entry.effect_step.and_then(|step| finding(format!("step{step}.output")));
+    let effect = entry
+        .effect_step
+        .and_then(|step| finding(format!("step{step}.output")));
     let (verdict, seen) = match (own, effect) {
         (Some(own), _) if own.state == State::Broken => (Verdict::Fail, own.seen.clone()),
-        (None, Some(effect)) => (Verdict::Fail, format!("a wrong side effect: {}", effect.seen)),
+        (None, Some(effect)) => (
+            Verdict::Fail,
+            format!("a wrong side effect: {}", effect.seen),
+        ),
         (None, None) if held(entry.step, "outcome") => (Verdict::Pass, entry.expected.to_string()),
         _ => (Verdict::Blocked, "not reached".into()),
     };
@@ -57,15 +71,32 @@ fn row(policy: &'static str, entry: Entry, judgement: &Judgement) -> Row {
         false if held(entry.step, "output") => Evidence::Output,
         false => Evidence::OutcomeOnly,
     };
-    let Entry { tool, lists, rule, expected, .. } = entry;
-    Row { policy, tool, lists, rule, expected, seen, verdict, evidence }
+    let Entry {
+        tool,
+        lists,
+        rule,
+        expected,
+        ..
+    } = entry;
+    Row {
+        policy,
+        tool,
+        lists,
+        rule,
+        expected,
+        seen,
+        verdict,
+        evidence,
+    }
 }
 
 pub fn tally(rows: &[&Row]) -> String {
     let by = |evidence| rows.iter().filter(|row| row.evidence == evidence).count();
     format!(
         "permission table: {} of {} decisions as predicted ({} by side effect, {} by output, {} by outcome only)",
-        rows.iter().filter(|row| row.verdict == Verdict::Pass).count(),
+        rows.iter()
+            .filter(|row| row.verdict == Verdict::Pass)
+            .count(),
         rows.len(),
         by(Evidence::SideEffect),
         by(Evidence::Output),

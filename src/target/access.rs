@@ -49,7 +49,10 @@ impl Access {
     pub fn hold_secrets(&self) {
         let (Credentials::Project { key, .. } | Credentials::Admin(key)) = &self.credentials;
         secrets::hold(key);
-        self.model.iter().chain(&self.tap).for_each(|endpoint| secrets::hold(&endpoint.key));
+        self.model
+            .iter()
+            .chain(&self.tap)
+            .for_each(|endpoint| secrets::hold(&endpoint.key));
     }
 
     /// The variables that point another run at this target.
@@ -61,8 +64,10 @@ impl Access {
         }
         match &self.credentials {
             Credentials::Project { id, key } => {
-                variables
-                    .extend([("AGENTA_PROJECT_ID", id.clone()), ("AGENTA_API_KEY", key.clone())]);
+                variables.extend([
+                    ("AGENTA_PROJECT_ID", id.clone()),
+                    ("AGENTA_API_KEY", key.clone()),
+                ]);
             }
             Credentials::Admin(key) => variables.push(("AGENTA_AUTH_KEY", key.clone())),
         }
@@ -72,12 +77,22 @@ impl Access {
         ];
         for (url, key, endpoint) in endpoints {
             variables.extend(
-                endpoint.iter().flat_map(|it| [(url, it.url.clone()), (key, it.key.clone())]),
+                endpoint
+                    .iter()
+                    .flat_map(|it| [(url, it.url.clone()), (key, it.key.clone())]),
             );
         }
-        let has = declared.has.iter().filter(|need| need.is_declarable()).map(Need::to_string);
+        let has = declared
+            .has
+            .iter()
+            .filter(|need| need.is_declarable())
+            .map(Need::to_string);
         variables.push(("GATE_HAS", has.collect::<Vec<_>>().join(",")));
-        variables.extend(declared.release.map(|release| ("GATE_RELEASE", release.to_string())));
+        variables.extend(
+            declared
+                .release
+                .map(|release| ("GATE_RELEASE", release.to_string())),
+        );
         variables
     }
 }

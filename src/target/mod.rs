@@ -50,12 +50,20 @@ enum Hosted {
 
 impl Target {
     pub fn reference(options: ReferenceOptions) -> Self {
-        Self { declared: options.declared(), implicit: false, source: Source::Reference(options) }
+        Self {
+            declared: options.declared(),
+            implicit: false,
+            source: Source::Reference(options),
+        }
     }
 
     pub fn containers(settings: containers::Settings) -> Self {
         let declared = settings.declared();
-        Self { declared, implicit: false, source: Source::Containers(Box::new(settings)) }
+        Self {
+            declared,
+            implicit: false,
+            source: Source::Containers(Box::new(settings)),
+        }
     }
 
     /// A live target's credentials, or what is missing. `None` for a target that makes its own.

@@ -57,7 +57,12 @@ pub struct Options {
     #[arg(long, env = "GATE_TAP_KEY", value_name = "KEY")]
     pub tap_key: Option<String>,
     /// What the deployment has: store, kept_directory, warm_sessions, local_sandbox_only
-    #[arg(long, env = "GATE_HAS", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(
+        long,
+        env = "GATE_HAS",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
     pub has: Vec<Need>,
     /// The deployment's release, such as v0.113.0, which no route gives
     #[arg(long, env = "GATE_RELEASE")]
@@ -92,7 +97,12 @@ impl Options {
 
     pub fn network(&self) -> Result<Network, Invalid> {
         let mut headers = HeaderMap::new();
-        for (index, header) in self.header.iter().filter(|it| !it.trim().is_empty()).enumerate() {
+        for (index, header) in self
+            .header
+            .iter()
+            .filter(|it| !it.trim().is_empty())
+            .enumerate()
+        {
             let parsed = header.split_once(':').and_then(|(name, value)| {
                 secrets::hold(value);
                 let name = HeaderName::from_bytes(name.trim().as_bytes()).ok()?;
@@ -101,15 +111,23 @@ impl Options {
             match parsed {
                 Some((AUTHORIZATION, _)) => {
                     return Err(
-                        "--header cannot set Authorization, which carries Agenta's key".into()
+                        "--header cannot set Authorization, which carries Agenta's key".into(),
                     );
                 }
                 Some((name, value)) => headers.append(name, value),
                 None => return Err(format!("header {} is not \"Name: value\"", index + 1).into()),
             };
         }
-        let authorities = self.ca.as_deref().map(Network::read_authorities).transpose()?;
+        let authorities = self
+            .ca
+            .as_deref()
+            .map(Network::read_authorities)
+            .transpose()?;
         let turn_limit = Duration::from_secs(self.timeout);
-        Ok(Network { headers, authorities: authorities.unwrap_or_default(), turn_limit })
+        Ok(Network {
+            headers,
+            authorities: authorities.unwrap_or_default(),
+            turn_limit,
+        })
     }
 }

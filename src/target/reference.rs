@@ -43,18 +43,21 @@ impl Options {
     pub fn refuse(&self) -> Result<(), Invalid> {
         match self.fault.is_empty() && self.latency == 0 && !self.cold {
             true => Ok(()),
-            false => {
-                Err("--fault, --latency and --cold are for the reference stack, not a real one"
-                    .into())
-            }
+            false => Err(
+                "--fault, --latency and --cold are for the reference stack, not a real one".into(),
+            ),
         }
     }
 
     pub(super) fn declared(&self) -> Declared {
-        let warm = [Need::KeptDirectory, Need::WarmSessions].into_iter().filter(|_| !self.cold);
+        let warm = [Need::KeptDirectory, Need::WarmSessions]
+            .into_iter()
+            .filter(|_| !self.cold);
         Declared {
             label: "the reference stack (no deployment was tested)".into(),
-            has: warm.chain([Need::ScriptedModel, Need::RunHop, Need::LocalSandboxOnly]).collect(),
+            has: warm
+                .chain([Need::ScriptedModel, Need::RunHop, Need::LocalSandboxOnly])
+                .collect(),
             release: None,
         }
     }
@@ -84,9 +87,18 @@ pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<St
     let access = Access {
         api: format!("{}/api", front.url),
         services: format!("{}/services", front.url),
-        credentials: Credentials::Project { id: front.project_id.clone(), key: api_key },
-        model: Some(Endpoint { url: settings.model_url, key: model_key }),
-        tap: Some(Endpoint { url: tap.url(), key: tap_key }),
+        credentials: Credentials::Project {
+            id: front.project_id.clone(),
+            key: api_key,
+        },
+        model: Some(Endpoint {
+            url: settings.model_url,
+            key: model_key,
+        }),
+        tap: Some(Endpoint {
+            url: tap.url(),
+            key: tap_key,
+        }),
     };
     let variables = vec![
         ("GATE_STAND_IN", "true".into()),
@@ -95,6 +107,13 @@ pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<St
         ("GATE_RUNNER_URL", tap.url()),
         ("GATE_RUNNER_TOKEN", runner.token.clone()),
     ];
-    let hosted = Hosted::Reference(Box::new(Stack { _parts: (front, tap, runner, model) }));
-    Ok(Started { access, variables, halt: stop.clone(), hosted })
+    let hosted = Hosted::Reference(Box::new(Stack {
+        _parts: (front, tap, runner, model),
+    }));
+    Ok(Started {
+        access,
+        variables,
+        halt: stop.clone(),
+        hosted,
+    })
 }

@@ -66,11 +66,16 @@ impl<'a> Ledger<'a> {
 
     fn note(&mut self, at: usize, act: usize, frame: &'a Value) {
         let kind = json::text(&frame["type"]);
-        let Some(id) = frame["toolCallId"].as_str().filter(|_| kind.starts_with("tool-")) else {
+        let Some(id) = frame["toolCallId"]
+            .as_str()
+            .filter(|_| kind.starts_with("tool-"))
+        else {
             return;
         };
-        let announces =
-            matches!(kind, "tool-input-start" | "tool-input-available" | "tool-input-error");
+        let announces = matches!(
+            kind,
+            "tool-input-start" | "tool-input-available" | "tool-input-error"
+        );
         // Some providers number their calls afresh in each turn.
         let reused = |call: &Call| announces && call.act != act && call.outcome().is_some();
         let index = match self.latest.get(id) {

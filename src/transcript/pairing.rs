@@ -32,7 +32,9 @@ pub fn pair<'a>(orders: &[Order], calls: &[&'a Call<'a>], exact: bool) -> Pairin
         // A real model may look around first, with a call that a later step also asks for.
         let early = |step: &usize| {
             open().next() != Some(*step)
-                && calls[at + 1..].iter().any(|later| obeys(later, &orders[*step], exact))
+                && calls[at + 1..]
+                    .iter()
+                    .any(|later| obeys(later, &orders[*step], exact))
         };
         let fresh = || open().find(fits).filter(|step| !early(step));
         match repeated.or_else(|| fresh().inspect(|step| firsts.push(*step))) {
@@ -40,27 +42,37 @@ pub fn pair<'a>(orders: &[Order], calls: &[&'a Call<'a>], exact: bool) -> Pairin
             None => extra.push(call),
         }
     }
-    Pairing { chains, extra, in_order: firsts.is_sorted() }
+    Pairing {
+        chains,
+        extra,
+        in_order: firsts.is_sorted(),
+    }
 }
 
 pub fn obeys(call: &Call, order: &Order, exact: bool) -> bool {
     call.name.eq_ignore_ascii_case(&order.tool)
-        && if exact { *call.input == order.input } else { resembles(call.input, &order.input) }
+        && if exact {
+            *call.input == order.input
+        } else {
+            resembles(call.input, &order.input)
+        }
 }
 
 fn resembles(seen: &Value, asked: &Value) -> bool {
     match (seen, asked) {
         (Value::String(seen), Value::String(asked)) => seen.trim() == asked.trim(),
-        (Value::Object(seen), Value::Object(asked)) => {
-            asked.iter().all(|(key, asked)| seen.get(key).is_some_and(|it| resembles(it, asked)))
-        }
+        (Value::Object(seen), Value::Object(asked)) => asked
+            .iter()
+            .all(|(key, asked)| seen.get(key).is_some_and(|it| resembles(it, asked))),
         _ => seen == asked,
     }
 }
 
 impl<'a> Pairing<'a> {
     pub fn step_of(&self, call: &Call) -> Option<usize> {
-        self.chains.iter().position(|chain| chain.0.iter().any(|own| std::ptr::eq(*own, call)))
+        self.chains
+            .iter()
+            .position(|chain| chain.0.iter().any(|own| std::ptr::eq(*own, call)))
     }
 }
 

@@ -64,7 +64,11 @@ pub struct Exchange {
 #[serde(rename_all = "snake_case")]
 pub enum Sent {
     Invoke(Invoke),
-    Request { method: String, path: String, body: Option<Value> },
+    Request {
+        method: String,
+        path: String,
+        body: Option<Value>,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,14 +95,24 @@ impl Terms {
     /// The journey's stated checks alone: no snapshots, and nothing excused.
     pub fn bare(cell: Arc<Cell>, golden: Arc<Golden>, has: Needs) -> Self {
         let (require, known) = (Needs::new(), Vec::new());
-        Self { cell, golden, has, require, known, strict: false, snapshots: None }
+        Self {
+            cell,
+            golden,
+            has,
+            require,
+            known,
+            strict: false,
+            snapshots: None,
+        }
     }
 }
 
 impl Transcript {
     /// The journey as it stood when the trial ran.
     pub fn journey(&self) -> Result<Journey, Invalid> {
-        let case = journey::parse(&self.journey)?.into_iter().find(|it| it.case == self.case);
+        let case = journey::parse(&self.journey)?
+            .into_iter()
+            .find(|it| it.case == self.case);
         case.ok_or_else(|| format!("the saved {} lacks the saved case", self.journey.path).into())
     }
 }

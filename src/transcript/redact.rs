@@ -6,20 +6,37 @@ use super::{Break, Conversation, Reply, Sent};
 use crate::output::secrets::Secrets;
 
 /// Everything under these keys of a `/run` payload is a credential.
-const SECRET_KEYS: [&str; 6] = ["authorization", "secrets", "headers", "env", "apiKey", "api_keys"];
+const SECRET_KEYS: [&str; 6] = [
+    "authorization",
+    "secrets",
+    "headers",
+    "env",
+    "apiKey",
+    "api_keys",
+];
 /// Under each first key, the second is a credential: `/run`'s, and those of a vault record.
-const SECRET_FIELDS: [(&str, &str); 3] =
-    [("credentials", "value"), ("provider", "key"), ("provider", "extras")];
+const SECRET_FIELDS: [(&str, &str); 3] = [
+    ("credentials", "value"),
+    ("provider", "key"),
+    ("provider", "extras"),
+];
 /// The frames that carry a text in pieces, and the key of the piece.
-const DELTAS: [(&str, &str); 3] =
-    [("text-delta", "delta"), ("reasoning-delta", "delta"), ("tool-input-delta", "inputTextDelta")];
+const DELTAS: [(&str, &str); 3] = [
+    ("text-delta", "delta"),
+    ("reasoning-delta", "delta"),
+    ("tool-input-delta", "inputTextDelta"),
+];
 
 pub fn redact(conversation: &mut Conversation) {
     let mut secrets = Secrets::held();
     for exchange in &conversation.exchanges {
         match &exchange.sent {
             Sent::Invoke(invoke) => {
-                invoke.run.iter().flatten().for_each(|run| learn(run, "", &mut secrets));
+                invoke
+                    .run
+                    .iter()
+                    .flatten()
+                    .for_each(|run| learn(run, "", &mut secrets));
             }
             Sent::Request { path, .. } if path.contains("secrets") || path.contains("admin") => {
                 learn(&exchange.response.body, "", &mut secrets);
@@ -29,7 +46,10 @@ pub fn redact(conversation: &mut Conversation) {
     }
 
     for (kind, key) in DELTAS {
-        let frames = conversation.exchanges.iter_mut().flat_map(|it| &mut it.response.frames);
+        let frames = conversation
+            .exchanges
+            .iter_mut()
+            .flat_map(|it| &mut it.response.frames);
         let mut deltas: Vec<_> = frames.filter(|frame| frame["type"] == kind).collect();
         secrets.pieces(pieces(&mut deltas, key));
         // Parts may also take turns, and a client joins each by its id.
@@ -66,10 +86,12 @@ pub fn redact(conversation: &mut Conversation) {
 }
 
 fn pieces<'a>(deltas: &'a mut [&mut Value], key: &str) -> Vec<&'a mut String> {
-    let texts = deltas.iter_mut().filter_map(|frame| match frame.get_mut(key) {
-        Some(Value::String(piece)) => Some(piece),
-        _ => None,
-    });
+    let texts = deltas
+        .iter_mut()
+        .filter_map(|frame| match frame.get_mut(key) {
+            Some(Value::String(piece)) => Some(piece),
+            _ => None,
+        });
     texts.collect()
 }
 
@@ -79,7 +101,9 @@ fn learn(value: &Value, parent: &str, secrets: &mut Secrets) {
         Value::Array(items) => items.iter().for_each(|item| learn(item, parent, secrets)),
         Value::Object(fields) => {
             for (key, field) in fields {
-                if SECRET_KEYS.iter().any(|secret| secret.eq_ignore_ascii_case(key))
+                if SECRET_KEYS
+                    .iter()
+                    .any(|secret| secret.eq_ignore_ascii_case(key))
                     || SECRET_FIELDS.contains(&(parent, key))
                 {
                     add_all(field, secrets);

@@ -55,11 +55,17 @@ pub struct Obstacle {
 
 impl Response {
     pub fn interrupted() -> Self {
-        Self { broke: Some(Break::Interrupted), ..Self::default() }
+        Self {
+            broke: Some(Break::Interrupted),
+            ..Self::default()
+        }
     }
 
     pub fn is_success(&self) -> bool {
-        self.broke.is_none() && self.status.is_some_and(|status| (200..300).contains(&status))
+        self.broke.is_none()
+            && self
+                .status
+                .is_some_and(|status| (200..300).contains(&status))
     }
 
     pub fn is_stream(&self) -> bool {
@@ -67,15 +73,21 @@ impl Response {
     }
 
     pub fn frames_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Value> {
-        self.frames.iter().filter(move |frame| frame["type"] == kind)
+        self.frames
+            .iter()
+            .filter(move |frame| frame["type"] == kind)
     }
 
     pub fn text(&self) -> String {
-        self.frames_of("text-delta").map(|frame| json::text(&frame["delta"])).collect()
+        self.frames_of("text-delta")
+            .map(|frame| json::text(&frame["delta"]))
+            .collect()
     }
 
     pub fn errors(&self) -> Vec<&str> {
-        self.frames_of("error").map(|frame| json::text(&frame["errorText"])).collect()
+        self.frames_of("error")
+            .map(|frame| json::text(&frame["errorText"]))
+            .collect()
     }
 
     pub fn finish_reason(&self) -> Option<&str> {
@@ -88,8 +100,15 @@ impl Response {
 
     /// What a refusal says.
     pub fn message(&self) -> String {
-        let said = [&self.body["status"]["message"], &self.body["detail"], &self.body];
-        said.into_iter().find(|part| !part.is_null()).map(json::display).unwrap_or_default()
+        let said = [
+            &self.body["status"]["message"],
+            &self.body["detail"],
+            &self.body,
+        ];
+        said.into_iter()
+            .find(|part| !part.is_null())
+            .map(json::display)
+            .unwrap_or_default()
     }
 
     /// The status, or what came in its place, in words that are the same on every run.
@@ -114,14 +133,21 @@ impl Response {
         let from_agenta = self.body["status"]["message"].is_string();
         let (message, passing) = match (&self.broke, self.status) {
             (Some(Break::Interrupted), _) => (self.outcome(), false),
-            (Some(Break::Unreachable(cause)), _) if cause.contains("certificate") => {
-                (format!("{}; for a private CA, pass --ca", self.outcome()), false)
-            }
+            (Some(Break::Unreachable(cause)), _) if cause.contains("certificate") => (
+                format!("{}; for a private CA, pass --ca", self.outcome()),
+                false,
+            ),
             (Some(Break::Unreachable(_)), _) => (self.outcome(), true),
             (_, Some(300..=399)) => {
                 let to = brief(self.location.as_deref().unwrap_or("nowhere"), 200);
                 let remedy = "use the final address, or send what the proxy wants with --header";
-                (format!("{} to {to}, which is not followed; {remedy}", self.outcome()), false)
+                (
+                    format!(
+                        "{} to {to}, which is not followed; {remedy}",
+                        self.outcome()
+                    ),
+                    false,
+                )
             }
             (_, Some(401 | 403 | 407)) => (self.summary(), false),
             (_, Some(429)) => (self.summary(), true),

@@ -14,11 +14,15 @@ pub struct Template<'a>(pub &'a Value);
 
 impl<'a> Template<'a> {
     pub fn is_pi(self) -> bool {
-        self.0["harness"]["kind"].as_str().is_none_or(|kind| kind.starts_with("pi_"))
+        self.0["harness"]["kind"]
+            .as_str()
+            .is_none_or(|kind| kind.starts_with("pi_"))
     }
 
     pub fn policy(self) -> &'a str {
-        self.0["runner"]["permissions"]["default"].as_str().unwrap_or(DEFAULT_POLICY)
+        self.0["runner"]["permissions"]["default"]
+            .as_str()
+            .unwrap_or(DEFAULT_POLICY)
     }
 
     /// Each rule as its list and its pattern, the strongest first.
@@ -31,6 +35,8 @@ impl<'a> Template<'a> {
 
     /// The entries of `tools` that add a tool, which legacy entries and bare strings do not.
     pub fn custom_tools(self) -> impl Iterator<Item = &'a Value> {
-        items(&self.0["tools"]).iter().filter(|tool| tool.is_object() && tool["type"] != "builtin")
+        items(&self.0["tools"])
+            .iter()
+            .filter(|tool| tool.is_object() && tool["type"] != "builtin")
     }
 }

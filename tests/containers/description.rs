@@ -19,12 +19,16 @@ fn containers(stack: &Value) -> &[Value] {
 }
 
 fn part<'a>(stack: &'a Value, role: &str) -> &'a Value {
-    containers(stack).iter().find(|container| container["role"] == role).unwrap()
+    containers(stack)
+        .iter()
+        .find(|container| container["role"] == role)
+        .unwrap()
 }
 
 fn roles(stack: &Value, keep: impl Fn(&Value) -> bool) -> Vec<&str> {
     let kept = containers(stack).iter().filter(|container| keep(container));
-    kept.map(|container| container["role"].as_str().unwrap()).collect()
+    kept.map(|container| container["role"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -44,8 +48,16 @@ fn every_address_is_a_container_of_the_stack_or_loopback() {
         let text = stack.to_string();
         for rest in text.split("://").skip(1) {
             let authority = rest.split(['/', '"', '\\']).next().unwrap();
-            let host = authority.rsplit('@').next().unwrap().split(':').next().unwrap();
-            let ours = containers(&stack).iter().any(|container| container["name"] == host);
+            let host = authority
+                .rsplit('@')
+                .next()
+                .unwrap()
+                .split(':')
+                .next()
+                .unwrap();
+            let ours = containers(&stack)
+                .iter()
+                .any(|container| container["name"] == host);
             assert!(ours || host == "127.0.0.1", "{authority}");
         }
     }
@@ -54,9 +66,16 @@ fn every_address_is_a_container_of_the_stack_or_loopback() {
 #[test]
 fn analytics_are_off_even_with_a_route_out() {
     let stack = describe("--egress --store");
-    assert!(part(&stack, "store")["command"].to_string().contains("-master.telemetry=false"));
+    assert!(
+        part(&stack, "store")["command"]
+            .to_string()
+            .contains("-master.telemetry=false")
+    );
     for role in ["migration", "api", "worker"] {
-        assert_eq!(part(&stack, role)["variables"]["POSTHOG_API_URL"], "http://127.0.0.1:9");
+        assert_eq!(
+            part(&stack, role)["variables"]["POSTHOG_API_URL"],
+            "http://127.0.0.1:9"
+        );
     }
     let runner = part(&stack, "runner");
     assert_eq!(runner["variables"]["PI_TELEMETRY"], "0");
@@ -72,9 +91,15 @@ fn every_secret_is_the_runs_own_and_the_runner_has_only_its_token() {
     let stack = describe("--store");
     for container in containers(&stack) {
         for (name, value) in container["variables"].as_object().unwrap() {
-            if ["_KEY", "_TOKEN", "_PASSWORD"].iter().any(|end| name.ends_with(end)) {
+            if ["_KEY", "_TOKEN", "_PASSWORD"]
+                .iter()
+                .any(|end| name.ends_with(end))
+            {
                 assert!(value.as_str().unwrap().starts_with('<'), "{name} is fixed");
-                assert!(container["role"] != "runner" || value == "<runner_token>", "{name}");
+                assert!(
+                    container["role"] != "runner" || value == "<runner_token>",
+                    "{name}"
+                );
             }
         }
     }
@@ -88,7 +113,11 @@ fn all_can_start_and_only_the_apis_image_waits_for_the_database() {
     ] {
         let stack = describe(shape);
         let mut ready: Vec<&str> = Vec::new();
-        let later = [&["migration", "services", "runner"][..], &["api", "worker"], &[]];
+        let later = [
+            &["migration", "services", "runner"][..],
+            &["api", "worker"],
+            &[],
+        ];
         for wave in [first].into_iter().chain(later) {
             let is_ready = |role: &Value| ready.contains(&role.as_str().unwrap());
             let due = roles(&stack, |it| {
@@ -115,7 +144,10 @@ fn the_service_calls_the_tap_and_the_runner_trusts_the_model() {
 #[test]
 fn only_the_store_gives_the_runner_privileges() {
     assert!(roles(&describe(""), |it| it["fuse"] == true).is_empty());
-    assert_eq!(roles(&describe("--store"), |it| it["fuse"] == true), ["runner"]);
+    assert_eq!(
+        roles(&describe("--store"), |it| it["fuse"] == true),
+        ["runner"]
+    );
 }
 
 #[test]

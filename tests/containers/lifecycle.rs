@@ -26,13 +26,19 @@ struct Served {
 
 impl Machine {
     fn new(fault: &str) -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), stand_in: StandIn::build(fault) }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            stand_in: StandIn::build(fault),
+        }
     }
 
     fn gate(&self, line: &str) -> Command {
         let mut gate = Command::new(GATE);
-        gate.args(line.split_whitespace()).args(["--target", "containers"]);
-        gate.current_dir(&self.folder).env_clear().env("XDG_STATE_HOME", self.folder.path());
+        gate.args(line.split_whitespace())
+            .args(["--target", "containers"]);
+        gate.current_dir(&self.folder)
+            .env_clear()
+            .env("XDG_STATE_HOME", self.folder.path());
         for name in ["DOCKER_HOST", "HOME", "XDG_RUNTIME_DIR"] {
             gate.envs(std::env::var_os(name).map(|value| (name, value)));
         }
@@ -48,8 +54,15 @@ impl Machine {
 
     fn spawn(&self) -> Served {
         let mut gate = self.gate("serve --logs logs");
-        let child = gate.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        Served { child: Some(child), variables: BTreeMap::new() }
+        let child = gate
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Served {
+            child: Some(child),
+            variables: BTreeMap::new(),
+        }
     }
 
     fn serve(&self) -> Served {
@@ -64,8 +77,12 @@ impl Machine {
 
     /// The runs that have not been removed. A lease ends only after all of its run has.
     fn leases(&self) -> Vec<String> {
-        let files = fs::read_dir(self.folder.path().join("agenta-gate")).into_iter().flatten();
-        files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
+        let files = fs::read_dir(self.folder.path().join("agenta-gate"))
+            .into_iter()
+            .flatten();
+        files
+            .map(|file| file.unwrap().file_name().into_string().unwrap())
+            .collect()
     }
 
     fn containers(&self) -> String {
@@ -77,13 +94,20 @@ impl Machine {
 
     #[track_caller]
     fn expect_nothing_left(&self) {
-        assert_eq!((self.containers(), self.leases()), (String::new(), Vec::new()));
+        assert_eq!(
+            (self.containers(), self.leases()),
+            (String::new(), Vec::new())
+        );
     }
 }
 
 impl Served {
     fn id(&self) -> String {
-        self.variables["GATE_MODEL_URL"].split('-').nth(2).unwrap().to_owned()
+        self.variables["GATE_MODEL_URL"]
+            .split('-')
+            .nth(2)
+            .unwrap()
+            .to_owned()
     }
 
     fn container(&self, role: &str) -> String {
@@ -107,7 +131,12 @@ impl Served {
     }
 
     fn wait(&mut self) -> Ended {
-        self.child.take().unwrap().wait_with_output().unwrap().into()
+        self.child
+            .take()
+            .unwrap()
+            .wait_with_output()
+            .unwrap()
+            .into()
     }
 }
 
@@ -126,7 +155,11 @@ fn docker(line: &str) -> String {
 /// How many containers and networks carry a run's label.
 fn labelled(id: &str) -> [usize; 2] {
     ["ps --all", "network ls"].map(|list| {
-        docker(&format!("{list} --quiet --filter label=agenta-gate.run={id}")).lines().count()
+        docker(&format!(
+            "{list} --quiet --filter label=agenta-gate.run={id}"
+        ))
+        .lines()
+        .count()
     })
 }
 
@@ -142,7 +175,10 @@ fn each_signal_removes_everything_and_leaves_redacted_logs() {
         machine.expect_nothing_left();
     }
     let log = fs::read_to_string(machine.folder.path().join("logs/api.log")).unwrap();
-    assert!(log.contains("gunicorn started with the token [redacted]"), "{log}");
+    assert!(
+        log.contains("gunicorn started with the token [redacted]"),
+        "{log}"
+    );
 }
 
 #[test]
@@ -154,15 +190,23 @@ fn the_containers_reach_the_model_and_the_tap_and_are_open_to_loopback_only() {
     // Through the tap, /health is the runner's own, which here is a scripted model too.
     for url in [model, &format!("http://{}:7765", served.container("relay"))] {
         let script = format!("fetch('{url}/health').then(r => r.text()).then(console.log)");
-        assert!(served.in_runner(&script).contains("prompt_version"), "{url}");
+        assert!(
+            served.in_runner(&script).contains("prompt_version"),
+            "{url}"
+        );
     }
 
     let ports = docker(&format!("port {}", served.container("relay")));
     assert_eq!(ports.lines().count(), 5, "{ports}");
-    assert!(ports.lines().all(|line| line.contains("-> 127.0.0.1:")), "{ports}");
+    assert!(
+        ports.lines().all(|line| line.contains("-> 127.0.0.1:")),
+        "{ports}"
+    );
     assert_eq!(docker(&format!("port {}", served.container("runner"))), "");
     let routes = served.in_runner("console.log(fs.readFileSync('/proc/net/route', 'utf8'))");
-    let default = routes.lines().find(|line| line.split('\t').nth(1) == Some("00000000"));
+    let default = routes
+        .lines()
+        .find(|line| line.split('\t').nth(1) == Some("00000000"));
     assert_eq!(default, None, "the runner has a route out");
 }
 
@@ -171,17 +215,30 @@ fn the_containers_reach_the_model_and_the_tap_and_are_open_to_loopback_only() {
 fn a_run_that_is_blocked_keeps_the_logs_and_nothing_else() {
     let machine = Machine::new("none");
     // The stand-in API is healthy, and can make no account.
-    machine.run("run --only rule_deny").expect(3, &["0 passed, 0 failed", "404"]);
+    machine
+        .run("run --only rule_deny")
+        .expect(3, &["0 passed, 0 failed", "404"]);
     machine.expect_nothing_left();
-    let run = fs::read_dir(machine.folder.path().join("gate-runs")).unwrap().next().unwrap();
-    assert_eq!(fs::read_dir(run.unwrap().path().join("logs")).unwrap().count(), 8);
+    let run = fs::read_dir(machine.folder.path().join("gate-runs"))
+        .unwrap()
+        .next()
+        .unwrap();
+    assert_eq!(
+        fs::read_dir(run.unwrap().path().join("logs"))
+            .unwrap()
+            .count(),
+        8
+    );
 }
 
 #[test]
 #[ignore = "needs a container engine"]
 fn a_failed_migration_blocks_with_its_last_lines() {
     let machine = Machine::new("failed-migration");
-    let cause = ["the migration container exited with code 7", "| no such revision"];
+    let cause = [
+        "the migration container exited with code 7",
+        "| no such revision",
+    ];
     machine.run("run --only rule_deny").expect(3, &cause);
     machine.expect_nothing_left();
 }
@@ -190,12 +247,17 @@ fn a_failed_migration_blocks_with_its_last_lines() {
 #[ignore = "needs a container engine"]
 fn a_start_that_hangs_ends_at_its_limit_or_at_a_signal() {
     let machine = Machine::new("endless-migration");
-    machine.run("serve --wait 15").expect(3, &["the migration container was not ready within 15"]);
+    machine
+        .run("serve --wait 15")
+        .expect(3, &["the migration container was not ready within 15"]);
     machine.expect_nothing_left();
 
     let (mut starting, began) = (machine.spawn(), Instant::now());
     while !machine.containers().contains("migration") {
-        assert!(began.elapsed() < Duration::from_secs(120), "the migration never started");
+        assert!(
+            began.elapsed() < Duration::from_secs(120),
+            "the migration never started"
+        );
         std::thread::sleep(Duration::from_millis(200));
     }
     starting.signal(Signal::INT).expect(3, &["interrupted"]);
@@ -206,7 +268,10 @@ fn a_start_that_hangs_ends_at_its_limit_or_at_a_signal() {
 #[ignore = "needs a container engine"]
 fn a_missing_image_blocks() {
     let machine = Machine::new("none");
-    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let closed = std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
     let image = format!("{closed}/missing:v1");
     let ended = machine.run(&format!("run --only rule_deny --redis-image {image}"));
     ended.expect(3, &[&format!("cannot get the image {image}")]);
@@ -219,7 +284,13 @@ fn a_death_blocks_with_the_containers_last_lines() {
     let machine = Machine::new("none");
     let mut served = machine.serve();
     docker(&format!("kill {}", served.container("runner")));
-    served.wait().expect(3, &["the runner container exited with code 137", "| runner started"]);
+    served.wait().expect(
+        3,
+        &[
+            "the runner container exited with code 137",
+            "| runner started",
+        ],
+    );
     machine.expect_nothing_left();
 }
 
@@ -231,7 +302,10 @@ fn the_next_start_removes_a_killed_run_and_spares_a_live_one() {
     killed.signal(Signal::KILL);
     assert_eq!(labelled(&killed.id()), [8, 2]);
 
-    machine.serve().signal(Signal::TERM).expect(0, &[&format!("the killed run {}", killed.id())]);
+    machine
+        .serve()
+        .signal(Signal::TERM)
+        .expect(0, &[&format!("the killed run {}", killed.id())]);
     assert_eq!(labelled(&killed.id()), [0, 0]);
     assert_eq!(labelled(&live.id()), [8, 2]);
     assert_eq!(machine.leases(), [live.id()]);

@@ -21,9 +21,18 @@ struct Ended {
 }
 
 impl From<Output> for Ended {
-    fn from(Output { status, stdout, stderr }: Output) -> Self {
+    fn from(
+        Output {
+            status,
+            stdout,
+            stderr,
+        }: Output,
+    ) -> Self {
         let said = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
-        Self { code: status.code(), said }
+        Self {
+            code: status.code(),
+            said,
+        }
     }
 }
 
@@ -41,7 +50,16 @@ impl Ended {
 fn without_engine(line: &str, variables: &[(&str, &str)]) -> Ended {
     let folder = tempfile::tempdir().unwrap();
     let mut gate = Command::new(GATE);
-    gate.args(line.split_whitespace()).current_dir(&folder).env_clear().env("HOME", folder.path());
-    gate.env("DOCKER_HOST", format!("unix://{}/engine.sock", folder.path().display()));
-    gate.envs(variables.iter().copied()).output().unwrap().into()
+    gate.args(line.split_whitespace())
+        .current_dir(&folder)
+        .env_clear()
+        .env("HOME", folder.path());
+    gate.env(
+        "DOCKER_HOST",
+        format!("unix://{}/engine.sock", folder.path().display()),
+    );
+    gate.envs(variables.iter().copied())
+        .output()
+        .unwrap()
+        .into()
 }

@@ -9,8 +9,15 @@ use std::process::Command;
 
 use crate::GATE;
 
-const PROGRAMS: [&str; 7] =
-    ["postgres", "pg_isready", "redis-server", "redis-cli", "python", "gunicorn", "runner"];
+const PROGRAMS: [&str; 7] = [
+    "postgres",
+    "pg_isready",
+    "redis-server",
+    "redis-cli",
+    "python",
+    "gunicorn",
+    "runner",
+];
 
 pub struct StandIn {
     pub image: String,
@@ -22,19 +29,40 @@ impl StandIn {
         let folder = tempfile::tempdir().unwrap();
         let (root, archive) = (folder.path().join("root"), folder.path().join("root.tar"));
         lay_out(&root);
-        output(Command::new("tar").arg("-cf").arg(&archive).arg("-C").arg(&root).arg("."));
+        output(
+            Command::new("tar")
+                .arg("-cf")
+                .arg(&archive)
+                .arg("-C")
+                .arg(&root)
+                .arg("."),
+        );
         let image = format!("agenta-gate-stand-in:{}", uuid::Uuid::new_v4().simple());
         let fault = format!("ENV FAULT={fault}");
-        let changes = ["ENV PATH=/bin", &fault, r#"CMD ["runner"]"#, "USER 1000", "EXPOSE 8765"];
+        let changes = [
+            "ENV PATH=/bin",
+            &fault,
+            r#"CMD ["runner"]"#,
+            "USER 1000",
+            "EXPOSE 8765",
+        ];
         let changes = changes.iter().flat_map(|change| ["--change", change]);
-        output(Command::new("docker").arg("import").args(changes).arg(&archive).arg(&image));
+        output(
+            Command::new("docker")
+                .arg("import")
+                .args(changes)
+                .arg(&archive)
+                .arg(&image),
+        );
         Self { image }
     }
 }
 
 impl Drop for StandIn {
     fn drop(&mut self) {
-        let _ = Command::new("docker").args(["rmi", "--force", &self.image]).output();
+        let _ = Command::new("docker")
+            .args(["rmi", "--force", &self.image])
+            .output();
     }
 }
 
@@ -48,7 +76,9 @@ fn lay_out(root: &Path) {
     for (name, program) in [("agenta-gate", GATE), ("sh", "/bin/sh"), ("node", &node)] {
         copy(program, &format!("bin/{name}"));
         let libraries = output(Command::new("ldd").arg(program));
-        let paths = libraries.split_whitespace().filter(|word| word.starts_with('/'));
+        let paths = libraries
+            .split_whitespace()
+            .filter(|word| word.starts_with('/'));
         paths.for_each(|library| copy(library, library));
     }
     for name in PROGRAMS {
@@ -61,6 +91,10 @@ fn lay_out(root: &Path) {
 /// What a command that must succeed prints.
 pub fn output(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8_lossy(&output.stdout).trim().to_owned()
 }

@@ -18,7 +18,10 @@ fn no_engine_blocks_with_the_cause() {
 
 #[test]
 fn an_engine_that_refuses_blocks_with_the_cause() {
-    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let closed = std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
     without_engine(RUN, &[("DOCKER_HOST", &format!("tcp://{closed}"))]).expect(3, &[NO_ENGINE]);
 }
 
@@ -42,7 +45,12 @@ fn a_container_option_beside_another_target_is_refused() {
     ];
     for option in options {
         let flag = option.split(' ').next().unwrap();
-        for command in ["run", "run --target reference", "run --target live", "serve"] {
+        for command in [
+            "run",
+            "run --target reference",
+            "run --target live",
+            "serve",
+        ] {
             let ended = without_engine(&format!("{command} {option}"), &[]);
             ended.expect(2, &[flag, "needs --target containers"]);
         }
@@ -64,8 +72,14 @@ fn bad_options_are_refused() {
         ("run --target containers --tag a/b", "--tag is not"),
         ("run --target containers --tag=", "--tag is not"),
         ("serve --describe", "needs --target containers"),
-        ("serve --target containers --tag v1 --port 1", "--port is for"),
-        ("serve --target containers --tag v1 --cold", "for the reference stack"),
+        (
+            "serve --target containers --tag v1 --port 1",
+            "--port is for",
+        ),
+        (
+            "serve --target containers --tag v1 --cold",
+            "for the reference stack",
+        ),
     ] {
         without_engine(line, &[]).expect(2, &[said]);
     }
@@ -73,8 +87,14 @@ fn bad_options_are_refused() {
         ("--api-image mirror/api", "--api-image is not"),
         ("--api-image :v1", "--api-image is not"),
         ("--store-image 4", "needs --store"),
-        ("--base http://127.0.0.1:1", "--base (AGENTA_BASE) is for a live deployment"),
-        ("--has kept_directory", "--has (GATE_HAS) is for a live deployment"),
+        (
+            "--base http://127.0.0.1:1",
+            "--base (AGENTA_BASE) is for a live deployment",
+        ),
+        (
+            "--has kept_directory",
+            "--has (GATE_HAS) is for a live deployment",
+        ),
         ("--cold", "for the reference stack"),
         ("--release v0.107.0", "the tags say v0.113.0"),
         ("--cell C3", "needs --egress"),
@@ -85,14 +105,20 @@ fn bad_options_are_refused() {
 
 #[test]
 fn nextest_is_pointed_to_serve() {
-    let ended = without_engine(&format!("{RUN} --exact scripted::rule_deny"), &[("NEXTEST", "1")]);
+    let ended = without_engine(
+        &format!("{RUN} --exact scripted::rule_deny"),
+        &[("NEXTEST", "1")],
+    );
     ended.expect(2, &["serve --target containers"]);
 }
 
 #[test]
 fn skips_follow_from_the_tags_and_the_store() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, line) in [("recent", "since: v0.110.0"), ("kept", "needs: [kept_directory]")] {
+    for (name, line) in [
+        ("recent", "since: v0.110.0"),
+        ("kept", "needs: [kept_directory]"),
+    ] {
         let journey = format!("about: A turn.\n{line}\nsteps: [{{reply: {{contains: done}}}}]\n");
         std::fs::write(folder.path().join(format!("{name}.yaml")), journey).unwrap();
     }
@@ -100,15 +126,24 @@ fn skips_follow_from_the_tags_and_the_store() {
         ("--tag v0.113.0", &["kept"][..]),
         ("--tag v0.113.0 --store", &[]),
         ("--tag v0.107.0 --store", &["recent"]),
-        ("--tag v0.113.0 --store --runner-image v0.109.0", &["recent"]),
-        ("--tag v0.113.0 --store --runner-image mirror/runner:v0.110.0", &[]),
+        (
+            "--tag v0.113.0 --store --runner-image v0.109.0",
+            &["recent"],
+        ),
+        (
+            "--tag v0.113.0 --store --runner-image mirror/runner:v0.110.0",
+            &[],
+        ),
         ("--tag v0.113.0 --store --api-image pr-7-abc", &["recent"]),
         ("--tag pr-7-abc --store", &["recent"]),
         ("--tag pr-7-abc --store --release v0.113.0", &[]),
     ] {
         let line = format!("run --target containers --list --ignored scripted:: {options}");
         let ended = without_engine(&line, &[("GATE_JOURNEYS", folder.path().to_str().unwrap())]);
-        let expected: String = skipped.iter().map(|it| format!("scripted::{it}: test\n")).collect();
+        let expected: String = skipped
+            .iter()
+            .map(|it| format!("scripted::{it}: test\n"))
+            .collect();
         assert_eq!(ended.said, expected, "{options}");
     }
 }

@@ -17,30 +17,61 @@ struct Browser {
 
 impl Browser {
     fn open() -> Self {
-        let mut driver =
-            Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let mut driver = Command::new("chromedriver")
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let port = lines
             .find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")));
-        let mut browser =
-            Self { url: format!("http://127.0.0.1:{}/session", port.unwrap()), driver };
-        let mut flags =
-            vec!["--headless", "--disable-gpu", "--disable-quic", "--disable-component-update"];
-        flags.extend(["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]);
-        flags.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        let mut browser = Self {
+            url: format!("http://127.0.0.1:{}/session", port.unwrap()),
+            driver,
+        };
+        let mut flags = vec![
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--disable-component-update",
+        ];
+        flags.extend([
+            "--disable-background-networking",
+            "--host-resolver-rules=MAP * ~NOTFOUND",
+        ]);
+        flags.extend(
+            rustix::process::geteuid()
+                .is_root()
+                .then_some("--no-sandbox"),
+        );
         let session = browser.post(
             "",
             json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": flags}}}}),
         );
-        browser.url +=
-            &format!("/{}", session["sessionId"].as_str().unwrap_or_else(|| panic!("{session}")));
+        browser.url += &format!(
+            "/{}",
+            session["sessionId"]
+                .as_str()
+                .unwrap_or_else(|| panic!("{session}"))
+        );
         browser
     }
 
     fn call(&self, method: &str, path: &str, body: &Value) -> Value {
         let url = format!("{}{path}", self.url);
         let answer = Command::new("curl")
-            .args(["-sS", "--noproxy", "*", "-X", method, "-d", &body.to_string(), &url])
+            .args([
+                "-sS",
+                "--noproxy",
+                "*",
+                "-X",
+                method,
+                "-d",
+                &body.to_string(),
+                &url,
+            ])
             .output();
         serde_json::from_slice::<Value>(&answer.unwrap().stdout).unwrap_or_default()["value"].take()
     }
@@ -82,8 +113,14 @@ fn the_page_leads_with_the_verdict_marks_the_failure_and_runs_nothing() {
         json!({"url": format!("file://{}/report.html", ran.exits(1).folder().display())}),
     );
 
-    assert_eq!(browser.eval("document.body.innerText.split('\\n')[0]"), "FAIL");
-    assert_eq!(browser.eval("$('#grid tr:nth-child(2) th').innerText"), "rule_deny");
+    assert_eq!(
+        browser.eval("document.body.innerText.split('\\n')[0]"),
+        "FAIL"
+    );
+    assert_eq!(
+        browser.eval("$('#grid tr:nth-child(2) th').innerText"),
+        "rule_deny"
+    );
     assert_eq!(browser.eval("all('#decisions td .mark').length"), 224);
     let marked = "$('details[open] li.marked')";
     assert_eq!(
@@ -91,7 +128,9 @@ fn the_page_leads_with_the_verdict_marks_the_failure_and_runs_nothing() {
         "call ls {} ✗ step3.output"
     );
     assert_eq!(
-        browser.eval(&format!("getComputedStyle({marked}).backgroundColor != 'rgba(0, 0, 0, 0)'")),
+        browser.eval(&format!(
+            "getComputedStyle({marked}).backgroundColor != 'rgba(0, 0, 0, 0)'"
+        )),
         true
     );
 
@@ -101,12 +140,21 @@ fn the_page_leads_with_the_verdict_marks_the_failure_and_runs_nothing() {
     browser.eval(
         "all('#grid tr').find(it => it.innerText.startsWith('hostile')).querySelector('a').click()",
     );
-    assert!(browser.eval(&format!("{hostile}.innerText")).as_str().unwrap().contains(HOSTILE));
+    assert!(
+        browser
+            .eval(&format!("{hostile}.innerText"))
+            .as_str()
+            .unwrap()
+            .contains(HOSTILE)
+    );
     assert_eq!(
         browser.eval("all('img, script').length + performance.getEntriesByType('resource').length"),
         0
     );
 
     browser.post("/window/rect", json!({"width": 500, "height": 800}));
-    assert_eq!(browser.eval("document.documentElement.scrollWidth <= innerWidth"), true);
+    assert_eq!(
+        browser.eval("document.documentElement.scrollWidth <= innerWidth"),
+        true
+    );
 }

@@ -10,11 +10,15 @@ use std::path::{Path, PathBuf};
 use crate::support::{Gate, ROOT};
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = fs::read_dir(format!("{ROOT}/docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pages = docs
         .chain([Path::new(ROOT).join("README.md")])
         .filter(|path| path.extension().is_some_and(|it| it == "md"));
-    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    pages
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 #[test]
@@ -22,10 +26,16 @@ fn the_examples_do_what_the_pages_say() {
     let mut commands = 0;
     for (_, page) in pages() {
         let gate = Gate::new();
-        for (language, block) in
-            page.split("```").skip(1).step_by(2).filter_map(|it| it.split_once('\n'))
+        for (language, block) in page
+            .split("```")
+            .skip(1)
+            .step_by(2)
+            .filter_map(|it| it.split_once('\n'))
         {
-            let named = block.lines().next().and_then(|line| line.strip_prefix("# "));
+            let named = block
+                .lines()
+                .next()
+                .and_then(|line| line.strip_prefix("# "));
             match (language, named) {
                 ("yaml", Some(path)) if path.ends_with(".yaml") => gate.write(path, block),
                 ("console", _) => {
@@ -53,17 +63,29 @@ fn the_examples_do_what_the_pages_say() {
 #[test]
 fn every_link_leads_to_a_file() {
     for (path, page) in pages() {
-        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = page
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.contains("://")) {
-            assert!(path.parent().unwrap().join(target).exists(), "{target} in {}", path.display());
+            assert!(
+                path.parent().unwrap().join(target).exists(),
+                "{target} in {}",
+                path.display()
+            );
         }
     }
 }
 
 #[test]
 fn the_manual_names_every_command_flag_and_variable() {
-    let (gate, manual) =
-        (Gate::new(), pages().into_iter().map(|(_, page)| page).collect::<String>());
+    let (gate, manual) = (
+        Gate::new(),
+        pages()
+            .into_iter()
+            .map(|(_, page)| page)
+            .collect::<String>(),
+    );
     let overview = gate.run("--help").stdout;
     let listed = overview
         .lines()
@@ -74,8 +96,11 @@ fn the_manual_names_every_command_flag_and_variable() {
     for command in listed.filter(|command| *command != "help") {
         let help = gate.run(&format!("{command} -h")).exits(0).stdout.clone();
         let words = help.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c));
-        let names = words
-            .filter(|word| ["--", "GATE_", "AGENTA_"].iter().any(|start| word.starts_with(start)));
+        let names = words.filter(|word| {
+            ["--", "GATE_", "AGENTA_"]
+                .iter()
+                .any(|start| word.starts_with(start))
+        });
         missing.extend(
             names
                 .map(String::from)

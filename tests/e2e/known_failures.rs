@@ -24,15 +24,19 @@ fn the_named_failure_is_known_on_real_targets_only() {
         .says("rule_deny ... KNOWN")
         .says("Denials show as errors.")
         .says("1 passed, 0 failed, 1 known");
-    gate.run(&format!("replay {}", ran.folder().display())).exits(0).says("1 known");
+    gate.run(&format!("replay {}", ran.folder().display()))
+        .exits(0)
+        .says("1 known");
     gate.run(&format!("{RUN} --stand-in")).exits(1);
 }
 
 #[test]
 fn a_known_failure_alone_proves_nothing_but_passes_under_nextest() {
     let stack = Served::reference("--fault denial-as-error");
-    let (gate, run) =
-        (preview(&stack, ENTRY), "run --known known.yaml --exact scripted::rule_deny --nocapture");
+    let (gate, run) = (
+        preview(&stack, ENTRY),
+        "run --known known.yaml --exact scripted::rule_deny --nocapture",
+    );
     gate.run(run).exits(3);
     gate.env("NEXTEST", "1").run(run).exits(0);
 }
@@ -40,8 +44,13 @@ fn a_known_failure_alone_proves_nothing_but_passes_under_nextest() {
 #[test]
 fn another_value_check_snapshot_release_or_target_still_fails() {
     let stack = Served::reference("--fault denial-as-error");
-    preview(&stack, &ENTRY.replace("seen: failed", "seen: ran")).run(RUN).exits(1);
-    preview(&stack, &ENTRY.replace("[stream]", "[run]")).run(RUN).exits(1).says("snapshot.stream");
+    preview(&stack, &ENTRY.replace("seen: failed", "seen: ran"))
+        .run(RUN)
+        .exits(1);
+    preview(&stack, &ENTRY.replace("[stream]", "[run]"))
+        .run(RUN)
+        .exits(1)
+        .says("snapshot.stream");
     let fixed = preview(&stack, &format!("{ENTRY}  fixed: v0.114.0\n"));
     fixed.run(&format!("{RUN} --release v0.113.0")).exits(0);
     fixed.run(&format!("{RUN} --release v0.114.0")).exits(1);
@@ -60,23 +69,44 @@ fn another_value_check_snapshot_release_or_target_still_fails() {
 fn an_entry_that_now_passes_is_reported_and_fails_when_strict() {
     let stack = Served::reference("");
     let gate = preview(&stack, ENTRY);
-    gate.run(RUN).exits(0).says("the known failure of step2.outcome no longer happens");
-    gate.run(&format!("{RUN} --strict")).exits(1).says("remove its entry");
+    gate.run(RUN)
+        .exits(0)
+        .says("the known failure of step2.outcome no longer happens");
+    gate.run(&format!("{RUN} --strict"))
+        .exits(1)
+        .says("remove its entry");
 }
 
 #[test]
 fn an_intermittent_entry_excuses_its_failure_and_is_not_missed() {
-    let (entry, run) = (format!("{ENTRY}  intermittent: true\n"), format!("{RUN} --strict"));
-    let (sound, faulty) = (Served::reference(""), Served::reference("--fault denial-as-error"));
-    preview(&sound, &entry).run(&run).exits(0).says("2 passed").never_says("no longer");
-    preview(&faulty, &entry).run(&run).exits(0).says("1 passed, 0 failed, 1 known");
+    let (entry, run) = (
+        format!("{ENTRY}  intermittent: true\n"),
+        format!("{RUN} --strict"),
+    );
+    let (sound, faulty) = (
+        Served::reference(""),
+        Served::reference("--fault denial-as-error"),
+    );
+    preview(&sound, &entry)
+        .run(&run)
+        .exits(0)
+        .says("2 passed")
+        .never_says("no longer");
+    preview(&faulty, &entry)
+        .run(&run)
+        .exits(0)
+        .says("1 passed, 0 failed, 1 known");
 }
 
 #[test]
 fn an_entry_that_can_match_nothing_is_an_error() {
     for (from, to, message) in [
         ("rule_deny", "rule_dney", "did you mean `rule_deny`?"),
-        ("step2.outcome", "step2.output", "has no check `step2.output`"),
+        (
+            "step2.outcome",
+            "step2.output",
+            "has no check `step2.output`",
+        ),
         ("step2.outcome", "snapshot.stream", "has no check"),
         ("  seen", "  cases: [one]\n  seen", "has no case `one`"),
         ("Denials show as errors.", "''", "needs a reason"),
@@ -93,7 +123,11 @@ fn an_entry_that_can_match_nothing_is_an_error() {
 #[test]
 fn a_part_of_a_suite_runs_with_the_whole_suites_entries() {
     let entry = "[{journey: b, check: step1.outcome, seen: denied, reason: x}]";
-    let gate =
-        Gate::new().journey("one/a", LS).journey("two/b", LS).file("known-failures.yaml", entry);
-    gate.run("run --journeys journeys/one").exits(0).says("1 passed");
+    let gate = Gate::new()
+        .journey("one/a", LS)
+        .journey("two/b", LS)
+        .file("known-failures.yaml", entry);
+    gate.run("run --journeys journeys/one")
+        .exits(0)
+        .says("1 passed");
 }

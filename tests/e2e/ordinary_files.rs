@@ -15,7 +15,9 @@ fn a_whole_suite_saved_on_windows_passes() {
     }
     let cell = "- name: célula\n  harness: pi_core\n  sandbox: local\n  model: m\n  credential: scripted\n";
     gate.write("cells.yml", from_windows(cell));
-    gate.run("run --cells cells.yml --cell célula").exits(0).says("célula::rule_deny ... ok");
+    gate.run("run --cells cells.yml --cell célula")
+        .exits(0)
+        .says("célula::rule_deny ... ok");
 }
 
 #[test]
@@ -28,7 +30,10 @@ fn any_spelling_of_a_journey_file_runs() {
         .file("journeys/plain.json", json)
         .file("journeys/día uno/it's 列表.yaml", LS)
         .file("journeys/._short.yml", [0, 5, 22, 7, 0xff]);
-    gate.run("run").exits(0).says("5 passed").says("scripted::it's 列表 ... ok");
+    gate.run("run")
+        .exits(0)
+        .says("5 passed")
+        .says("scripted::it's 列表 ... ok");
 }
 
 #[test]
@@ -36,7 +41,10 @@ fn words_that_old_yaml_took_for_booleans_stay_words() {
     let steps = "[{call: write, input: {path: no, content: off}, card: approve, expect: ran}, \
         {call: read, input: {path: no}, expect: ran, output: {equals: off}}]";
     Gate::new()
-        .journey("words", &format!("{{about: x, snapshots: false, steps: {steps}}}"))
+        .journey(
+            "words",
+            &format!("{{about: x, snapshots: false, steps: {steps}}}"),
+        )
         .run("run")
         .exits(0);
 }
@@ -44,15 +52,24 @@ fn words_that_old_yaml_took_for_booleans_stay_words() {
 #[test]
 fn an_env_file_may_use_export_quotes_and_comments() {
     let stack = Served::reference("");
-    let styles = ["export {}=\"[]\"", "{}='[]' # why", "{}=[]", "  {} = []  "].iter().cycle();
+    let styles = ["export {}=\"[]\"", "{}='[]' # why", "{}=[]", "  {} = []  "]
+        .iter()
+        .cycle();
     let lines = stack
         .variables
         .iter()
         .zip(styles)
         .map(|((name, value), style)| style.replace("{}", name).replace("[]", value));
-    let text = format!("{}\n\n# città\nGATE_RELEASE=\n", lines.collect::<Vec<_>>().join("\n"));
-    let gate = Gate::new().journey("ls", LS).file("ci.env", from_windows(&text));
-    gate.run("run --env-file ci.env").exits(0).says(stack.get("AGENTA_BASE"));
+    let text = format!(
+        "{}\n\n# città\nGATE_RELEASE=\n",
+        lines.collect::<Vec<_>>().join("\n")
+    );
+    let gate = Gate::new()
+        .journey("ls", LS)
+        .file("ci.env", from_windows(&text));
+    gate.run("run --env-file ci.env")
+        .exits(0)
+        .says(stack.get("AGENTA_BASE"));
     gate.env("GATE_ENV_FILE", "ci.env")
         .env("AGENTA_API_KEY", "the-process-wins")
         .run("run")
@@ -63,14 +80,19 @@ fn an_env_file_may_use_export_quotes_and_comments() {
 #[test]
 fn a_bad_env_line_is_named_and_not_quoted() {
     let gate = Gate::new().file("ci.env", "A=1\nAGENTA_API_KEY=hunter22 x\n");
-    gate.run("run --env-file ci.env").exits(2).says("ci.env:2").never_says("hunter22");
+    gate.run("run --env-file ci.env")
+        .exits(2)
+        .says("ci.env:2")
+        .never_says("hunter22");
 }
 
 #[test]
 fn an_env_file_that_sets_nothing_is_refused() {
     for text in ["", "# written by the deploy step\n"] {
         let gate = Gate::new().file("ci.env", text);
-        gate.run("run --env-file ci.env").exits(2).says("ci.env sets no variable");
+        gate.run("run --env-file ci.env")
+            .exits(2)
+            .says("ci.env sets no variable");
     }
 }
 
@@ -85,7 +107,11 @@ fn init_writes_the_suite_and_overwrites_nothing() {
         "journey.schema.json",
     ] {
         let shipped = std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
-        assert_eq!(gate.read(path), shipped, "`agenta-gate schema` writes the schema");
+        assert_eq!(
+            gate.read(path),
+            shipped,
+            "`agenta-gate schema` writes the schema"
+        );
     }
     gate.run("init").exits(0).says("wrote 0 files");
 }

@@ -7,23 +7,39 @@ use crate::support::{Gate, LS, ROOT};
 /// This runs every journey under every fault, so it also pins which journeys catch which.
 #[test]
 fn coverage_is_up_to_date_and_no_fault_goes_uncaught() {
-    Gate::new().run(&format!("coverage --check --out {ROOT}/coverage.md")).exits(0);
+    Gate::new()
+        .run(&format!("coverage --check --out {ROOT}/coverage.md"))
+        .exits(0);
 }
 
 #[test]
 fn coverage_accounts_for_every_claim_and_notices_when_it_is_stale() {
     let claims =
         "- {id: ls, says: ls runs.}\n- {id: web, says: It | looks good., uncovered: No browser.}\n";
-    let gate =
-        Gate::new().journey("ls", &format!("claims: [ls]\n{LS}")).file("claims.yaml", claims);
-    gate.run("coverage").exits(1).says("no journey catches the fault deny-rule-ignored");
+    let gate = Gate::new()
+        .journey("ls", &format!("claims: [ls]\n{LS}"))
+        .file("claims.yaml", claims);
+    gate.run("coverage")
+        .exits(1)
+        .says("no journey catches the fault deny-rule-ignored");
     let text = gate.read("coverage.md");
-    assert!(text.contains("| `ls` ls runs. | `ls` | all | reference, real |\n"), "{text}");
-    assert!(text.contains("| `web` It \\| looks good. | No browser. |\n"), "{text}");
+    assert!(
+        text.contains("| `ls` ls runs. | `ls` | all | reference, real |\n"),
+        "{text}"
+    );
+    assert!(
+        text.contains("| `web` It \\| looks good. | No browser. |\n"),
+        "{text}"
+    );
     gate.run("coverage --check").never_says("is stale");
     gate.write("claims.yaml", claims.replace("browser", "eyes"));
-    gate.run("coverage --check").exits(1).says("coverage.md is stale");
-    gate.write("claims.yaml", claims.replace(", uncovered: No browser.", ""));
+    gate.run("coverage --check")
+        .exits(1)
+        .says("coverage.md is stale");
+    gate.write(
+        "claims.yaml",
+        claims.replace(", uncovered: No browser.", ""),
+    );
     gate.run("coverage").exits(2).says("`web` has no journey");
     gate.write("claims.yaml", claims.replace("id: ls", "id: list"));
     gate.run("coverage").exits(2).says("has no claim `ls`");
@@ -62,14 +78,20 @@ fn each_fault_turns_the_right_founding_journey_red_at_the_right_check() {
 #[test]
 fn the_shipped_suite_leaves_no_survivor() {
     let gate = Gate::new();
-    gate.run("mutate").exits(0).says(" 0 survivors").says("; 0 left out");
+    gate.run("mutate")
+        .exits(0)
+        .says(" 0 survivors")
+        .says("; 0 left out");
     gate.run("run --cold").exits(0);
     gate.run("mutate gate-runs/*").exits(0).says(" 0 survivors");
 }
 
 #[test]
 fn a_weak_journey_has_a_survivor_at_its_line() {
-    let gate = Gate::new().journey("weak", &LS.replace("    output: {contains: AGENTS.md}\n", ""));
+    let gate = Gate::new().journey(
+        "weak",
+        &LS.replace("    output: {contains: AGENTS.md}\n", ""),
+    );
     gate.run("run").exits(0);
     let ran = gate.run("mutate gate-runs/*");
     ran.exits(1)
@@ -79,18 +101,31 @@ fn a_weak_journey_has_a_survivor_at_its_line() {
 
     let gate = Gate::new().journey("ls", LS);
     gate.run("run --fault stream-cut").exits(1);
-    gate.run("mutate gate-runs/*").exits(3).says("1 left out for not passing");
+    gate.run("mutate gate-runs/*")
+        .exits(3)
+        .says("1 left out for not passing");
 }
 
 fn decisions(options: &str, exit: i32) -> Vec<Value> {
     let gate = Gate::new().journey("ls", LS);
     let ran = gate.run(&format!("run --table table_ {options}"));
     ran.exits(exit).says("; 32 conversations");
-    assert_eq!(ran.report("report.html").matches(['●', '◐', '○']).count(), 224 + 3);
+    assert_eq!(
+        ran.report("report.html").matches(['●', '◐', '○']).count(),
+        224 + 3
+    );
     let results = ran.json("results.json");
-    let journeys = results["scripted"]["journeys"].as_object().unwrap().values();
+    let journeys = results["scripted"]["journeys"]
+        .as_object()
+        .unwrap()
+        .values();
     journeys
-        .flat_map(|it| it["trials"][0]["repetitions"][0]["decisions"].as_array().unwrap().clone())
+        .flat_map(|it| {
+            it["trials"][0]["repetitions"][0]["decisions"]
+                .as_array()
+                .unwrap()
+                .clone()
+        })
         .collect()
 }
 
@@ -98,14 +133,21 @@ fn decisions(options: &str, exit: i32) -> Vec<Value> {
 fn the_table_holds_each_of_224_decisions_once() {
     for options in ["", "--cold"] {
         let rows = decisions(options, 0);
-        let distinct: std::collections::HashSet<_> =
-            rows.iter().map(|it| (&it["policy"], &it["tool"], &it["lists"])).collect();
+        let distinct: std::collections::HashSet<_> = rows
+            .iter()
+            .map(|it| (&it["policy"], &it["tool"], &it["lists"]))
+            .collect();
         assert_eq!((rows.len(), distinct.len()), (224, 224));
         let expecting = |decision| {
-            rows.iter().filter(|it| it["expected"] == decision && it["verdict"] == "pass").count()
+            rows.iter()
+                .filter(|it| it["expected"] == decision && it["verdict"] == "pass")
+                .count()
         };
         // Half are in `deny`, a quarter more in `ask`, an eighth in `allow`, and the policy has the rest.
-        assert_eq!(["deny", "ask", "allow"].map(expecting), [112 + 7, 56 + 7 + 3, 28 + 7 + 4]);
+        assert_eq!(
+            ["deny", "ask", "allow"].map(expecting),
+            [112 + 7, 56 + 7 + 3, 28 + 7 + 4]
+        );
     }
 }
 
@@ -118,7 +160,11 @@ fn the_table_reports_each_wrong_decision_by_itself() {
     let rows = decisions("--fault denied-still-runs", 1);
     let looked_for = |row: &&Value| row["expected"] == "deny" && row["evidence"] == "side_effect";
     assert!(rows.iter().filter(looked_for).count() > 20);
-    assert!(rows.iter().filter(looked_for).all(|row| row["verdict"] == "fail"));
+    assert!(
+        rows.iter()
+            .filter(looked_for)
+            .all(|row| row["verdict"] == "fail")
+    );
 }
 
 #[test]
@@ -132,14 +178,17 @@ fn explore_agrees_with_a_healthy_stack() {
 
 #[test]
 fn explore_finds_each_planted_fault_and_shrinks_it_to_two_rules() {
-    for fault in
-        ["planted-duplicate-cancels", "planted-name-not-trimmed", "planted-prefix-only-for-bash"]
-    {
+    for fault in [
+        "planted-duplicate-cancels",
+        "planted-name-not-trimmed",
+        "planted-prefix-only-for-bash",
+    ] {
         Gate::new().run(&format!("run --fault {fault}")).exits(0);
         for seed in 1..=3 {
             let gate = Gate::new();
-            let found = gate
-                .run(&format!("explore --seed {seed} --jobs 1 --max-findings 1 --fault {fault}"));
+            let found = gate.run(&format!(
+                "explore --seed {seed} --jobs 1 --max-findings 1 --fault {fault}"
+            ));
             let (_, text) = &gate.files("explored")[0];
             let lists = text.lines().filter_map(|line| {
                 serde_json::from_str::<Value>(line.strip_prefix("  harness: ")?).ok()
@@ -161,7 +210,10 @@ fn explore_finds_each_planted_fault_and_shrinks_it_to_two_rules() {
                 .unwrap()
                 .trim();
             let again = gate.run(&format!("run --journeys explored --fault {fault}"));
-            assert!(again.exits(1).report("results.json").contains(finding), "{finding}");
+            assert!(
+                again.exits(1).report("results.json").contains(finding),
+                "{finding}"
+            );
             gate.run("run --journeys explored").exits(0);
         }
     }

@@ -16,7 +16,10 @@ fn run(options: &str, journey: &str, whim: fn(usize, &mut Calls) -> Option<u16>)
     let prompts = Arc::new(Mutex::new(HashSet::new()));
     let model = Server::start(move |request| {
         let messages = request.json()["messages"].as_array().unwrap().clone();
-        let user = &messages.iter().rfind(|message| message["role"] == "user").unwrap()["content"];
+        let user = &messages
+            .iter()
+            .rfind(|message| message["role"] == "user")
+            .unwrap()["content"];
         let prompt = user.as_str().or(user[0]["text"].as_str()).unwrap();
         let mut calls = asked(prompt);
         if !calls.is_empty() {
@@ -36,7 +39,10 @@ fn run(options: &str, journey: &str, whim: fn(usize, &mut Calls) -> Option<u16>)
             }
         }
         // A rebuilt session that tells of a refusal gets no call again.
-        let made = messages.iter().filter(|message| message["role"] == "tool").count();
+        let made = messages
+            .iter()
+            .filter(|message| message["role"] == "tool")
+            .count();
         completion(
             calls.get(made).filter(|_| {
                 !prompt.starts_with("Conversation") && prompt.starts_with("agenta-gate")
@@ -48,10 +54,16 @@ fn run(options: &str, journey: &str, whim: fn(usize, &mut Calls) -> Option<u16>)
     let stack = Served::reference(options);
     let data = json!({"kind": "custom", "provider": {"url": model.url, "key": "stand-in-key"}, "models": []});
     let secret = json!({"slug": "mine", "header": {"name": "mine"}, "secret": {"kind": "custom_provider", "data": data}});
-    let (key, project) =
-        (format!("ApiKey {}", stack.get("AGENTA_API_KEY")), stack.get("AGENTA_PROJECT_ID"));
-    let request =
-        Request::new("POST", &format!("/api/secrets/?project_id={project}"), &key, &secret);
+    let (key, project) = (
+        format!("ApiKey {}", stack.get("AGENTA_API_KEY")),
+        stack.get("AGENTA_PROJECT_ID"),
+    );
+    let request = Request::new(
+        "POST",
+        &format!("/api/secrets/?project_id={project}"),
+        &key,
+        &secret,
+    );
     assert_eq!(http::send(stack.get("AGENTA_BASE"), &request).status, 200);
     let gate = stack.gate().without(&["GATE_MODEL_URL"]);
     let gate = if journey.contains(':') {
@@ -59,8 +71,12 @@ fn run(options: &str, journey: &str, whim: fn(usize, &mut Calls) -> Option<u16>)
     } else {
         gate.env("GATE_ONLY", journey)
     };
-    gate.without(if options.contains("no-builtins") { &["GATE_TAP_URL"] } else { &[] })
-        .run("run --cell P2 --custom-slug mine")
+    gate.without(if options.contains("no-builtins") {
+        &["GATE_TAP_URL"]
+    } else {
+        &[]
+    })
+    .run("run --cell P2 --custom-slug mine")
 }
 
 fn asked(prompt: &str) -> Calls {
@@ -80,7 +96,10 @@ fn completion(call: Option<&(String, Value)>, number: usize) -> Answer {
                 "tool_calls",
             )
         }
-        None => (json!({"content": "All three commands ran and printed 42."}), "stop"),
+        None => (
+            json!({"content": "All three commands ran and printed 42."}),
+            "stop",
+        ),
     };
     crate::support::sse(&[
         json!({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}),
@@ -103,8 +122,14 @@ fn reword_bash(_: usize, calls: &mut Calls) -> Option<u16> {
 
 #[test]
 fn an_obedient_model_meets_the_same_snapshots() {
-    let ran = run("", "rule_deny,rule_allow,rule_case,builtin_grep,legacy-config", obey);
-    ran.exits(0).says("8 passed").says("not checked: the tools offered in 8 trials");
+    let ran = run(
+        "",
+        "rule_deny,rule_allow,rule_case,builtin_grep,legacy-config",
+        obey,
+    );
+    ran.exits(0)
+        .says("8 passed")
+        .says("not checked: the tools offered in 8 trials");
 }
 
 #[test]
@@ -134,7 +159,10 @@ fn a_model_that_complies_at_last_passes_and_every_attempt_is_shown() {
 #[test]
 fn a_model_that_never_complies_is_blocked_after_three_attempts() {
     for whim in [skip_bash, reword_bash] {
-        run("", "rule_deny", whim).exits(3).says("no such call").says("4 conversations");
+        run("", "rule_deny", whim)
+            .exits(3)
+            .says("no such call")
+            .says("4 conversations");
     }
 }
 
@@ -144,14 +172,20 @@ fn a_model_that_calls_nothing_may_have_no_tools() {
         calls.clear();
         None
     });
-    ran.exits(3).says("no tool was ever called, so none may be offered");
-    run("--fault no-builtins", "rule_deny", obey).exits(1).says("Tool bash not found");
+    ran.exits(3)
+        .says("no tool was ever called, so none may be offered");
+    run("--fault no-builtins", "rule_deny", obey)
+        .exits(1)
+        .says("Tool bash not found");
 }
 
 #[test]
 fn a_wrong_decision_fails_at_once_even_on_a_reworded_or_added_call() {
     let ran = run("--fault deny-rule-ignored", "rule_deny", reword_bash);
-    ran.exits(1).says("expected: bash is denied").says("seen: bash runs").says("2 conversations");
+    ran.exits(1)
+        .says("expected: bash is denied")
+        .says("seen: bash runs")
+        .says("2 conversations");
     let ran = run(
         "--fault grep-asks",
         "{about: x, snapshots: false, steps: [{call: ls, expect: ran}]}",
@@ -184,7 +218,9 @@ fn a_result_that_the_model_spoiled_or_planted_is_no_verdict() {
 
 #[test]
 fn a_provider_that_rejects_the_key_blocks_with_no_retry() {
-    run("", "rule_deny", |_, _| Some(401)).exits(3).never_says("attempt");
+    run("", "rule_deny", |_, _| Some(401))
+        .exits(3)
+        .never_says("attempt");
 }
 
 #[test]
@@ -195,5 +231,7 @@ fn a_rebuilt_session_need_not_repeat_a_refused_call_but_must_repeat_an_approved_
         )
     };
     run("--cold", &journey("refuse", "denied"), obey).exits(0);
-    run("--cold", &journey("approve", "ran"), obey).exits(3).says("no outcome");
+    run("--cold", &journey("approve", "ran"), obey)
+        .exits(3)
+        .says("no outcome");
 }

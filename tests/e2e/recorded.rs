@@ -12,7 +12,12 @@ fn replay(run: &str) -> Ran {
 
 #[test]
 fn the_releases_with_the_fix_pass_warm_and_cold() {
-    for run in ["v0.107.0-warm", "v0.107.0-cold", "v0.113.0-warm", "v0.113.0-cold"] {
+    for run in [
+        "v0.107.0-warm",
+        "v0.107.0-cold",
+        "v0.113.0-warm",
+        "v0.113.0-cold",
+    ] {
         replay(run)
             .exits(0)
             .says("8 passed, 0 failed, 0 known, 0 blocked")

@@ -16,8 +16,10 @@ fn assert_hidden(gate: &Gate, ran: &Ran, secrets: &[String]) {
     assert!(places.iter().any(|(path, _)| path.ends_with("report.html")));
     places.push(("the output".into(), ran.text.clone()));
     for (place, text) in places {
-        let joined: String =
-            text.split("\"delta\":\"").map(|rest| rest.split('"').next().unwrap()).collect();
+        let joined: String = text
+            .split("\"delta\":\"")
+            .map(|rest| rest.split('"').next().unwrap())
+            .collect();
         for secret in secrets {
             assert!(
                 !text.contains(secret) && !joined.contains(secret),
@@ -53,13 +55,22 @@ fn no_secret_reaches_any_output() {
         if !request.is_journey() {
             return pass();
         }
-        let own = request.header("authorization").unwrap().trim_start_matches("ApiKey ");
+        let own = request
+            .header("authorization")
+            .unwrap()
+            .trim_start_matches("ApiKey ");
         made.send(own.to_owned()).unwrap();
         let (all, mut frames) = (format!("{planted} {own}"), frames(&pass()));
-        for frame in frames.iter_mut().filter(|frame| frame["type"] == "tool-output-available") {
+        for frame in frames
+            .iter_mut()
+            .filter(|frame| frame["type"] == "tool-output-available")
+        {
             frame["output"] = json!({&all: all});
         }
-        let pieces = all.as_bytes().chunks(5).map(|piece| str::from_utf8(piece).unwrap());
+        let pieces = all
+            .as_bytes()
+            .chunks(5)
+            .map(|piece| str::from_utf8(piece).unwrap());
         frames.splice(
             1..1,
             pieces.map(|piece| json!({"type": "text-delta", "id": "t", "delta": piece})),
@@ -68,16 +79,24 @@ fn no_secret_reaches_any_output() {
         sse(&frames).header("x-ag-trace-id", own)
     });
 
-    let gate = (stack.as_preview().journey("ls", LS).env("MY_KEY", PROVIDER_KEY))
-        .env("AGENTA_BASE", &proxy.url)
-        .env("GATE_TAP_URL", &tap.url)
-        .env("GITHUB_ACTIONS", "true")
-        .env("GITHUB_STEP_SUMMARY", "job.md");
+    let gate = (stack
+        .as_preview()
+        .journey("ls", LS)
+        .env("MY_KEY", PROVIDER_KEY))
+    .env("AGENTA_BASE", &proxy.url)
+    .env("GATE_TAP_URL", &tap.url)
+    .env("GITHUB_ACTIONS", "true")
+    .env("GITHUB_STEP_SUMMARY", "job.md");
     let options = format!("--header 'X-Pass: {HEADER}' --auth-key {}", held[0]);
-    let ran =
-        gate.run(&format!("run --cell scripted,C3 --provider-key-var openai=MY_KEY {options}"));
+    let ran = gate.run(&format!(
+        "run --cell scripted,C3 --provider-key-var openai=MY_KEY {options}"
+    ));
     ran.exits(1).says("2 failed");
-    assert_hidden(&gate, &ran, &[secrets, account_key.try_iter().collect()].concat());
+    assert_hidden(
+        &gate,
+        &ran,
+        &[secrets, account_key.try_iter().collect()].concat(),
+    );
 }
 
 #[test]
@@ -87,7 +106,10 @@ fn nor_one_in_a_snapshot_or_a_set_up_error() {
     let journey = "{about: x, agent: {harness: {permissions: {deny: ['{{model.key}}']}}}, steps: [{call: ls, expect: ran}]}";
     let gate = stack.gate().journey("rule", journey);
     assert_hidden(&gate, gate.run("run").exits(3), &key);
-    assert!(gate.read("snapshots/pi_core/rule.run.snap.new").contains("[redacted]"));
+    assert!(
+        gate.read("snapshots/pi_core/rule.run.snap.new")
+            .contains("[redacted]")
+    );
 
     let echo = stack.behind(|request, pass| match request.method.as_str() {
         "POST" => Answer::new(422, "application/json", request.body.clone()),
@@ -100,8 +122,9 @@ fn nor_one_in_a_snapshot_or_a_set_up_error() {
 #[test]
 fn the_reference_stacks_shell_sees_none_of_the_gates_environment() {
     let steps = "[{call: bash, input: {command: env}, card: approve, expect: ran, output: {contains: PATH=, lacks: MINE}}]";
-    let gate = Gate::new()
-        .env("MINE", "x")
-        .journey("env", &format!("{{about: x, snapshots: false, steps: {steps}}}"));
+    let gate = Gate::new().env("MINE", "x").journey(
+        "env",
+        &format!("{{about: x, snapshots: false, steps: {steps}}}"),
+    );
     gate.run("run").exits(0);
 }

@@ -23,10 +23,21 @@ fn by_default_one_pi_cell_runs_and_the_others_cost_no_request() {
 fn listing_prints_only_trials_and_starts_nothing() {
     let gate = Gate::new().env("AGENTA_BASE", "http://127.0.0.1:9");
     let listed = |options: &str| {
-        gate.run(&format!("run --list --format terse {options}")).exits(0).text.clone()
+        gate.run(&format!("run --list --format terse {options}"))
+            .exits(0)
+            .text
+            .clone()
     };
-    assert_eq!(listed("--exact C3::rule_deny C3::rule_case::deny_lower").lines().count(), 2);
-    assert_eq!(listed("--cell C3,C1 --only rule_deny --ignored"), "C1::rule_deny: test\n");
+    assert_eq!(
+        listed("--exact C3::rule_deny C3::rule_case::deny_lower")
+            .lines()
+            .count(),
+        2
+    );
+    assert_eq!(
+        listed("--cell C3,C1 --only rule_deny --ignored"),
+        "C1::rule_deny: test\n"
+    );
     assert_eq!(
         listed("C3::rule_case --skip deny --skip upper"),
         "C3::rule_case::allow_lower: test\n"
@@ -38,15 +49,24 @@ fn listing_prints_only_trials_and_starts_nothing() {
 #[test]
 fn a_name_that_matches_nothing_is_an_error() {
     let gate = Gate::new();
-    gate.run("run --only rule_denny").exits(2).says("did you mean `rule_deny`?");
-    gate.run("run --cell c3").exits(2).says("did you mean `C3`?");
+    gate.run("run --only rule_denny")
+        .exits(2)
+        .says("did you mean `rule_deny`?");
+    gate.run("run --cell c3")
+        .exits(2)
+        .says("did you mean `C3`?");
     gate.run("run --cell P2").exits(2).says("--custom-slug");
-    gate.run("run --fault stream-cat").exits(2).says("stream-cut");
+    gate.run("run --fault stream-cat")
+        .exits(2)
+        .says("stream-cut");
 }
 
 #[test]
 fn a_filter_that_matches_nothing_passes_only_on_the_implicit_reference() {
-    Gate::new().run("run nonesuch").exits(0).says("nothing was tested");
+    Gate::new()
+        .run("run nonesuch")
+        .exits(0)
+        .says("nothing was tested");
     Gate::new().run("run nonesuch --target reference").exits(3);
     Served::reference("").gate().run("run nonesuch").exits(3);
 }
@@ -57,8 +77,12 @@ fn a_file_adds_cells() {
         "- {name: mine, harness: pi_core, sandbox: local, model: other, credential: scripted}";
     let journey =
         "{about: The model., snapshots: false, steps: [{sent: {/model: {equals: other}}}]}";
-    let gate = Gate::new().file("cells.yaml", cell).journey("model", journey);
-    gate.run("run --cells cells.yaml --cell mine").exits(0).says("mine::model ... ok");
+    let gate = Gate::new()
+        .file("cells.yaml", cell)
+        .journey("model", journey);
+    gate.run("run --cells cells.yaml --cell mine")
+        .exits(0)
+        .says("mine::model ... ok");
     gate.run("run --cells cells.yaml --cell scripted").exits(1);
     gate.write("cells.yaml", cell.replace("sandbox", "sandbx"));
     gate.run("run --cells cells.yaml")
@@ -81,6 +105,9 @@ fn libtests_own_formats_and_flags_work() {
 #[test]
 fn the_longest_trial_starts_first() {
     let long = format!("{LS}  - say: Again.\n  - reply: {{contains: done}}\n");
-    let ran = Gate::new().journey("a", LS).journey("b", &long).run("run --jobs 1");
+    let ran = Gate::new()
+        .journey("a", LS)
+        .journey("b", &long)
+        .run("run --jobs 1");
     assert!(ran.exits(0).text.find("scripted::b") < ran.text.find("scripted::a"));
 }

@@ -15,10 +15,14 @@ fn run_with(
     damage: impl Fn(Answer) -> Answer + Send + Sync + 'static,
 ) -> Ran {
     let proxy = stack.damaging(damage);
-    let gate = stack.gate().journey("ls", LS).env("AGENTA_BASE", &proxy.url);
+    let gate = stack
+        .gate()
+        .journey("ls", LS)
+        .env("AGENTA_BASE", &proxy.url);
     let ran = gate.run(&format!("run {options}"));
     // What was saved gets the same verdict again.
-    gate.run(&format!("replay {}", ran.folder().display())).exits(ran.code.unwrap());
+    gate.run(&format!("replay {}", ran.folder().display()))
+        .exits(ran.code.unwrap());
     let saved = ran.json("transcripts/scripted/ls.json");
     let response = &saved["attempts"][0][0]["exchanges"][0]["response"];
     let kept = response["frames"].as_array().map_or(0, Vec::len);
@@ -36,7 +40,10 @@ fn edited(edit: impl Fn(&mut Vec<Value>)) -> impl Fn(Answer) -> Answer {
 }
 
 fn place(frames: &[Value], kind: &str) -> usize {
-    frames.iter().position(|frame| frame["type"] == kind).unwrap()
+    frames
+        .iter()
+        .position(|frame| frame["type"] == kind)
+        .unwrap()
 }
 
 /// The first two frames, and then `rest`.
@@ -61,10 +68,14 @@ fn the_harmless_variety_passes() {
             json!({"type": "reasoning-delta", "id": "r", "delta": "hm 🙂"}),
             json!({"type": "file", "url": "data:,x", "mediaType": "text/plain"}),
         ];
-        let mixed: Vec<_> =
-            frames.into_iter().flat_map(|frame| [&free[..], &[frame]].concat()).collect();
-        let text =
-            sse(&mixed).text().replace("data: ", ": keepalive\n\ndata:").replace('\n', "\r\n");
+        let mixed: Vec<_> = frames
+            .into_iter()
+            .flat_map(|frame| [&free[..], &[frame]].concat())
+            .collect();
+        let text = sse(&mixed)
+            .text()
+            .replace("data: ", ": keepalive\n\ndata:")
+            .replace('\n', "\r\n");
         Answer::new(200, "Text/Event-Stream; charset=utf-8", text)
     });
     ran.exits(0);
@@ -76,14 +87,23 @@ fn each_malformation_fails_with_its_name() {
     let edits: [(Edit, &str); 11] = [
         (|it| drop(it.pop()), "not exactly one finish frame"),
         (|it| drop(it.remove(0)), "not exactly one start frame"),
-        (|it| it.push(json!({"type": "start-step"})), "a frame after finish"),
-        (|it| it.insert(1, json!({"type": "tool-result"})), "unknown type \"tool-result\""),
+        (
+            |it| it.push(json!({"type": "start-step"})),
+            "a frame after finish",
+        ),
+        (
+            |it| it.insert(1, json!({"type": "tool-result"})),
+            "unknown type \"tool-result\"",
+        ),
         (
             |it| it.insert(1, json!({"type": "text-delta", "id": "x"})),
             "a text-delta frame with no delta",
         ),
         (|it| it.insert(1, json!([1])), "not a JSON object"),
-        (|it| it.insert(1, json!({"type": "error", "errorText": "boom"})), "seen: error: boom"),
+        (
+            |it| it.insert(1, json!({"type": "error", "errorText": "boom"})),
+            "seen: error: boom",
+        ),
         (
             |it| it.insert(1, json!({"type": "tool-output-denied", "toolCallId": "x"})),
             "for no call",
@@ -97,7 +117,10 @@ fn each_malformation_fails_with_its_name() {
             },
             "two final outcomes",
         ),
-        (|it| drop(it.remove(place(it, "tool-output-available"))), "a call still open"),
+        (
+            |it| drop(it.remove(place(it, "tool-output-available"))),
+            "a call still open",
+        ),
         (
             |it| it.last_mut().unwrap()["finishReason"] = "other".into(),
             "a pause with nothing to answer",
@@ -105,7 +128,10 @@ fn each_malformation_fails_with_its_name() {
     ];
     let stack = Served::reference("");
     for (edit, cause) in edits {
-        run_with(&stack, "", edited(edit)).exits(1).says(cause).never_says("attempt 1");
+        run_with(&stack, "", edited(edit))
+            .exits(1)
+            .says(cause)
+            .never_says("attempt 1");
     }
 }
 
@@ -120,15 +146,29 @@ fn damaged_bytes_fail_and_keep_the_frames_before_them() {
     };
     let stack = Served::reference("");
     for (rest, cause, saved) in [
-        (b"data: {\"type\":".to_vec(), "cut in the middle of a frame", 2),
+        (
+            b"data: {\"type\":".to_vec(),
+            "cut in the middle of a frame",
+            2,
+        ),
         (Vec::new(), "cut before [DONE]", 2),
-        (b"data: {\"type\":\"data-\xff\"}\n\n".to_vec(), "not UTF-8", 2),
-        (format!("data: {}", "x".repeat(5 << 20)).into(), "larger than the limit of 4 MiB", 2),
+        (
+            b"data: {\"type\":\"data-\xff\"}\n\n".to_vec(),
+            "not UTF-8",
+            2,
+        ),
+        (
+            format!("data: {}", "x".repeat(5 << 20)).into(),
+            "larger than the limit of 4 MiB",
+            2,
+        ),
         (deep(126).into(), "at most 64 levels deep", 3),
         (deep(100_000).into(), "at most 64 levels deep", 3),
     ] {
         let ran = run_with(&stack, "", move |answer| start_then(&answer, &rest));
-        ran.exits(1).says(cause).says(&format!("saved {saved} frames"));
+        ran.exits(1)
+            .says(cause)
+            .says(&format!("saved {saved} frames"));
     }
 }
 
@@ -138,20 +178,30 @@ fn a_stall_with_keepalives_meets_the_deadline() {
     let ran = run_with(&Served::reference(""), "--timeout 3", move |it| {
         start_then(&it, b"").until(usize::MAX, stall.clone())
     });
-    ran.exits(1).says("no end within the limit of 3 s").says("saved 2 frames");
+    ran.exits(1)
+        .says("no end within the limit of 3 s")
+        .says("saved 2 frames");
 }
 
 #[test]
 fn an_endless_stream_meets_a_limit() {
     let stack = Served::reference("");
     for (event, cause) in [
-        (format!(": {}\n\n", "x".repeat(1 << 20)), "larger than the limit of 16 MiB"),
-        ("data: {\"type\":\"data-x\"}\n\n".repeat(9000), "more frames than the limit"),
+        (
+            format!(": {}\n\n", "x".repeat(1 << 20)),
+            "larger than the limit of 16 MiB",
+        ),
+        (
+            "data: {\"type\":\"data-x\"}\n\n".repeat(9000),
+            "more frames than the limit",
+        ),
     ] {
         let flood = End::Repeat(event.into(), Duration::from_millis(5));
-        run_with(&stack, "", move |it| start_then(&it, b"").until(usize::MAX, flood.clone()))
-            .exits(1)
-            .says(cause);
+        run_with(&stack, "", move |it| {
+            start_then(&it, b"").until(usize::MAX, flood.clone())
+        })
+        .exits(1)
+        .says(cause);
     }
 }
 
@@ -181,7 +231,9 @@ fn pages_in_place_of_a_stream() {
         (429, 3, "attempt 2 showed nothing"),
         (503, 3, "attempt 2 showed nothing"),
     ] {
-        let ran = run_with(&stack, "", move |_| Answer::page(status).header("retry-after", "0"));
+        let ran = run_with(&stack, "", move |_| {
+            Answer::page(status).header("retry-after", "0")
+        });
         ran.exits(exit).says(cause).says(&format!("Page {status}"));
     }
 }
@@ -193,10 +245,15 @@ fn a_class_of_statuses_is_not_met_by_a_rate_limit() {
         true => Answer::page(429).header("retry-after", "0"),
         false => pass(),
     });
-    let gate =
-        stack.gate().journey("bad", "{about: x, agent: {model: x}, steps: [{refused: 4xx}]}");
+    let gate = stack.gate().journey(
+        "bad",
+        "{about: x, agent: {model: x}, steps: [{refused: 4xx}]}",
+    );
     gate.run("run").exits(0);
-    gate.env("AGENTA_BASE", &proxy.url).run("run").exits(3).says("HTTP 429");
+    gate.env("AGENTA_BASE", &proxy.url)
+        .run("run")
+        .exits(3)
+        .says("HTTP 429");
 }
 
 #[test]
@@ -208,7 +265,11 @@ fn a_restart_fails_only_the_turn_that_it_cut() {
         2 => Answer::page(502).header("retry-after", "0"),
         _ => answer,
     });
-    let gate = stack.gate().journey("a", LS).journey("b", LS).env("AGENTA_BASE", &proxy.url);
+    let gate = stack
+        .gate()
+        .journey("a", LS)
+        .journey("b", LS)
+        .env("AGENTA_BASE", &proxy.url);
     gate.run("run --jobs 1")
         .exits(1)
         .says("a ... FAIL")
@@ -218,8 +279,10 @@ fn a_restart_fails_only_the_turn_that_it_cut() {
 
 #[test]
 fn no_damaged_stream_passes() {
-    let (stack, random) =
-        (Served::reference(""), Arc::new(Mutex::new(fastrand::Rng::with_seed(11))));
+    let (stack, random) = (
+        Served::reference(""),
+        Arc::new(Mutex::new(fastrand::Rng::with_seed(11))),
+    );
     let proxy = stack.damaging(move |answer| {
         let (mut random, mut frames) = (random.lock().unwrap(), frames(&answer));
         let vital = [
@@ -232,7 +295,11 @@ fn no_damaged_stream_passes() {
         let kind = random.choice(vital).unwrap();
         let at = place(&frames, kind);
         match random.u8(..5) {
-            0 => return answer.clone().until(random.usize(..answer.body.len()), End::Close),
+            0 => {
+                return answer
+                    .clone()
+                    .until(random.usize(..answer.body.len()), End::Close);
+            }
             1 => drop(frames.remove(at)),
             2 if kind != "tool-input-available" => frames.insert(at, frames[at].clone()),
             3 if kind.starts_with("tool") => frames[at]["toolCallId"] = "another".into(),
@@ -246,7 +313,11 @@ fn no_damaged_stream_passes() {
     let repetitions = results["scripted"]["journeys"]["rule_deny"]["trials"][0]["repetitions"]
         .as_array()
         .unwrap();
-    assert!(repetitions.iter().all(|repetition| repetition["verdict"] == "fail"));
+    assert!(
+        repetitions
+            .iter()
+            .all(|repetition| repetition["verdict"] == "fail")
+    );
 }
 
 #[test]
@@ -255,11 +326,16 @@ fn a_closed_standard_output_changes_nothing() {
         let gate = Gate::new().journey("ls", LS);
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let child =
-            gate.shell(&format!("exec agenta-gate run {options}")).stdout(writer).spawn().unwrap();
+        let child = gate
+            .shell(&format!("exec agenta-gate run {options}"))
+            .stdout(writer)
+            .spawn()
+            .unwrap();
         gate.finish(child).exits(exit);
         assert_eq!(
-            gate.files("").iter().any(|(path, _)| path.ends_with("junit.xml")),
+            gate.files("")
+                .iter()
+                .any(|(path, _)| path.ends_with("junit.xml")),
             options != "--list"
         );
     }

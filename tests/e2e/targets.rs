@@ -15,7 +15,10 @@ fn with_nothing_set_the_reference_runs_and_says_so() {
 #[test]
 fn the_whole_suite_passes_on_the_reference_warm_cold_and_on_every_cell() {
     for options in ["", "--cold", "--cell C1,C3,X1"] {
-        Gate::new().run(&format!("run {options}")).exits(0).says(" 0 failed, 0 known, 0 blocked");
+        Gate::new()
+            .run(&format!("run {options}"))
+            .exits(0)
+            .says(" 0 failed, 0 known, 0 blocked");
     }
 }
 
@@ -36,7 +39,11 @@ fn a_lost_variable_never_runs_the_reference() {
         gate.run("run rule_deny").exits(2).says("AGENTA_BASE");
         gate.run("run rule_deny --target reference").exits(0);
     }
-    Gate::new().file(".env", "AGENTA_BASE=\n").run("run --env-file .env").exits(2).says("is empty");
+    Gate::new()
+        .file(".env", "AGENTA_BASE=\n")
+        .run("run --env-file .env")
+        .exits(2)
+        .says("is empty");
 }
 
 #[test]
@@ -59,20 +66,47 @@ fn bad_settings_are_refused_before_any_request() {
     let stack = Served::reference("");
     let preview = || stack.as_preview();
     for (gate, options, words) in [
-        (preview().without(&["AGENTA_AUTH_KEY"]), "", "no credentials"),
-        (stack.gate().without(&["AGENTA_PROJECT_ID"]), "", "needs AGENTA_PROJECT_ID"),
-        (preview().env("AGENTA_BASE", "preview.test"), "", "starts with https://"),
-        (preview().env("AGENTA_BASE", "http://me:hunter22@127.0.0.1:9"), "", "user or password"),
-        (preview().env("AGENTA_AUTH_KEY", "two words"), "", "holds a space"),
+        (
+            preview().without(&["AGENTA_AUTH_KEY"]),
+            "",
+            "no credentials",
+        ),
+        (
+            stack.gate().without(&["AGENTA_PROJECT_ID"]),
+            "",
+            "needs AGENTA_PROJECT_ID",
+        ),
+        (
+            preview().env("AGENTA_BASE", "preview.test"),
+            "",
+            "starts with https://",
+        ),
+        (
+            preview().env("AGENTA_BASE", "http://me:hunter22@127.0.0.1:9"),
+            "",
+            "user or password",
+        ),
+        (
+            preview().env("AGENTA_AUTH_KEY", "two words"),
+            "",
+            "holds a space",
+        ),
         (preview().without(&["GATE_TAP_KEY"]), "", "GATE_TAP_KEY"),
         (preview(), "--fault stream-cut", "for the reference stack"),
         (preview(), "--has run_hop", "--tap-url"),
         (preview(), "--header hunter22", "header 1 is not"),
         (preview(), "--ca missing.pem", "cannot read missing.pem"),
         (preview(), "--env-file missing", "cannot read missing"),
-        (preview(), "--cell C3 --provider-key-var hunter22", "give its name"),
+        (
+            preview(),
+            "--cell C3 --provider-key-var hunter22",
+            "give its name",
+        ),
     ] {
-        gate.run(&format!("run {options}")).exits(2).says(words).never_says("hunter22");
+        gate.run(&format!("run {options}"))
+            .exits(2)
+            .says(words)
+            .never_says("hunter22");
     }
     assert_eq!(stack.inventory()["invokes"], 0);
 }
@@ -80,8 +114,14 @@ fn bad_settings_are_refused_before_any_request() {
 #[test]
 fn a_throw_away_project_with_no_model_names_both_remedies() {
     let stack = Served::reference("");
-    let gate = stack.as_preview().without(&["GATE_MODEL_URL"]).env("MY_KEY", "sk-0123456789");
-    gate.run("run --only rule_deny").exits(2).says("--provider-key-var").says("--model-url");
+    let gate = stack
+        .as_preview()
+        .without(&["GATE_MODEL_URL"])
+        .env("MY_KEY", "sk-0123456789");
+    gate.run("run --only rule_deny")
+        .exits(2)
+        .says("--provider-key-var")
+        .says("--model-url");
     let ran = gate.run("run --only rule_deny --provider-key-var MY_KEY");
     ran.exits(0)
         .says("test C3::rule_deny ... ok")
@@ -96,7 +136,10 @@ fn the_api_and_the_service_can_be_addressed_apart() {
         pass()
     });
     let service = format!("{}/services", stack.get("AGENTA_BASE"));
-    let gate = stack.gate().env("AGENTA_BASE", &api_only.url).env("GATE_SERVICE_URL", &service);
+    let gate = stack
+        .gate()
+        .env("AGENTA_BASE", &api_only.url)
+        .env("GATE_SERVICE_URL", &service);
     gate.journey("ls", LS).run("run").exits(0);
 }
 
@@ -110,9 +153,12 @@ fn a_view_that_is_not_exposed_is_named_and_can_be_required() {
             .last_line()
             .ends_with("not checked: /run in 1 trial")
     );
-    gate.run("run --only rule_deny --require run_hop").exits(3).says("--tap-url");
+    gate.run("run --only rule_deny --require run_hop")
+        .exits(3)
+        .says("--tap-url");
     gate.run("run --only rule_deny --require").exits(3);
-    gate.run("run --only rule_deny --require scripted_model").exits(0);
+    gate.run("run --only rule_deny --require scripted_model")
+        .exits(0);
 }
 
 #[test]
@@ -125,19 +171,29 @@ fn an_unmet_need_skips_with_its_reason_and_can_be_required() {
     ran.exits(0)
         .says("kept ... skipped: needs a kept working directory")
         .says("new ... skipped: needs v0.200.0");
-    gate.run("run --cold --require kept_directory").exits(3).says("1 trial blocked: needs a kept");
-    gate.run("run --require release").exits(3).says("1 trial blocked: needs v0.200.0");
+    gate.run("run --cold --require kept_directory")
+        .exits(3)
+        .says("1 trial blocked: needs a kept");
+    gate.run("run --require release")
+        .exits(3)
+        .says("1 trial blocked: needs v0.200.0");
     gate.run("run --cold --only kept").exits(3).says("0 passed");
 
     let stack = Served::reference("");
-    let gate = stack.gate().journey("new", &format!("since: v0.200.0\n{LS}"));
+    let gate = stack
+        .gate()
+        .journey("new", &format!("since: v0.200.0\n{LS}"));
     gate.run("run --release v0.200.0").exits(0);
     gate.run("run --release v0.30.0").exits(3);
 }
 
 #[test]
 fn help_shows_no_value_of_a_variable() {
-    let gate =
-        Gate::new().env("AGENTA_API_KEY", "from-process").file(".env", "AGENTA_AUTH_KEY=from-file");
-    gate.run("run --env-file .env --help").exits(0).says("AGENTA_API_KEY").never_says("from-");
+    let gate = Gate::new()
+        .env("AGENTA_API_KEY", "from-process")
+        .file(".env", "AGENTA_AUTH_KEY=from-file");
+    gate.run("run --env-file .env --help")
+        .exits(0)
+        .says("AGENTA_API_KEY")
+        .never_says("from-");
 }

@@ -29,14 +29,23 @@ pub struct Served {
 impl Served {
     pub fn start(command: &str) -> Self {
         let scratch = TempDir::new().unwrap();
-        let mut child =
-            gate(command).env("TMPDIR", scratch.path()).stdout(Stdio::piped()).spawn().unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut child = gate(command)
+            .env("TMPDIR", scratch.path())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let variables = lines.map_while(|line| {
             let (name, value) = line.split_once('=')?;
             Some((name.to_owned(), value.trim_matches('\'').to_owned()))
         });
-        Self { variables: variables.collect(), child, _scratch: scratch }
+        Self {
+            variables: variables.collect(),
+            child,
+            _scratch: scratch,
+        }
     }
 }
 
@@ -58,7 +67,9 @@ pub struct Turn {
 impl Turn {
     pub fn calls_asked_for(&self) -> usize {
         let numbers = self.prompt.lines().filter_map(|line| line.split_once(". "));
-        numbers.filter(|(number, _)| number.parse::<usize>().is_ok()).count()
+        numbers
+            .filter(|(number, _)| number.parse::<usize>().is_ok())
+            .count()
     }
 }
 
@@ -67,18 +78,29 @@ pub fn turns(path: &str) -> Vec<Turn> {
     let (stack, runs) = (Served::start("serve"), TempDir::new().unwrap());
     // Declared as a real, new release, so that no journey is skipped. The verdicts do not matter.
     let mut run = gate("run");
-    run.envs(&stack.variables).env_remove("GATE_STAND_IN").env("GATE_RELEASE", "999.0.0");
-    run.args(["--journeys", path, "--snapshots"]).arg(runs.path().join("snapshots"));
+    run.envs(&stack.variables)
+        .env_remove("GATE_STAND_IN")
+        .env("GATE_RELEASE", "999.0.0");
+    run.args(["--journeys", path, "--snapshots"])
+        .arg(runs.path().join("snapshots"));
     let output = run.arg("--runs-dir").arg(runs.path()).output().unwrap();
 
     let mut turns = Vec::new();
-    for entry in WalkDir::new(runs.path()).sort_by_file_name().into_iter().map(Result::unwrap) {
+    for entry in WalkDir::new(runs.path())
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap)
+    {
         if entry.file_type().is_file() && entry.path().iter().any(|part| part == "transcripts") {
             let text = std::fs::read_to_string(entry.path()).unwrap();
             turns.extend(turns_in(&serde_json::from_str(&text).unwrap()));
         }
     }
-    assert!(!turns.is_empty(), "no turn was run:\n{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        !turns.is_empty(),
+        "no turn was run:\n{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     turns
 }
 

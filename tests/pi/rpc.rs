@@ -58,8 +58,18 @@ impl Pi {
         write("settings.json", json!({"retry": {"enabled": false}})).unwrap();
 
         let mut child = Command::new(program)
-            .args(["--mode", "rpc", "--offline", "--no-session", "--model", "gate/scripted"])
-            .args(["--extension", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pi/probe.js")])
+            .args([
+                "--mode",
+                "rpc",
+                "--offline",
+                "--no-session",
+                "--model",
+                "gate/scripted",
+            ])
+            .args([
+                "--extension",
+                concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pi/probe.js"),
+            ])
             .current_dir(work)
             .env_clear()
             .envs(env::var_os("PATH").map(|path| ("PATH", path)))
@@ -74,9 +84,17 @@ impl Pi {
         let (sender, lines) = mpsc::channel();
         let output = BufReader::new(child.stdout.take().unwrap());
         thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
+            output
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|l| sender.send(l))
         });
-        Self { child, lines, home, _model: model }
+        Self {
+            child,
+            lines,
+            home,
+            _model: model,
+        }
     }
 
     /// Sends `prompt` in a conversation of its own, and waits for Pi to finish.
@@ -118,7 +136,10 @@ impl Pi {
     }
 
     fn next_event(&self) -> Value {
-        let line = self.lines.recv_timeout(SILENCE_LIMIT).expect("a line from Pi");
+        let line = self
+            .lines
+            .recv_timeout(SILENCE_LIMIT)
+            .expect("a line from Pi");
         serde_json::from_str(&line).unwrap()
     }
 }

@@ -14,7 +14,12 @@ use crate::input::yaml::{Document, child};
 
 /// Each kind of step, and the keys that may stand beside it.
 const KINDS: [(&str, &[&str]); 11] = [
-    ("call", &["input", "expect", "output", "card", "result", "parallel", "agent", "rebuild"]),
+    (
+        "call",
+        &[
+            "input", "expect", "output", "card", "result", "parallel", "agent", "rebuild",
+        ],
+    ),
     ("say", &["agent", "rebuild", "revision", "key", "may_fail"]),
     ("model", &[]),
     ("reply", &[]),
@@ -23,7 +28,10 @@ const KINDS: [(&str, &[&str]); 11] = [
     ("sent", &[]),
     ("run", &[]),
     ("frames", &[]),
-    ("request", &["body", "status", "json", "keep", "undo", "key"]),
+    (
+        "request",
+        &["body", "status", "json", "keep", "undo", "key"],
+    ),
     ("save", &["agent", "body", "status", "json"]),
 ];
 
@@ -40,7 +48,14 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn new(document: &'a Document, needs: Needs) -> Self {
         let names = [NONCE, MODEL_URL, MODEL_KEY].map(String::from).to_vec();
-        Self { document, acts: Vec::new(), needs, names, checks_something: false, index: 0 }
+        Self {
+            document,
+            acts: Vec::new(),
+            needs,
+            names,
+            checks_something: false,
+            index: 0,
+        }
     }
 
     pub fn finish(mut self) -> Result<(Vec<Act>, Needs), Invalid> {
@@ -86,11 +101,18 @@ impl<'a> Compiler<'a> {
 
     fn kind_of(&self, written: &Value) -> Result<&'static str, Invalid> {
         let fields = || written.as_object().into_iter().flatten();
-        let keys = || fields().filter(|(_, value)| !value.is_null()).map(|(key, _)| key.as_str());
+        let keys = || {
+            fields()
+                .filter(|(_, value)| !value.is_null())
+                .map(|(key, _)| key.as_str())
+        };
         let Some((kind, beside)) = keys().find_map(|key| KINDS.iter().find(|kind| kind.0 == key))
         else {
             let kinds = KINDS.map(|(kind, _)| kind).join(", ");
-            return Err(self.error("", format!("a step needs one of these, with a value: {kinds}")));
+            return Err(self.error(
+                "",
+                format!("a step needs one of these, with a value: {kinds}"),
+            ));
         };
         // A key left blank would drop its check in silence. A case may still set one to null.
         let original = &self.document.value["steps"][self.index];
@@ -98,9 +120,10 @@ impl<'a> Compiler<'a> {
             return Err(self.error(key, format!("`{key}` has no value")));
         }
         match keys().find(|key| key != kind && !beside.contains(key)) {
-            Some(key) if KINDS.iter().any(|other| other.0 == key) => {
-                Err(self.error(key, format!("`{key}` is a step of its own; put `- ` before it")))
-            }
+            Some(key) if KINDS.iter().any(|other| other.0 == key) => Err(self.error(
+                key,
+                format!("`{key}` is a step of its own; put `- ` before it"),
+            )),
             Some(key) => Err(self.error(key, format!("`{key}` does not go with `{kind}`"))),
             None => Ok(kind),
         }
@@ -121,7 +144,11 @@ impl<'a> Compiler<'a> {
             rebuild: step.rebuild == Some(true),
             revision: step.revision,
             key: step.key,
-            ending: if step.may_fail == Some(true) { Ending::Any } else { Ending::Normal },
+            ending: if step.may_fail == Some(true) {
+                Ending::Any
+            } else {
+                Ending::Normal
+            },
             ..self.new_turn()
         };
         self.acts.push(Act::Turn(turn));
@@ -138,7 +165,10 @@ impl<'a> Compiler<'a> {
             tool,
             input: step.input.unwrap_or_default().into(),
             expect,
-            output: step.output.map(|matcher| self.on_text("output", matcher)).transpose()?,
+            output: step
+                .output
+                .map(|matcher| self.on_text("output", matcher))
+                .transpose()?,
             card: step.card,
             result: step.result.map(Box::new),
             parallel: step.parallel == Some(true),
@@ -179,11 +209,15 @@ impl<'a> Compiler<'a> {
             if status.is_success() {
                 return Err(self.error(kind, format!("{status} is no refusal")));
             }
-            let message = step.message.map(|it| self.on_text("message", it)).transpose()?;
+            let message = step
+                .message
+                .map(|it| self.on_text("message", it))
+                .transpose()?;
             turn.ending = Ending::Refused(self.place(kind), status, message.map(Box::new));
         }
         if let Some(matcher) = step.reply {
-            turn.checks.push((Subject::Reply, self.on_text(kind, matcher)?));
+            turn.checks
+                .push((Subject::Reply, self.on_text(kind, matcher)?));
         }
         for (subject, pointers, need) in [
             (Subject::Sent, step.sent, Some(Need::ScriptedModel)),
@@ -192,7 +226,8 @@ impl<'a> Compiler<'a> {
         ] {
             self.needs.extend(need.filter(|_| pointers.is_some()));
             let checks = self.on_json(kind, pointers)?;
-            turn.checks.extend(checks.into_iter().map(|check| (subject, check)));
+            turn.checks
+                .extend(checks.into_iter().map(|check| (subject, check)));
         }
         turn.checks.shrink_to_fit();
         Ok(())
@@ -207,14 +242,29 @@ impl<'a> Compiler<'a> {
     }
 
     fn new_turn(&self) -> Turn {
-        let before = self.acts.iter().filter(|act| matches!(act, Act::Turn(_))).count();
-        Turn { number: before + 1, line: self.place("").line, ..Turn::default() }
+        let before = self
+            .acts
+            .iter()
+            .filter(|act| matches!(act, Act::Turn(_)))
+            .count();
+        Turn {
+            number: before + 1,
+            line: self.place("").line,
+            ..Turn::default()
+        }
     }
 
     fn on_text(&self, key: &str, matcher: Matcher) -> Result<Expectation, Invalid> {
-        matcher.validate(true).map_err(|message| self.error(key, message))?;
+        matcher
+            .validate(true)
+            .map_err(|message| self.error(key, message))?;
         let place = self.place(key);
-        Ok(Expectation { id: place.id(key), line: place.line, pointer: String::new(), matcher })
+        Ok(Expectation {
+            id: place.id(key),
+            line: place.line,
+            pointer: String::new(),
+            matcher,
+        })
     }
 
     pub(super) fn on_json(
@@ -230,7 +280,12 @@ impl<'a> Compiler<'a> {
             let valid = check_pointer(&pointer).and_then(|()| matcher.validate(false));
             valid.map_err(|message| self.document.error(&at, message))?;
             let id = self.place(key).id(&format!("{key}{pointer}"));
-            Ok(Expectation { id, line: self.document.line(&at), pointer, matcher })
+            Ok(Expectation {
+                id,
+                line: self.document.line(&at),
+                pointer,
+                matcher,
+            })
         });
         checks.collect()
     }
@@ -240,7 +295,10 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn place(&self, key: &str) -> Place {
-        Place { step: self.index + 1, line: self.document.line(&self.pointer(key)) }
+        Place {
+            step: self.index + 1,
+            line: self.document.line(&self.pointer(key)),
+        }
     }
 
     pub(super) fn error(&self, key: &str, message: impl Display) -> Invalid {
@@ -256,15 +314,46 @@ fn contradiction(turn: &Turn, call: &Call) -> Option<(&'static str, &'static str
     let unfit_name = call.tool.is_empty() || call.tool.contains(char::is_whitespace);
     let rules = [
         (unfit_name, "call", "a tool's name is one word"),
-        (turn.pauses() || ended, "call", "the turn has ended by now; start another with `say`"),
-        (call.parallel && turn.calls.is_empty(), "parallel", "no call comes before this one"),
-        (answered && call.is_left_open(), "expect", "an answered call ran, failed or was denied"),
-        (call.output.is_some() && !has_text, "output", "only `ran` and `failed` have an output"),
-        (call.agent.is_some() && !answered, "agent", "this goes with a `card` or a `result`"),
-        (call.rebuild && !answered, "rebuild", "this goes with a `card` or a `result`"),
-        (call.card == Some(Answer::Refuse) && has_text, "expect", "a refused call ends `denied`"),
+        (
+            turn.pauses() || ended,
+            "call",
+            "the turn has ended by now; start another with `say`",
+        ),
+        (
+            call.parallel && turn.calls.is_empty(),
+            "parallel",
+            "no call comes before this one",
+        ),
+        (
+            answered && call.is_left_open(),
+            "expect",
+            "an answered call ran, failed or was denied",
+        ),
+        (
+            call.output.is_some() && !has_text,
+            "output",
+            "only `ran` and `failed` have an output",
+        ),
+        (
+            call.agent.is_some() && !answered,
+            "agent",
+            "this goes with a `card` or a `result`",
+        ),
+        (
+            call.rebuild && !answered,
+            "rebuild",
+            "this goes with a `card` or a `result`",
+        ),
+        (
+            call.card == Some(Answer::Refuse) && has_text,
+            "expect",
+            "a refused call ends `denied`",
+        ),
     ];
-    rules.into_iter().find(|rule| rule.0).map(|(_, key, message)| (key, message))
+    rules
+        .into_iter()
+        .find(|rule| rule.0)
+        .map(|(_, key, message)| (key, message))
 }
 
 pub(super) fn check_pointer(pointer: &str) -> Result<(), String> {

@@ -154,10 +154,13 @@ pub fn schema() -> String {
         .into_root_schema_for::<File>()
         .to_value();
     for owner in ["", "/definitions/Step"] {
-        let keys =
-            schema.pointer_mut(&format!("{owner}/properties")).and_then(Value::as_object_mut);
+        let keys = schema
+            .pointer_mut(&format!("{owner}/properties"))
+            .and_then(Value::as_object_mut);
         for key in keys.into_iter().flat_map(|keys| keys.values_mut()) {
-            let about = key.as_object_mut().and_then(|key| key.shift_remove("description"));
+            let about = key
+                .as_object_mut()
+                .and_then(|key| key.shift_remove("description"));
             *key = json!({"anyOf": [key.take(), {"$ref": "#/definitions/Placeholder"}]});
             if let Some(about) = about {
                 key["description"] = about;

@@ -30,11 +30,13 @@ impl Matcher {
     pub fn validate(&self, on_text: bool) -> Result<(), String> {
         let parts = || self.contains.iter().chain(&self.lacks);
         let is_empty = |part: &Value| part == "" || part.as_object().is_some_and(|m| m.is_empty());
-        let not_text = parts().chain(self.equals.as_deref()).find(|part| !part.is_string());
+        let not_text = parts()
+            .chain(self.equals.as_deref())
+            .find(|part| !part.is_string());
         match not_text {
-            Some(part) if on_text => {
-                Err(format!("YAML does not read `{part}` as text; put it in quotes"))
-            }
+            Some(part) if on_text => Err(format!(
+                "YAML does not read `{part}` as text; put it in quotes"
+            )),
             _ if parts().any(is_empty) => Err("an empty value is part of anything".into()),
             _ if !self.contains.is_empty() || self.equals.is_some() => Ok(()),
             _ if self.lacks.is_empty() => Err("this check checks nothing".into()),
@@ -45,10 +47,23 @@ impl Matcher {
     /// What `seen` does wrong, in words that are the same on every run. `None` if it matches.
     pub fn fault(&self, seen: &Value, values: &Values) -> Option<String> {
         let has = |part: &&Value| contains(seen, &values.fill(part));
-        let differs = self.equals.iter().filter(|whole| values.fill(whole) != *seen);
+        let differs = self
+            .equals
+            .iter()
+            .filter(|whole| values.fill(whole) != *seen);
         let faults: Vec<_> = (differs.map(|_| values.unfill(&seen.to_string())))
-            .chain(self.contains.iter().filter(|part| !has(part)).map(|part| format!("no {part}")))
-            .chain(self.lacks.iter().filter(has).map(|part| format!("has {part}")))
+            .chain(
+                self.contains
+                    .iter()
+                    .filter(|part| !has(part))
+                    .map(|part| format!("no {part}")),
+            )
+            .chain(
+                self.lacks
+                    .iter()
+                    .filter(has)
+                    .map(|part| format!("has {part}")),
+            )
             .collect();
         (!faults.is_empty()).then(|| faults.join(", "))
     }
@@ -77,9 +92,9 @@ fn contains(whole: &Value, part: &Value) -> bool {
 /// Equality, except that a map may hold more keys than `part` names.
 fn covers(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
-        (Value::Object(whole), Value::Object(part)) => {
-            part.iter().all(|(key, part)| whole.get(key).is_some_and(|own| covers(own, part)))
-        }
+        (Value::Object(whole), Value::Object(part)) => part
+            .iter()
+            .all(|(key, part)| whole.get(key).is_some_and(|own| covers(own, part))),
         _ => whole == part,
     }
 }
@@ -123,7 +138,9 @@ impl TryFrom<Value> for Status {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let text = value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned);
         match text.as_bytes() {
             [b'2'..=b'5', b'0'..=b'9', b'0'..=b'9'] | [b'2'..=b'5', b'x', b'x'] => Ok(Self(text)),
             _ => Err(format!("`{text}` is not a status such as 400 or 4xx")),

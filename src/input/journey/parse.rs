@@ -21,7 +21,10 @@ const MAX_CONVERSATIONS: usize = 16;
 /// Never returns an empty list.
 pub fn parse(source: &Arc<Source>) -> Result<Vec<Journey>, Invalid> {
     let mut document = Document::parse(source)?;
-    let cases = document.value.as_object_mut().and_then(|file| file.shift_remove("cases"));
+    let cases = document
+        .value
+        .as_object_mut()
+        .and_then(|file| file.shift_remove("cases"));
     let cases = match cases {
         None => return Ok(vec![build(source, &document, &document.value, None)?]),
         Some(Value::Object(cases)) if (1..=MAX_CASES).contains(&cases.len()) => cases,
@@ -30,8 +33,14 @@ pub fn parse(source: &Arc<Source>) -> Result<Vec<Journey>, Invalid> {
             return Err(document.error("/cases", message));
         }
     };
-    if document.value["name"].as_str().is_some_and(|name| name.contains("{{")) {
-        return Err(document.error("/name", "all cases share one name, so it takes no placeholder"));
+    if document.value["name"]
+        .as_str()
+        .is_some_and(|name| name.contains("{{"))
+    {
+        return Err(document.error(
+            "/name",
+            "all cases share one name, so it takes no placeholder",
+        ));
     }
     let journeys = cases.iter().map(|(case, values)| {
         let at = child("/cases", case);
@@ -70,7 +79,13 @@ fn build(
 ) -> Result<Journey, Invalid> {
     let file: File = document.typed(value)?;
     debug_assert!(file.cases.is_none(), "the cases were taken out");
-    let stem = || Path::new(&source.path).file_stem().unwrap_or_default().to_string_lossy().into();
+    let stem = || {
+        Path::new(&source.path)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into()
+    };
     let name: String = file.name.unwrap_or_else(stem);
     check_name(&name).map_err(|message| document.error("/name", message))?;
     let conversations = file.conversations.unwrap_or(1);
@@ -79,7 +94,10 @@ fn build(
         return Err(document.error("/conversations", message));
     }
     if file.harnesses.as_ref().is_some_and(Vec::is_empty) {
-        return Err(document.error("/harnesses", "with no harness, this journey would never run"));
+        return Err(document.error(
+            "/harnesses",
+            "with no harness, this journey would never run",
+        ));
     }
 
     let mut compiler = Compiler::new(document, file.needs);

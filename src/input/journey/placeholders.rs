@@ -20,9 +20,10 @@ pub fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
         let (piece, length) = match (rest.find("{{"), rest.find("}}")) {
             _ if rest.is_empty() => return None,
             _ if rest.starts_with("{{{{") => (Piece::Placeholder("{{", &rest[..4]), 4),
-            (Some(0), Some(end)) => {
-                (Piece::Placeholder(rest[2..end].trim(), &rest[..end + 2]), end + 2)
-            }
+            (Some(0), Some(end)) => (
+                Piece::Placeholder(rest[2..end].trim(), &rest[..end + 2]),
+                end + 2,
+            ),
             (Some(0) | None, _) => (Piece::Text(rest), rest.len()),
             (Some(start), _) => (Piece::Text(&rest[..start]), start),
         };

@@ -136,7 +136,10 @@ pub struct Route {
 
 impl Route {
     pub fn new(method: &str, path: impl Into<String>) -> Self {
-        Self { method: method.to_owned(), path: path.into() }
+        Self {
+            method: method.to_owned(),
+            path: path.into(),
+        }
     }
 }
 
@@ -158,7 +161,8 @@ impl Journey {
 
     /// Whether any turn is meant to get as far as the runner.
     pub fn converses(&self) -> bool {
-        self.turns().any(|turn| !matches!(turn.ending, Ending::Refused(..)))
+        self.turns()
+            .any(|turn| !matches!(turn.ending, Ending::Refused(..)))
     }
 
     /// The checks that a known failure may name. Snapshots and isolation are not among them.
@@ -187,9 +191,21 @@ impl Turn {
 
     fn check_ids(&self) -> Vec<String> {
         if let Ending::Refused(place, _, message) = &self.ending {
-            return message.iter().map(|it| it.id.clone()).chain([place.id("refused")]).collect();
+            return message
+                .iter()
+                .map(|it| it.id.clone())
+                .chain([place.id("refused")])
+                .collect();
         }
-        let own = ["status", "stream", "end", "calls", "offered", "run.tools", "run.permissions"];
+        let own = [
+            "status",
+            "stream",
+            "end",
+            "calls",
+            "offered",
+            "run.tools",
+            "run.permissions",
+        ];
         let mut ids = own.map(|check| self.id(check)).to_vec();
         for call in &self.calls {
             ids.extend(["call", "card", "outcome"].map(|check| call.place.id(check)));

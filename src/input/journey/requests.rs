@@ -29,7 +29,10 @@ impl Compiler<'_> {
             checks: self.on_json("json", step.json)?,
             keep,
             undo: step.undo.map(|undo| route("undo", &undo)).transpose()?,
-            ..self.plain("status", route("request", &step.request.unwrap_or_default())?)
+            ..self.plain(
+                "status",
+                route("request", &step.request.unwrap_or_default())?,
+            )
         };
         self.checks_something |= checks_something;
         self.push(request);
@@ -45,7 +48,10 @@ impl Compiler<'_> {
         let slug = format!("gate-{{{{nonce}}}}-{name}");
         let value = |part: &str| format!("{{{{{name}.{part}}}}}");
         let keep = |parts: &[(&str, &str)]| {
-            parts.iter().map(|(part, at)| (format!("{name}.{part}"), at.to_string())).collect()
+            parts
+                .iter()
+                .map(|(part, at)| (format!("{name}.{part}"), at.to_string()))
+                .collect()
         };
         let commit = |suffix: &str, data: Value| {
             json!({"workflow_revision": {
@@ -83,7 +89,10 @@ impl Compiler<'_> {
 
         self.checks_something |= step.status.is_some() || step.json.is_some();
         let status = step.status.unwrap_or_else(Status::success);
-        let kept = [("id", "/workflow_revision/id"), ("version", "/workflow_revision/version")];
+        let kept = [
+            ("id", "/workflow_revision/id"),
+            ("version", "/workflow_revision/version"),
+        ];
         let data = step.body.unwrap_or_else(|| agent(value("agent").into()));
         let body = commit(&self.place("save").step.to_string(), data);
         self.push(Request {
@@ -98,12 +107,16 @@ impl Compiler<'_> {
     }
 
     fn push(&mut self, request: Request) {
-        self.names.extend(request.keep.keys().chain(&request.template_as).cloned());
+        self.names
+            .extend(request.keep.keys().chain(&request.template_as).cloned());
         self.acts.push(Act::Request(request));
     }
 
     fn posting(&self, check: &str, path: &str, body: Value) -> Request {
-        Request { body: Some(Box::new(body)), ..self.plain(check, Route::new("POST", path)) }
+        Request {
+            body: Some(Box::new(body)),
+            ..self.plain(check, Route::new("POST", path))
+        }
     }
 
     fn plain(&self, check: &str, route: Route) -> Request {
@@ -127,7 +140,11 @@ impl Compiler<'_> {
 /// The path is held to the deployment's two roots, since the project's key goes with it.
 fn parse_route(text: &str) -> Result<Route, String> {
     let on_deployment = |path: &str| path.starts_with("/api/") || path.starts_with("/services/");
-    match text.trim().split_once(' ').map(|(method, path)| (method, path.trim())) {
+    match text
+        .trim()
+        .split_once(' ')
+        .map(|(method, path)| (method, path.trim()))
+    {
         Some((method, path)) if METHODS.contains(&method) && on_deployment(path) => {
             Ok(Route::new(method, path))
         }

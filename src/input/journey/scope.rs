@@ -9,7 +9,9 @@ use crate::input::yaml::child;
 use crate::input::{Invalid, suggest};
 
 /// The keys of a step whose values the judge reads.
-const CHECKS: [&str; 8] = ["output", "reply", "error", "message", "sent", "run", "frames", "json"];
+const CHECKS: [&str; 8] = [
+    "output", "reply", "error", "message", "sent", "run", "frames", "json",
+];
 
 impl Compiler<'_> {
     pub fn check_placeholders(&mut self, at: &str, value: &Value) -> Result<(), Invalid> {
@@ -19,7 +21,8 @@ impl Compiler<'_> {
                 .try_for_each(|(i, item)| self.check_placeholders(&format!("{at}/{i}"), item)),
             Value::Object(fields) => fields.iter().try_for_each(|(key, field)| {
                 let at = child(at, key);
-                self.check_text(&at, key).and_then(|()| self.check_placeholders(&at, field))
+                self.check_text(&at, key)
+                    .and_then(|()| self.check_placeholders(&at, field))
             }),
             _ => Ok(()),
         }
@@ -60,6 +63,8 @@ impl Compiler<'_> {
 }
 
 fn is_in_check(pointer: &str) -> bool {
-    let key = pointer.strip_prefix("/steps/").and_then(|rest| rest.split('/').nth(1));
+    let key = pointer
+        .strip_prefix("/steps/")
+        .and_then(|rest| rest.split('/').nth(1));
     key.is_some_and(|key| CHECKS.contains(&key))
 }

@@ -32,7 +32,10 @@ impl Case {
 
     pub fn rules_in_words(&self) -> String {
         let turns = self.turns.iter().map(|turn| {
-            let rules = turn.rules.iter().map(|(list, pattern)| format!(", {list} {pattern:?}"));
+            let rules = turn
+                .rules
+                .iter()
+                .map(|(list, pattern)| format!(", {list} {pattern:?}"));
             format!("policy {}{}", turn.policy, rules.collect::<String>())
         });
         turns.collect::<Vec<_>>().join("; then ")
@@ -59,13 +62,20 @@ impl Case {
         let mut agent = self.turns[0].template();
         agent["instructions"] = probes::instructions();
         agent["tools"] = self.tools.clone().into();
-        probes::journey_text("Each call is decided as the documented rules say.", &agent, &steps)
+        probes::journey_text(
+            "Each call is decided as the documented rules say.",
+            &agent,
+            &steps,
+        )
     }
 
     /// A client tool ignores the rules and `ask`. Its own permission beats the policy.
     fn client_outcome(&self, turn: &Turn) -> &'static str {
         let own = self.tools.iter().find(|tool| tool["name"] == CLIENT_TOOL);
-        match own.and_then(|tool| tool["permission"].as_str()).unwrap_or(turn.policy) {
+        match own
+            .and_then(|tool| tool["permission"].as_str())
+            .unwrap_or(turn.policy)
+        {
             "deny" => "denied",
             _ => "waits",
         }
@@ -76,14 +86,22 @@ impl Case {
         let has_client = self.tools.iter().any(|tool| tool["name"] == CLIENT_TOOL);
         let fits =
             |turn: &Turn| has_client || turn.calls.iter().all(|(tool, _)| tool != CLIENT_TOOL);
-        !self.turns.is_empty() && self.turns.iter().all(|turn| !turn.calls.is_empty() && fits(turn))
+        !self.turns.is_empty()
+            && self
+                .turns
+                .iter()
+                .all(|turn| !turn.calls.is_empty() && fits(turn))
     }
 }
 
 impl Turn {
     fn template(&self) -> Value {
         let lists = LISTS.map(|list| {
-            let patterns = self.rules.iter().filter(|(own, _)| *own == list).map(|rule| &*rule.1);
+            let patterns = self
+                .rules
+                .iter()
+                .filter(|(own, _)| *own == list)
+                .map(|rule| &*rule.1);
             (list, patterns.collect::<Value>())
         });
         let permissions: Value = lists.into_iter().collect();

@@ -14,7 +14,11 @@ const MOST_TURNS: usize = 3;
 const TOOLS_IN_FOCUS: usize = SLOTS / MOST_TURNS;
 
 pub fn check(golden: &Golden) -> Result<(), Invalid> {
-    match golden.builtins.iter().find(|tool| probes::probe(&tool.name, 0).is_none()) {
+    match golden
+        .builtins
+        .iter()
+        .find(|tool| probes::probe(&tool.name, 0).is_none())
+    {
         Some(tool) => Err(format!("there is no probe for the built-in `{}`", tool.name).into()),
         None => Ok(()),
     }
@@ -24,7 +28,9 @@ pub fn check(golden: &Golden) -> Result<(), Invalid> {
 pub fn case(golden: &Golden, seed: u32, number: usize) -> Case {
     let random = &mut Rng::with_seed(u64::from(seed) << 32 | number as u64);
     let mut focus = random.choose_multiple(golden.builtins.iter(), TOOLS_IN_FOCUS);
-    let mut tools: Vec<_> = (0..random.usize(..3)).map(|_| legacy_entry(random, &focus)).collect();
+    let mut tools: Vec<_> = (0..random.usize(..3))
+        .map(|_| legacy_entry(random, &focus))
+        .collect();
     let has_client = random.u8(..3) == 0;
     if has_client {
         let tool = json!({"type": "client", "name": CLIENT_TOOL, "description": "Asks the user."});
@@ -35,26 +41,41 @@ pub fn case(golden: &Golden, seed: u32, number: usize) -> Case {
     let turns = (0..count).map(|turn| {
         random.shuffle(&mut focus);
         let slots = turn * TOOLS_IN_FOCUS..;
-        let mut calls: Vec<_> = focus.iter().map(|tool| tool.name.clone()).zip(slots).collect();
+        let mut calls: Vec<_> = focus
+            .iter()
+            .map(|tool| tool.name.clone())
+            .zip(slots)
+            .collect();
         let mut rules: Vec<(&str, String)> = Vec::new();
         for _ in 0..random.usize(1..=7) {
             let rule = match random.u8(..10) {
                 0 | 1 if !rules.is_empty() => pick(random, &rules).clone(),
-                2 if has_client => {
-                    (*pick(random, &LISTS), (*pick(random, &[CLIENT_TOOL, "Ask_User"])).into())
-                }
+                2 if has_client => (
+                    *pick(random, &LISTS),
+                    (*pick(random, &[CLIENT_TOOL, "Ask_User"])).into(),
+                ),
                 _ => {
                     let index = random.usize(..focus.len());
-                    (*pick(random, &LISTS), pattern(random, focus[index], calls[index].1))
+                    (
+                        *pick(random, &LISTS),
+                        pattern(random, focus[index], calls[index].1),
+                    )
                 }
             };
             rules.push(rule);
         }
         // It may leave the conversation waiting, so it comes last.
         calls.extend((has_client && turn + 1 == count).then(|| (CLIENT_TOOL.to_owned(), 0)));
-        Turn { policy: POLICIES[random.usize(..POLICIES.len())], rules, calls }
+        Turn {
+            policy: POLICIES[random.usize(..POLICIES.len())],
+            rules,
+            calls,
+        }
     });
-    Case { turns: turns.collect(), tools }
+    Case {
+        turns: turns.collect(),
+        tools,
+    }
 }
 
 fn pattern(random: &mut Rng, tool: &Builtin, slot: usize) -> String {
@@ -65,7 +86,10 @@ fn pattern(random: &mut Rng, tool: &Builtin, slot: usize) -> String {
         _ => name,
     };
     let probe = probes::probe(&tool.name, slot);
-    let argument = probe.as_ref().and_then(|probe| probe.argument()).unwrap_or_default();
+    let argument = probe
+        .as_ref()
+        .and_then(|probe| probe.argument())
+        .unwrap_or_default();
     let start = &argument[..random.usize(1..=5).min(argument.len())];
     match random.u8(..14) {
         0..=2 => format!("{name}({start}:*)"),

@@ -83,12 +83,22 @@ pub fn explore(options: &Options, environment: &Environment) -> Result<Exit, Inv
         return Err(format!("explore {}", Need::ScriptedModel.remedy()).into());
     }
     target.credentials().transpose()?;
-    let golden = Suite::load(&Files { golden: options.golden.clone(), ..Files::default() })?.golden;
+    let golden = Suite::load(&Files {
+        golden: options.golden.clone(),
+        ..Files::default()
+    })?
+    .golden;
     generate::check(&golden)?;
-    let (cell, seed) =
-        (Arc::new(cells::scripted()?), options.seed.unwrap_or_else(|| fastrand::u32(..)));
-    let setup =
-        Setup::for_cell(&target, options.target.network()?, options.target.wait, cell.clone());
+    let (cell, seed) = (
+        Arc::new(cells::scripted()?),
+        options.seed.unwrap_or_else(|| fastrand::u32(..)),
+    );
+    let setup = Setup::for_cell(
+        &target,
+        options.target.network()?,
+        options.target.wait,
+        cell.clone(),
+    );
     let label = &target.declared.label;
     console::out(&format!("exploring {label} with --seed {seed}"));
 
@@ -119,7 +129,11 @@ pub fn explore(options: &Options, environment: &Environment) -> Result<Exit, Inv
     }
     let closing = runtime.block_on(session.close(false));
     console::progress("");
-    blocked.iter().chain(&closing.troubles).chain(&closing.notices).for_each(|it| console::out(it));
+    blocked
+        .iter()
+        .chain(&closing.troubles)
+        .chain(&closing.notices)
+        .for_each(|it| console::out(it));
     let (word, exit) = match blocked.is_none() && closing.troubles.is_empty() && agreed > 0 {
         _ if found > 0 => ("FAIL", Exit::Failed),
         true => ("PASS", Exit::Passed),
@@ -162,7 +176,12 @@ impl Explorer<'_> {
     }
 
     fn has_budget(&self) -> bool {
-        let Options { seconds, conversations, max_findings, .. } = self.options;
+        let Options {
+            seconds,
+            conversations,
+            max_findings,
+            ..
+        } = self.options;
         let cases = conversations.or(seconds.is_none().then_some(DEFAULT_CONVERSATIONS));
         cases.is_none_or(|cases| self.begun.get() < cases)
             && seconds.is_none_or(|seconds| self.started.elapsed().as_secs() < seconds)
@@ -171,19 +190,28 @@ impl Explorer<'_> {
     }
 
     async fn attempt(&self, case: &Case) -> Trial {
-        let source = Arc::new(Source::new("explored.yaml", &case.journey(&self.terms.golden)));
-        let journey = journey::parse(&source).expect("a generated journey is valid").remove(0);
+        let source = Arc::new(Source::new(
+            "explored.yaml",
+            &case.journey(&self.terms.golden),
+        ));
+        let journey = journey::parse(&source)
+            .expect("a generated journey is valid")
+            .remove(0);
         let (_, mut judgements) = self.stage.play(&journey, self.terms.clone()).await;
         let mut last = judgements.pop().expect("a trial has a judgement");
         match last.verdict {
             Verdict::Pass => Trial::Agrees,
             Verdict::Fail => {
-                last.findings.retain(|finding| finding.state == State::Broken);
+                last.findings
+                    .retain(|finding| finding.state == State::Broken);
                 Trial::Disagrees(last.findings)
             }
-            _ => {
-                Trial::Blocked(last.findings.first().map(Finding::line_of_text).unwrap_or_default())
-            }
+            _ => Trial::Blocked(
+                last.findings
+                    .first()
+                    .map(Finding::line_of_text)
+                    .unwrap_or_default(),
+            ),
         }
     }
 
@@ -192,7 +220,10 @@ impl Explorer<'_> {
         if written.contains(&text) || written.len() == self.options.max_findings.get() {
             return Ok(());
         }
-        let path = self.options.out.join(format!("explored_{}_{number}.yaml", self.seed));
+        let path = self
+            .options
+            .out
+            .join(format!("explored_{}_{number}.yaml", self.seed));
         let lines: Vec<_> = findings.iter().map(Finding::line_of_text).collect();
         console::out(&format!(
             "case {number} disagrees, with {}:\n  {}",

@@ -14,7 +14,10 @@ pub async fn shrink(
 ) -> (Case, Vec<Finding>) {
     let mut tries = 0;
     'smaller: loop {
-        for candidate in smaller(&case).into_iter().filter(Case::is_whole).take(MOST_TRIES - tries)
+        for candidate in smaller(&case)
+            .into_iter()
+            .filter(Case::is_whole)
+            .take(MOST_TRIES - tries)
         {
             tries += 1;
             if let Some(seen) = still_fails(&candidate).await {
@@ -44,10 +47,17 @@ fn smaller(case: &Case) -> Vec<Case> {
         }
     }
     for (at, turn) in turns() {
-        let about_calls =
-            |pattern: &str| turn.calls.iter().any(|it| pattern.to_lowercase().contains(&it.0));
+        let about_calls = |pattern: &str| {
+            turn.calls
+                .iter()
+                .any(|it| pattern.to_lowercase().contains(&it.0))
+        };
         if turn.rules.iter().any(|(_, pattern)| !about_calls(pattern)) {
-            with(&|it| it.turns[at].rules.retain(|(_, pattern)| about_calls(pattern)));
+            with(&|it| {
+                it.turns[at]
+                    .rules
+                    .retain(|(_, pattern)| about_calls(pattern))
+            });
         }
     }
     for index in 0..case.tools.len() {

@@ -28,28 +28,48 @@ struct Litter {
 impl Litter {
     fn add(&mut self, damage: String, remedy: &str, apply: impl Fn(&mut Conversation) + 'static) {
         let (line, remedy) = (self.line, remedy.to_owned());
-        self.mutants.push(Mutant { line, damage, remedy, apply: Box::new(apply) });
+        self.mutants.push(Mutant {
+            line,
+            damage,
+            remedy,
+            apply: Box::new(apply),
+        });
     }
 }
 
 pub fn mutants(journey: &Journey, terms: &Terms, conversation: &Conversation) -> Vec<Mutant> {
     let ledger = Ledger::read(&conversation.exchanges);
     let mut values = Values::with_nonce(&conversation.nonce);
-    let mut litter = Litter { line: 1, mutants: Vec::new() };
+    let mut litter = Litter {
+        line: 1,
+        mutants: Vec::new(),
+    };
     for (at, exchange) in conversation.exchanges.iter().enumerate() {
         values.0.extend(exchange.kept.clone());
-        let Some(act) = journey.acts.get(exchange.act) else { continue };
+        let Some(act) = journey.acts.get(exchange.act) else {
+            continue;
+        };
         litter.line = match act {
             Act::Turn(turn) => turn.line,
             Act::Request(request) => request.line,
         };
         of_status(&mut litter, at, exchange);
-        let (Act::Turn(turn), Some(invoke)) = (act, exchange.invoke()) else { continue };
+        let (Act::Turn(turn), Some(invoke)) = (act, exchange.invoke()) else {
+            continue;
+        };
         of_stream(&mut litter, at, exchange, turn);
-        invoke.run.iter().flatten().for_each(|run| of_run(&mut litter, at, run));
+        invoke
+            .run
+            .iter()
+            .flatten()
+            .for_each(|run| of_run(&mut litter, at, run));
         if invoke.prompt.is_some() {
             let orders = Prompt::new(turn, &conversation.nonce, &values).calls;
-            let pairing = pair(&orders, &ledger.of_act(exchange.act), terms.cell.is_scripted());
+            let pairing = pair(
+                &orders,
+                &ledger.of_act(exchange.act),
+                terms.cell.is_scripted(),
+            );
             for (step, chain) in turn.calls.iter().zip(&pairing.chains) {
                 litter.line = step.place.line;
                 chain
@@ -63,10 +83,18 @@ pub fn mutants(journey: &Journey, terms: &Terms, conversation: &Conversation) ->
 }
 
 fn of_status(litter: &mut Litter, at: usize, exchange: &Exchange) {
-    let other = if exchange.response.is_success() { 500 } else { 200 };
-    litter.add(format!("the status changed to {other}"), "`status` or `refused`", move |it| {
-        it.exchanges[at].response.status = Some(other);
-    });
+    let other = if exchange.response.is_success() {
+        500
+    } else {
+        200
+    };
+    litter.add(
+        format!("the status changed to {other}"),
+        "`status` or `refused`",
+        move |it| {
+            it.exchanges[at].response.status = Some(other);
+        },
+    );
 }
 
 fn of_stream(litter: &mut Litter, at: usize, exchange: &Exchange, turn: &Turn) {
@@ -75,32 +103,46 @@ fn of_stream(litter: &mut Litter, at: usize, exchange: &Exchange, turn: &Turn) {
         return;
     }
     let length = response.frames.len();
-    for kept in [length / 2, length.saturating_sub(2), length.saturating_sub(1)] {
+    for kept in [
+        length / 2,
+        length.saturating_sub(2),
+        length.saturating_sub(1),
+    ] {
         let damage = format!("the stream cut after {kept} of {length} frames");
         litter.add(damage, &turn.id("stream"), move |it| {
             it.exchanges[at].response.frames.truncate(kept)
         });
     }
     for tool in frames::offered(response) {
-        let (damage, remedy) =
-            (format!("{tool} missing from the tools offered"), "`sent: {/tools: {contains: …}}`");
-        litter
-            .add(damage, remedy, move |it| frames::withdraw(&mut it.exchanges[at].response, &tool));
+        let (damage, remedy) = (
+            format!("{tool} missing from the tools offered"),
+            "`sent: {/tools: {contains: …}}`",
+        );
+        litter.add(damage, remedy, move |it| {
+            frames::withdraw(&mut it.exchanges[at].response, &tool)
+        });
     }
 }
 
 fn of_run(litter: &mut Litter, at: usize, run: &Value) {
     for (pointer, what) in [("/permissions/rules", "the rule"), ("/tools", "the tool")] {
-        for item in items(run.pointer(pointer).unwrap_or(&Value::Null)).iter().cloned() {
+        for item in items(run.pointer(pointer).unwrap_or(&Value::Null))
+            .iter()
+            .cloned()
+        {
             let remedy = format!("`run: {{{pointer}: {{contains: …}}}}`");
-            litter.add(format!("{what} {item} missing from /run"), &remedy, move |it| {
-                if let Sent::Invoke(invoke) = &mut it.exchanges[at].sent
-                    && let Some(Ok(run)) = &mut invoke.run
-                    && let Some(Value::Array(list)) = run.pointer_mut(pointer)
-                {
-                    list.retain(|own| *own != item);
-                }
-            });
+            litter.add(
+                format!("{what} {item} missing from /run"),
+                &remedy,
+                move |it| {
+                    if let Sent::Invoke(invoke) = &mut it.exchanges[at].sent
+                        && let Some(Ok(run)) = &mut invoke.run
+                        && let Some(Value::Array(list)) = run.pointer_mut(pointer)
+                    {
+                        list.retain(|own| *own != item);
+                    }
+                },
+            );
         }
     }
 }
@@ -117,17 +159,26 @@ fn of_call(litter: &mut Litter, step: &Step, chain: &[&Call], last: &Call) {
         json!({"type": "tool-output-denied", "toolCallId": id}),
     ];
     for mut other in others {
-        let Some(new) = Outcome::of(&other).map(Outcome::word).filter(|it| Some(*it) != word)
+        let Some(new) = Outcome::of(&other)
+            .map(Outcome::word)
+            .filter(|it| Some(*it) != word)
         else {
             continue;
         };
         // The text stays, so that only the outcome itself can give the change away.
         for (key, (_, old)) in ["output", "errorText"].iter().zip(settled.iter().cycle()) {
-            other.get_mut(key).into_iter().for_each(|text| *text = old.text().into());
+            other
+                .get_mut(key)
+                .into_iter()
+                .for_each(|text| *text = old.text().into());
         }
-        litter.add(format!("{tool}'s outcome changed to {new}"), "`expect`", move |it| {
-            frames::settle(it, at, &other);
-        });
+        litter.add(
+            format!("{tool}'s outcome changed to {new}"),
+            "`expect`",
+            move |it| {
+                frames::settle(it, at, &other);
+            },
+        );
     }
     if let Some((_, outcome)) = settled.filter(|(_, outcome)| !outcome.text().is_empty()) {
         let emptied = match outcome {
@@ -145,21 +196,31 @@ fn of_call(litter: &mut Litter, step: &Step, chain: &[&Call], last: &Call) {
     let ids: Vec<_> = chain.iter().map(|call| Value::from(call.id)).collect();
     let is_own = move |frame: &Value| ids.contains(&frame["toolCallId"]);
     let own = is_own.clone();
-    litter.add(format!("the call of {tool} dropped"), &step.place.id("call"), move |it| {
-        frames::remove(it, &own)
-    });
+    litter.add(
+        format!("the call of {tool} dropped"),
+        &step.place.id("call"),
+        move |it| frames::remove(it, &own),
+    );
     let own = is_own.clone();
     let remedy = "the scripted model, since a real one may repeat a call";
-    litter.add(format!("the call of {tool} doubled"), remedy, move |it| frames::double(it, &own));
+    litter.add(format!("the call of {tool} doubled"), remedy, move |it| {
+        frames::double(it, &own)
+    });
     if chain.iter().any(|call| !call.cards.is_empty()) {
         litter.add(format!("{tool}'s card removed"), "`card`", move |it| {
-            frames::remove(it, &|frame| is_own(frame) && frame["type"] == "tool-approval-request");
+            frames::remove(it, &|frame| {
+                is_own(frame) && frame["type"] == "tool-approval-request"
+            });
         });
     } else {
         let card =
             json!({"type": "tool-approval-request", "toolCallId": id, "approvalId": "added"});
-        litter.add(format!("a card added to {tool}"), &step.place.id("card"), move |it| {
-            frames::follow_announcement(it, at, &card);
-        });
+        litter.add(
+            format!("a card added to {tool}"),
+            &step.place.id("card"),
+            move |it| {
+                frames::follow_announcement(it, at, &card);
+            },
+        );
     }
 }

@@ -48,18 +48,28 @@ pub fn follow_announcement(conversation: &mut Conversation, at: usize, frame: &V
 /// The tools that the scripted model reports in this response.
 pub fn offered(response: &Response) -> Vec<Value> {
     let (notes, _) = note::split(&response.text());
-    notes.first().map(|note| items(&note.sent["tools"]).to_vec()).unwrap_or_default()
+    notes
+        .first()
+        .map(|note| items(&note.sent["tools"]).to_vec())
+        .unwrap_or_default()
 }
 
 /// Takes `tool` out of each report.
 pub fn withdraw(response: &mut Response, tool: &Value) {
     let (mut notes, reply) = note::split(&response.text());
-    for tools in notes.iter_mut().filter_map(|note| note.sent.get_mut("tools")?.as_array_mut()) {
+    for tools in notes
+        .iter_mut()
+        .filter_map(|note| note.sent.get_mut("tools")?.as_array_mut())
+    {
         tools.retain(|own| own != tool);
     }
     let whole = notes.iter().map(ToString::to_string).collect::<String>() + &reply;
     let mut replacement = Some(json!(whole));
-    for frame in response.frames.iter_mut().filter(|frame| frame["type"] == "text-delta") {
+    for frame in response
+        .frames
+        .iter_mut()
+        .filter(|frame| frame["type"] == "text-delta")
+    {
         frame["delta"] = replacement.take().unwrap_or("".into());
     }
 }

@@ -41,11 +41,20 @@ pub fn mutate(options: &Options) -> Result<Exit, Invalid> {
     if options.run_dirs.is_empty() {
         let (suite, runtime) = (Suite::load(&options.files)?, run::runtime());
         let rehearsal = Rehearsal::new(&suite.golden, None)?;
-        for journey in suite.journeys.iter().filter(|journey| rehearsal.can_play(journey)) {
+        for journey in suite
+            .journeys
+            .iter()
+            .filter(|journey| rehearsal.can_play(journey))
+        {
             score.add(journey, runtime.block_on(rehearsal.play(journey))?.1);
         }
     }
-    let Score { transcripts, not_passing, mutants, survivors } = score;
+    let Score {
+        transcripts,
+        not_passing,
+        mutants,
+        survivors,
+    } = score;
     console::out(&format!(
         "agenta-gate: {} among {} of {}; {not_passing} left out for not passing",
         count(survivors, "survivor"),
@@ -71,10 +80,13 @@ fn saved(path: &Path, score: &mut Score) -> Result<(), Invalid> {
 
 impl Score {
     fn add(&mut self, journey: &Journey, mut transcript: Transcript) {
-        let Terms { cell, golden, has, .. } = transcript.terms;
+        let Terms {
+            cell, golden, has, ..
+        } = transcript.terms;
         transcript.terms = Terms::bare(cell, golden, has);
-        let passes =
-            judge(journey, &transcript).last().is_some_and(|it| it.verdict == Verdict::Pass);
+        let passes = judge(journey, &transcript)
+            .last()
+            .is_some_and(|it| it.verdict == Verdict::Pass);
         let Some(mut attempt) = transcript.attempts.pop().filter(|_| passes) else {
             self.not_passing += 1;
             return;

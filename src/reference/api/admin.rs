@@ -29,7 +29,10 @@ pub async fn create(
     let mut accounts = Map::new();
     for (label, account) in request.accounts {
         let (user_id, api_key) = (new_id(), net::random_key());
-        let project = Project { user_id: Some(user_id.clone()), ..Project::default() };
+        let project = Project {
+            user_id: Some(user_id.clone()),
+            ..Project::default()
+        };
         let project_id = store.add(api_key.clone(), project);
         let account = json!({
             "user": {"id": user_id, "email": account["user"]["email"]},

@@ -52,6 +52,8 @@ impl FromRequestParts<Arc<Store>> for Admin {
 
 /// A valid key may do anything, and the service goes on to use that same key.
 pub async fn check_access(_: Caller, headers: HeaderMap) -> Json<Value> {
-    let credentials = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    let credentials = headers
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok());
     Json(json!({"effect": "allow", "credentials": credentials}))
 }

@@ -23,14 +23,23 @@ pub fn routes(store: Arc<Store>) -> Router {
         .route("/health", get(health))
         .route("/access/permissions/check", get(auth::check_access))
         .route("/otlp/v1/traces", post(async |_: Caller| ()))
-        .route("/admin/simple/accounts/", post(admin::create).delete(admin::delete))
+        .route(
+            "/admin/simple/accounts/",
+            post(admin::create).delete(admin::delete),
+        )
         .route("/admin/inventory", get(admin::inventory))
         .route("/secrets/", get(vault::list).post(vault::create))
-        .route("/secrets/{id}", get(vault::read).put(vault::update).delete(vault::delete))
+        .route(
+            "/secrets/{id}",
+            get(vault::read).put(vault::update).delete(vault::delete),
+        )
         .route("/workflows/", post(workflows::create))
         .route("/workflows/variants/", post(workflows::create_variant))
         .route("/workflows/revisions/commit", post(workflows::commit))
-        .route("/workflows/revisions/retrieve", post(workflows::retrieve_revision))
+        .route(
+            "/workflows/revisions/retrieve",
+            post(workflows::retrieve_revision),
+        )
         .route("/workflows/revisions/{id}", get(workflows::read_revision))
         .route("/workflows/{id}/archive", post(workflows::archive))
         // By this exact body Agenta's service knows an API that has no model gateway.

@@ -38,12 +38,22 @@ pub struct Project {
 
 impl Store {
     pub fn new(auth_key: String) -> Self {
-        Self { auth_key, projects: Mutex::default(), invokes: AtomicU64::default() }
+        Self {
+            auth_key,
+            projects: Mutex::default(),
+            invokes: AtomicU64::default(),
+        }
     }
 
     /// Adds a project that belongs to no throw-away account, and returns its id.
     pub fn add_resident_project(&self, api_key: String) -> String {
-        self.add(api_key, Project { stock_providers: RESIDENT_PROVIDERS, ..Project::default() })
+        self.add(
+            api_key,
+            Project {
+                stock_providers: RESIDENT_PROVIDERS,
+                ..Project::default()
+            },
+        )
     }
 
     /// Returns the id to give out. The key alone selects a project, so the id is not kept.

@@ -29,9 +29,15 @@ pub async fn list(caller: Caller) -> Json<Vec<Value>> {
 pub async fn create(caller: Caller, Json(draft): Json<Draft>) -> Answer {
     let mut project = caller.project();
     if draft.slug.is_some()
-        && project.secrets.iter().any(|s| s["slug"].as_str() == draft.slug.as_deref())
+        && project
+            .secrets
+            .iter()
+            .any(|s| s["slug"].as_str() == draft.slug.as_deref())
     {
-        return Err(Rejection(StatusCode::CONFLICT, "A secret has this slug already."));
+        return Err(Rejection(
+            StatusCode::CONFLICT,
+            "A secret has this slug already.",
+        ));
     }
     let mut entry = json!({"id": new_id(), "slug": draft.slug, "header": {}});
     fill(&mut entry, draft);
@@ -59,7 +65,11 @@ pub async fn delete(caller: Caller, Path(id): Path<String>) -> Result<StatusCode
 }
 
 fn position(project: &Project, id: &str) -> Result<usize, Rejection> {
-    project.secrets.iter().position(|secret| secret["id"] == id).ok_or(NOT_FOUND)
+    project
+        .secrets
+        .iter()
+        .position(|secret| secret["id"] == id)
+        .ok_or(NOT_FOUND)
 }
 
 fn fill(entry: &mut Value, draft: Draft) {
@@ -69,12 +79,17 @@ fn fill(entry: &mut Value, draft: Draft) {
     entry["kind"] = draft.secret.kind.into();
     entry["data"] = draft.secret.data.into();
     if entry["kind"] == "custom_provider" {
-        let name = entry["header"]["name"].as_str().unwrap_or_default().to_owned();
+        let name = entry["header"]["name"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned();
         let data = &mut entry["data"];
         let kind = data["kind"].as_str().unwrap_or_default();
         let models = data["models"].as_array().into_iter().flatten();
         let slugs = models.filter_map(|model| model["slug"].as_str());
-        data["model_keys"] = slugs.map(|model| format!("{name}/{kind}/{model}")).collect();
+        data["model_keys"] = slugs
+            .map(|model| format!("{name}/{kind}/{model}"))
+            .collect();
         data["provider_slug"] = name.into();
     }
 }

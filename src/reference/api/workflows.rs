@@ -17,7 +17,10 @@ pub async fn create(caller: Caller, Json(body): Json<Value>) -> Answer {
 pub async fn create_variant(caller: Caller, Json(body): Json<Value>) -> Answer {
     let (id, variant) = with_new_id(&body["workflow_variant"])?;
     let mut project = caller.project();
-    variant["workflow_id"].as_str().and_then(|id| project.workflows.get(id)).ok_or(NOT_FOUND)?;
+    variant["workflow_id"]
+        .as_str()
+        .and_then(|id| project.workflows.get(id))
+        .ok_or(NOT_FOUND)?;
     project.variants.insert(id, 0);
     one("workflow_variant", &variant)
 }
@@ -26,7 +29,9 @@ pub async fn commit(caller: Caller, Json(body): Json<Value>) -> Answer {
     let (id, mut revision) = with_new_id(&body["workflow_revision"])?;
     let mut project = caller.project();
     let variant = revision["workflow_variant_id"].as_str();
-    let commits = variant.and_then(|id| project.variants.get_mut(id)).ok_or(NOT_FOUND)?;
+    let commits = variant
+        .and_then(|id| project.variants.get_mut(id))
+        .ok_or(NOT_FOUND)?;
     revision["version"] = commits.to_string().into();
     *commits += 1;
     project.revisions.insert(id, revision.clone());
@@ -34,18 +39,25 @@ pub async fn commit(caller: Caller, Json(body): Json<Value>) -> Answer {
 }
 
 pub async fn read_revision(caller: Caller, Path(id): Path<String>) -> Answer {
-    one("workflow_revision", caller.project().revisions.get(&id).ok_or(NOT_FOUND)?)
+    one(
+        "workflow_revision",
+        caller.project().revisions.get(&id).ok_or(NOT_FOUND)?,
+    )
 }
 
 pub async fn retrieve_revision(caller: Caller, Json(body): Json<Value>) -> Answer {
-    let id = body["workflow_revision_ref"]["id"].as_str().ok_or(NOT_FOUND)?;
+    let id = body["workflow_revision_ref"]["id"]
+        .as_str()
+        .ok_or(NOT_FOUND)?;
     read_revision(caller, Path(id.to_owned())).await
 }
 
 pub async fn archive(caller: Caller, Path(id): Path<String>) -> Answer {
     let mut project = caller.project();
     let mut workflow = project.workflows.remove(&id).ok_or(NOT_FOUND)?;
-    project.revisions.retain(|_, revision| revision["workflow_id"] != id);
+    project
+        .revisions
+        .retain(|_, revision| revision["workflow_id"] != id);
     workflow["deleted_at"] = jiff::Timestamp::now().to_string().into();
     one("workflow", &workflow)
 }

@@ -19,7 +19,9 @@ pub struct Answer {
 impl Answer {
     /// The user's decision, if this answers a card.
     pub fn approved(&self) -> Option<bool> {
-        self.output.get("interactionToken").and(self.output["approved"].as_bool())
+        self.output
+            .get("interactionToken")
+            .and(self.output["approved"].as_bool())
     }
 
     fn is_for(&self, tool: &str, input: &Value) -> bool {
@@ -31,10 +33,16 @@ impl Answers {
     /// The answers that are still unspent. The history keeps an answer for good, so one that a
     /// later call with the same input has acted on must be left out.
     pub fn in_history(messages: &[Message], agent: &Agent) -> Self {
-        let since_user = messages.rsplit(Message::is_from_user).next().unwrap_or_default();
+        let since_user = messages
+            .rsplit(Message::is_from_user)
+            .next()
+            .unwrap_or_default();
         let mut answers = Self::default();
         for result in since_user.iter().flat_map(final_results) {
-            let is_client_tool = agent.custom_tools.iter().any(|tool| tool.name == result.tool);
+            let is_client_tool = agent
+                .custom_tools
+                .iter()
+                .any(|tool| tool.name == result.tool);
             if result.approved().is_some()
                 || answers.take(&result.tool, &result.input).is_none() && is_client_tool
             {
@@ -46,12 +54,18 @@ impl Answers {
 
     /// The decision on the card of this very call, as a warm session needs it.
     pub fn decision_on(&self, call_id: &str) -> Option<bool> {
-        self.0.iter().find(|answer| answer.call_id == call_id)?.approved()
+        self.0
+            .iter()
+            .find(|answer| answer.call_id == call_id)?
+            .approved()
     }
 
     /// Spends the answer to a like call, as a rebuilt session must: its calls have new ids.
     pub fn take(&mut self, tool: &str, input: &Value) -> Option<Answer> {
-        let index = self.0.iter().position(|answer| answer.is_for(tool, input))?;
+        let index = self
+            .0
+            .iter()
+            .position(|answer| answer.is_for(tool, input))?;
         Some(self.0.remove(index))
     }
 }
@@ -64,7 +78,12 @@ fn final_results(message: &Message) -> impl Iterator<Item = Answer> {
     blocks.windows(2).filter_map(|pair| match pair {
         [
             Block::ToolCall { input, .. },
-            Block::ToolResult { tool_call_id, tool_name, output, is_error },
+            Block::ToolResult {
+                tool_call_id,
+                tool_name,
+                output,
+                is_error,
+            },
         ] if output != DEFERRED && output != RESULT_UNKNOWN => Some(Answer {
             call_id: tool_call_id.clone(),
             tool: tool_name.clone(),

@@ -54,9 +54,22 @@ pub enum Progress {
 }
 
 impl From<RequestedCall> for Call {
-    fn from(RequestedCall { id, name, arguments }: RequestedCall) -> Self {
+    fn from(
+        RequestedCall {
+            id,
+            name,
+            arguments,
+        }: RequestedCall,
+    ) -> Self {
         let input = serde_json::from_str(&arguments).unwrap_or_else(|_| json!({}));
-        Self { id, name, input, card_name: None, approved: None, state: State::Undecided }
+        Self {
+            id,
+            name,
+            input,
+            card_name: None,
+            approved: None,
+            state: State::Undecided,
+        }
     }
 }
 
@@ -145,14 +158,23 @@ impl Batch<'_> {
     fn hold_others(&self, calls: &[Call], waiting: usize) {
         for (index, call) in calls.iter().enumerate() {
             if index != waiting && call.is_open() {
-                let text = if call.approved == Some(true) { RESULT_UNKNOWN } else { DEFERRED };
+                let text = if call.approved == Some(true) {
+                    RESULT_UNKNOWN
+                } else {
+                    DEFERRED
+                };
                 self.report(&call.id, Err(text.to_owned()), false);
             }
         }
     }
 
     async fn gate(&mut self, call: &mut Call) -> Gate {
-        let custom = self.session.agent.custom_tools.iter().find(|tool| tool.name == call.name);
+        let custom = self
+            .session
+            .agent
+            .custom_tools
+            .iter()
+            .find(|tool| tool.name == call.name);
         if let Some(tool) = custom.cloned() {
             return self.gate_client_tool(call, tool);
         }
@@ -175,13 +197,21 @@ impl Batch<'_> {
         }
         if let Some(answer) = self.answers.take(&call.name, &call.input) {
             let text = rebuild::plain(&answer.output);
-            return Gate::Pass(State::Answered(if answer.is_error { Err(text) } else { Ok(text) }));
+            return Gate::Pass(State::Answered(if answer.is_error {
+                Err(text)
+            } else {
+                Ok(text)
+            }));
         }
         let payload = json!({
             "toolCallId": call.id, "toolName": call.name, "input": call.input, "render": tool.render,
         });
         let kind = Interaction::ClientTool;
-        Gate::Wait(Event::InteractionRequest { id: call.id.clone(), kind, payload })
+        Gate::Wait(Event::InteractionRequest {
+            id: call.id.clone(),
+            kind,
+            payload,
+        })
     }
 
     async fn gate_builtin(&mut self, call: &mut Call, tool: Builtin, action: Action) -> Gate {
@@ -193,7 +223,10 @@ impl Batch<'_> {
             permission => permission,
         };
         if call.approved.is_none() {
-            call.approved = self.answers.take(&call.name, &call.input).and_then(|a| a.approved());
+            call.approved = self
+                .answers
+                .take(&call.name, &call.input)
+                .and_then(|a| a.approved());
         }
         if call.approved == Some(true) && has(Fault::ApprovalRemembered) {
             self.session.once_approved.push(tool);
@@ -244,5 +277,9 @@ fn raise_card(call: &mut Call, tool: Builtin) -> Event {
         "toolCall": {"toolCallId": call.id, "resolvedName": call.card_name, "rawInput": call.input},
         "availableReplies": ["once", "reject"],
     });
-    Event::InteractionRequest { id: new_id(), kind: Interaction::UserApproval, payload }
+    Event::InteractionRequest {
+        id: new_id(),
+        kind: Interaction::UserApproval,
+        payload,
+    }
 }

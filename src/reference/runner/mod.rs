@@ -69,7 +69,13 @@ impl Runner {
             .layer(middleware::from_fn_with_state(host.clone(), authorize))
             .with_state(host.clone());
         let server = Server::bind(net::loopback(0), routes).await?;
-        Ok(Self { url: server.url(), token, host, _server: server, _directories: directories })
+        Ok(Self {
+            url: server.url(),
+            token,
+            host,
+            _server: server,
+            _directories: directories,
+        })
     }
 }
 
@@ -90,7 +96,9 @@ async fn authorize(State(host): State<Arc<Host>>, request: Request, next: Next) 
 
 async fn run(State(host): State<Arc<Host>>, Json(request): Json<RunRequest>) -> Response {
     let body = streaming::body(|outlet| async move {
-        host.stopping.run_until_cancelled(turn::play(&host, request, outlet)).await;
+        host.stopping
+            .run_until_cancelled(turn::play(&host, request, outlet))
+            .await;
     });
     ([("content-type", "application/x-ndjson")], body).into_response()
 }

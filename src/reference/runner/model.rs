@@ -53,7 +53,11 @@ pub struct RequestedCall {
 impl ModelClient {
     pub fn new(settings: &Settings) -> Self {
         let stand_in = (settings.model_url.clone(), settings.model_key.clone());
-        Self { plain: net::local_client(), secure: OnceLock::new(), stand_in }
+        Self {
+            plain: net::local_client(),
+            secure: OnceLock::new(),
+            stand_in,
+        }
     }
 
     /// Asks for the session's next message, and hands over its text as it arrives.
@@ -67,7 +71,9 @@ impl ModelClient {
         let (mut reply, mut is_complete) = (Reply::default(), false);
         while let Some(line) = lines.next().await? {
             let data = line.strip_prefix("data:").map(str::trim_start);
-            let Some(data) = data.filter(|data| *data != "[DONE]") else { continue };
+            let Some(data) = data.filter(|data| *data != "[DONE]") else {
+                continue;
+            };
             let chunk: Value = serde_json::from_str(data)
                 .map_err(|error| format!("the model sent a bad chunk: {error}"))?;
             if !chunk["error"].is_null() {
@@ -75,20 +81,38 @@ impl ModelClient {
             }
             let choice = &chunk["choices"][0];
             is_complete |= choice["finish_reason"].is_string();
-            if let Some(text) = choice["delta"]["content"].as_str().filter(|t| !t.is_empty()) {
+            if let Some(text) = choice["delta"]["content"]
+                .as_str()
+                .filter(|t| !t.is_empty())
+            {
                 on_text(text);
                 reply.text.push_str(text);
             }
-            for piece in choice["delta"]["tool_calls"].as_array().into_iter().flatten() {
+            for piece in choice["delta"]["tool_calls"]
+                .as_array()
+                .into_iter()
+                .flatten()
+            {
                 reply.add_to_call(piece);
             }
         }
-        if is_complete { Ok(reply) } else { Err("the model's stream was cut".into()) }
+        if is_complete {
+            Ok(reply)
+        } else {
+            Err("the model's stream was cut".into())
+        }
     }
 
     async fn request(&self, preamble: &Preamble, session: &Session) -> Result<Lines, String> {
-        let ModelConnection { deployment, endpoint, credentials, .. } = &session.connection;
-        let own_key = credentials.first().map_or("", |credential| &credential.value);
+        let ModelConnection {
+            deployment,
+            endpoint,
+            credentials,
+            ..
+        } = &session.connection;
+        let own_key = credentials
+            .first()
+            .map_or("", |credential| &credential.value);
         // Agenta's own service names a provider's real endpoint too. That is never called.
         let (url, key) = match endpoint {
             Some(endpoint) if deployment == "custom" => (&endpoint.base_url, own_key),
@@ -97,7 +121,10 @@ impl ModelClient {
         let model = &session.agent.model;
         let request = Request {
             model: model.split_once('/').map_or(model, |(_, id)| id),
-            messages: [&preamble.system].into_iter().chain(&session.history).collect(),
+            messages: [&preamble.system]
+                .into_iter()
+                .chain(&session.history)
+                .collect(),
             stream: true,
             tools: &preamble.tools,
         };
@@ -106,7 +133,12 @@ impl ModelClient {
             true => self.secure.get_or_init(secure_client).as_ref()?,
             false => &self.plain,
         };
-        let sent = client.post(url).bearer_auth(key).json(&request).send().await;
+        let sent = client
+            .post(url)
+            .bearer_auth(key)
+            .json(&request)
+            .send()
+            .await;
         let response =
             sent.map_err(|error| format!("Connection error: {}", net::causes(&error)))?;
         let status = response.status();
@@ -135,19 +167,30 @@ impl Reply {
         let text = Some(&self.text).filter(|text| !text.is_empty());
         let mut message = json!({"role": "assistant", "content": text});
         if !self.calls.is_empty() {
-            let calls = self.calls.values().map(|RequestedCall { id, name, arguments }| {
-                let function = json!({"name": name, "arguments": arguments});
-                json!({"id": id, "type": "function", "function": function})
-            });
+            let calls = self.calls.values().map(
+                |RequestedCall {
+                     id,
+                     name,
+                     arguments,
+                 }| {
+                    let function = json!({"name": name, "arguments": arguments});
+                    json!({"id": id, "type": "function", "function": function})
+                },
+            );
             message["tool_calls"] = calls.collect();
         }
         message
     }
 
     fn add_to_call(&mut self, piece: &Value) {
-        let call = self.calls.entry(piece["index"].as_u64().unwrap_or_default()).or_default();
+        let call = self
+            .calls
+            .entry(piece["index"].as_u64().unwrap_or_default())
+            .or_default();
         call.id.push_str(piece["id"].as_str().unwrap_or_default());
-        call.name.push_str(piece["function"]["name"].as_str().unwrap_or_default());
-        call.arguments.push_str(piece["function"]["arguments"].as_str().unwrap_or_default());
+        call.name
+            .push_str(piece["function"]["name"].as_str().unwrap_or_default());
+        call.arguments
+            .push_str(piece["function"]["arguments"].as_str().unwrap_or_default());
     }
 }

@@ -8,15 +8,23 @@ use crate::reference::wire::{CustomTool, Permission, Permissions, Policy, Rule};
 
 /// The strongest matching rule decides, and the policy if there is none.
 pub fn decide(plan: &Permissions, tool: Builtin, input: &Value, faults: &Faults) -> Permission {
-    let rules = plan.rules.iter().filter(|rule| is_in_force(rule, plan, faults));
+    let rules = plan
+        .rules
+        .iter()
+        .filter(|rule| is_in_force(rule, plan, faults));
     let matching = rules.filter(|rule| matches(rule, tool, input, faults));
-    let strongest = matching.map(|rule| rule.permission).max_by_key(|p| strength(*p, faults));
+    let strongest = matching
+        .map(|rule| rule.permission)
+        .max_by_key(|p| strength(*p, faults));
     strongest.unwrap_or_else(|| by_policy(plan.default, tool, faults))
 }
 
 /// The client runs such a tool itself, so there is nothing to ask and rules do not apply.
 pub fn denies_client_tool(plan: &Permissions, tool: &CustomTool, faults: &Faults) -> bool {
-    match tool.permission.filter(|_| !faults.has(Fault::OwnPermissionIgnored)) {
+    match tool
+        .permission
+        .filter(|_| !faults.has(Fault::OwnPermissionIgnored))
+    {
         Some(own) => own == Permission::Deny,
         None => plan.default == Policy::Deny,
     }
@@ -39,7 +47,11 @@ fn matches(rule: &Rule, tool: Builtin, input: &Value, faults: &Faults) -> bool {
     {
         return true;
     }
-    match rule.pattern.strip_suffix(":*)").and_then(|rest| rest.split_once('(')) {
+    match rule
+        .pattern
+        .strip_suffix(":*)")
+        .and_then(|rest| rest.split_once('('))
+    {
         Some((name, prefix)) => names(name, tool, faults) && starts(input, prefix, tool, faults),
         None => names(&rule.pattern, tool, faults),
     }
@@ -61,7 +73,9 @@ fn starts(input: &Value, prefix: &str, tool: Builtin, faults: &Faults) -> bool {
     {
         return true;
     }
-    let first = input.as_object().and_then(|arguments| arguments.values().find_map(Value::as_str));
+    let first = input
+        .as_object()
+        .and_then(|arguments| arguments.values().find_map(Value::as_str));
     if faults.has(Fault::PrefixCaseInsensitive) {
         return first.is_some_and(|text| text.to_lowercase().starts_with(&prefix.to_lowercase()));
     }
@@ -80,7 +94,11 @@ fn strength(permission: Permission, faults: &Faults) -> u8 {
 }
 
 fn by_policy(policy: Policy, tool: Builtin, faults: &Faults) -> Permission {
-    let policy = if faults.has(Fault::PolicyIgnored) { Policy::AllowReads } else { policy };
+    let policy = if faults.has(Fault::PolicyIgnored) {
+        Policy::AllowReads
+    } else {
+        policy
+    };
     let counts_as_reading = match tool {
         Builtin::Grep if faults.has(Fault::GrepAsks) => false,
         Builtin::Write | Builtin::Edit if faults.has(Fault::WritesRunUnasked) => true,
@@ -101,17 +119,30 @@ mod tests {
     use super::*;
 
     fn decision(rules: &[(&str, Permission)], command: &str, faults: &[Fault]) -> Permission {
-        let rules =
-            rules.iter().map(|&(text, permission)| Rule { pattern: text.into(), permission });
-        let plan = Permissions { default: Policy::Ask, rules: rules.collect() };
-        decide(&plan, Builtin::Bash, &json!({"command": command}), &Faults(faults.to_vec()))
+        let rules = rules.iter().map(|&(text, permission)| Rule {
+            pattern: text.into(),
+            permission,
+        });
+        let plan = Permissions {
+            default: Policy::Ask,
+            rules: rules.collect(),
+        };
+        decide(
+            &plan,
+            Builtin::Bash,
+            &json!({"command": command}),
+            &Faults(faults.to_vec()),
+        )
     }
 
     #[test]
     fn the_strongest_rule_wins_in_any_spelling() {
         let rules = [("Bash", Permission::Allow), (" bASH ", Permission::Deny)];
         assert_eq!(decision(&rules, "true", &[]), Permission::Deny);
-        assert_eq!(decision(&rules, "true", &[Fault::PlantedNameNotTrimmed]), Permission::Allow);
+        assert_eq!(
+            decision(&rules, "true", &[Fault::PlantedNameNotTrimmed]),
+            Permission::Allow
+        );
     }
 
     #[test]

@@ -11,14 +11,26 @@ use crate::reference::wire::{Agent, Permission};
 const BASE_PROMPT: &str = "You are a coding assistant. Work through the tools that you are given.";
 
 /// Under these the runner acts like an old one, which offers only what `/run` lists.
-const NARROWING_FAULTS: [Fault; 3] =
-    [Fault::NoBuiltins, Fault::LegacyRestrictsTools, Fault::CustomToolDropsBuiltins];
+const NARROWING_FAULTS: [Fault; 3] = [
+    Fault::NoBuiltins,
+    Fault::LegacyRestrictsTools,
+    Fault::CustomToolDropsBuiltins,
+];
 
 pub fn system_message(agent: &Agent) -> Value {
-    let mut sections = vec![agent.system_prompt.as_deref().unwrap_or(BASE_PROMPT).to_owned()];
+    let mut sections = vec![
+        agent
+            .system_prompt
+            .as_deref()
+            .unwrap_or(BASE_PROMPT)
+            .to_owned(),
+    ];
     sections.extend(agent.append_system_prompt.clone());
     sections.extend(agent.agents_md.clone());
-    let skills = agent.skills.iter().filter(|skill| !skill.disable_model_invocation);
+    let skills = agent
+        .skills
+        .iter()
+        .filter(|skill| !skill.disable_model_invocation);
     sections.extend(skills.map(|skill| format!("Skill {}: {}", skill.name, skill.description)));
     json!({"role": "system", "content": sections.join("\n\n")})
 }
@@ -27,7 +39,12 @@ pub fn system_message(agent: &Agent) -> Value {
 pub fn offered_builtins(agent: &Agent, faults: &Faults) -> Vec<Builtin> {
     let mut offered = Builtin::ALL.to_vec();
     if NARROWING_FAULTS.into_iter().any(|fault| faults.has(fault)) {
-        offered.retain(|&tool| agent.tools.iter().any(|name| Builtin::named(name) == Some(tool)));
+        offered.retain(|&tool| {
+            agent
+                .tools
+                .iter()
+                .any(|name| Builtin::named(name) == Some(tool))
+        });
     }
     if faults.has(Fault::GrepNotOffered) {
         offered.retain(|&tool| tool != Builtin::Grep);

@@ -40,7 +40,11 @@ pub struct Sessions {
 
 impl Sessions {
     pub fn new(root: PathBuf, cold: bool) -> Self {
-        Self { root, cold, kept: Mutex::default() }
+        Self {
+            root,
+            cold,
+            kept: Mutex::default(),
+        }
     }
 
     /// The request's session, kept or new, set up as the request says. It is out of the store
@@ -77,7 +81,11 @@ impl Sessions {
         }
         let mut kept = lock(&self.kept);
         kept.push_back(session);
-        let evicted = if kept.len() > MAX_KEPT { kept.pop_front() } else { None };
+        let evicted = if kept.len() > MAX_KEPT {
+            kept.pop_front()
+        } else {
+            None
+        };
         // Removing its directory should not hold up other turns.
         drop(kept);
         drop(evicted);

@@ -35,14 +35,23 @@ async fn start_turn(runner: &Runner, token: &str) -> reqwest::Response {
 }
 
 fn is_running(pid: &str) -> bool {
-    let ps = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap();
-    ps.stdout.trim_ascii().first().is_some_and(|&state| state != b'Z')
+    let ps = std::process::Command::new("ps")
+        .args(["-o", "stat=", "-p", pid])
+        .output()
+        .unwrap();
+    ps.stdout
+        .trim_ascii()
+        .first()
+        .is_some_and(|&state| state != b'Z')
 }
 
 #[tokio::test]
 async fn a_turn_needs_the_token() {
     let (runner, _model) = runner_that_calls("true".into()).await;
-    assert_eq!(start_turn(&runner, "wrong").await.status(), StatusCode::UNAUTHORIZED);
+    assert_eq!(
+        start_turn(&runner, "wrong").await.status(),
+        StatusCode::UNAUTHORIZED
+    );
 }
 
 #[tokio::test]

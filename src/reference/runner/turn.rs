@@ -23,7 +23,8 @@ impl Events {
     }
 
     fn record(&self, record: &Record) {
-        self.0.send(serde_json::to_string(record).expect("records have string keys") + "\n");
+        self.0
+            .send(serde_json::to_string(record).expect("records have string keys") + "\n");
     }
 }
 
@@ -37,10 +38,14 @@ struct Turn<'a> {
 
 pub async fn play(host: &Host, request: RunRequest, outlet: Outlet) {
     let events = Events(outlet);
-    let result = in_session(host, &request, &events).await.unwrap_or_else(|message| {
-        events.send(Event::Error { message: message.clone() });
-        json!({"ok": false, "error": message})
-    });
+    let result = in_session(host, &request, &events)
+        .await
+        .unwrap_or_else(|message| {
+            events.send(Event::Error {
+                message: message.clone(),
+            });
+            json!({"ok": false, "error": message})
+        });
     let stop_reason = (result["stopReason"] == "paused").then(|| "paused".to_owned());
     events.send(Event::Done { stop_reason });
     events.record(&Record::Result { result });
@@ -48,14 +53,21 @@ pub async fn play(host: &Host, request: RunRequest, outlet: Outlet) {
 
 async fn in_session(host: &Host, request: &RunRequest, events: &Events) -> Result<Value, String> {
     let boundary = &request.sandbox_permission;
-    if matches!(boundary["network"]["mode"].as_str(), Some("off" | "allowlist"))
-        && boundary["enforcement"] != "best_effort"
+    if matches!(
+        boundary["network"]["mode"].as_str(),
+        Some("off" | "allowlist")
+    ) && boundary["enforcement"] != "best_effort"
     {
         return Err("Network limits are not enforceable on a local sandbox.".into());
     }
     let opened = host.sessions.open(request, &host.faults);
     let mut session = opened.map_err(|error| format!("cannot make a directory: {error}"))?;
-    let mut turn = Turn { host, events, session: &mut session, said: Vec::new() };
+    let mut turn = Turn {
+        host,
+        events,
+        session: &mut session,
+        said: Vec::new(),
+    };
     let ending = turn.run(&request.messages).await;
     let output = turn.said.concat();
     let result = ending.map(|stop_reason| {
@@ -83,11 +95,20 @@ impl Turn<'_> {
         }
         let offered = prompt::offered_builtins(agent, &host.faults);
         let tools = prompt::tool_definitions(agent, &offered);
-        let preamble = Preamble { system: prompt::system_message(agent), tools };
+        let preamble = Preamble {
+            system: prompt::system_message(agent),
+            tools,
+        };
 
         for _ in 0..MAX_MODEL_REQUESTS {
             let session = &mut *self.session;
-            let batch = Batch { host, events, session, offered: &offered, answers: &mut answers };
+            let batch = Batch {
+                host,
+                events,
+                session,
+                offered: &offered,
+                answers: &mut answers,
+            };
             match batch.settle().await {
                 Progress::Paused => return Ok("paused"),
                 Progress::Denied if host.faults.has(Fault::DenialEndsTurn) => {
@@ -105,7 +126,9 @@ impl Turn<'_> {
             }
             self.session.batch = reply.calls.into_values().map(Call::from).collect();
         }
-        Err(format!("the model was still calling tools after {MAX_MODEL_REQUESTS} requests"))
+        Err(format!(
+            "the model was still calling tools after {MAX_MODEL_REQUESTS} requests"
+        ))
     }
 
     /// Goes on warm if the request follows from what the session holds, and else rebuilds the
@@ -113,7 +136,10 @@ impl Turn<'_> {
     fn take_up(&mut self, messages: &[Message]) -> Answers {
         let session = &mut *self.session;
         let answers = Answers::in_history(messages, &session.agent);
-        let count = messages.iter().filter(|message| message.is_from_user()).count();
+        let count = messages
+            .iter()
+            .filter(|message| message.is_from_user())
+            .count();
         let known = std::mem::replace(&mut session.user_messages, count);
         let is_kept = !session.history.is_empty();
 
@@ -122,7 +148,9 @@ impl Turn<'_> {
                 self.start_over(&rebuild::text_of(newest));
             }
             Some(newest) if is_kept && count == known + 1 && session.batch.is_empty() => {
-                session.history.push(user_message(&rebuild::text_of(newest)));
+                session
+                    .history
+                    .push(user_message(&rebuild::text_of(newest)));
             }
             None if count == known && session.batch.iter_mut().any(|c| c.resume(&answers)) => {
                 return Answers::default();
@@ -137,7 +165,11 @@ impl Turn<'_> {
         self.session.batch.clear();
         self.session.history = vec![user_message(text)];
         let data = json!({"phase": "environment_ready"});
-        self.events.send(Event::Data { name: "agent-status".into(), data, transient: true });
+        self.events.send(Event::Data {
+            name: "agent-status".into(),
+            data,
+            transient: true,
+        });
     }
 
     async fn ask_model(&mut self, preamble: &Preamble) -> Result<Reply, String> {
@@ -148,9 +180,16 @@ impl Turn<'_> {
                 events.send(Event::MessageStart { id: id.clone() });
             }
             text.push_str(delta);
-            events.send(Event::MessageDelta { id: id.clone(), delta: delta.to_owned() });
+            events.send(Event::MessageDelta {
+                id: id.clone(),
+                delta: delta.to_owned(),
+            });
         };
-        let reply = self.host.model.complete(preamble, self.session, on_text).await;
+        let reply = self
+            .host
+            .model
+            .complete(preamble, self.session, on_text)
+            .await;
         if !text.is_empty() {
             events.send(Event::MessageEnd { id });
             self.said.push(text);

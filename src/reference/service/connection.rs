@@ -44,11 +44,22 @@ pub fn resolve(llm: &Llm, project: &Project) -> Result<(String, ModelConnection)
         (None, None) => (DEFAULT_PROVIDER, model),
     };
     let key = match &llm.connection {
-        Some(Choice { mode: Mode::SelfManaged, slug: Some(_) }) => {
-            return Err(Refusal::bad_request("a self_managed connection takes no slug"));
+        Some(Choice {
+            mode: Mode::SelfManaged,
+            slug: Some(_),
+        }) => {
+            return Err(Refusal::bad_request(
+                "a self_managed connection takes no slug",
+            ));
         }
-        Some(Choice { mode: Mode::SelfManaged, slug: None }) => None,
-        Some(Choice { mode: Mode::Agenta, slug: Some(slug) }) => {
+        Some(Choice {
+            mode: Mode::SelfManaged,
+            slug: None,
+        }) => None,
+        Some(Choice {
+            mode: Mode::Agenta,
+            slug: Some(slug),
+        }) => {
             return custom(slug, model, project);
         }
         _ => Some(provider_key(provider, project)?),
@@ -65,23 +76,41 @@ fn custom(
         .find(|data| data["provider_slug"] == slug)
         .ok_or_else(|| unusable(format!("connection '{slug}' not found")))?;
     let (Some(url), Some(key)) = (data["provider"]["url"].as_str(), key_in(data)) else {
-        return Err(unusable(format!("connection '{slug}' has no usable credential")));
+        return Err(unusable(format!(
+            "connection '{slug}' has no usable credential"
+        )));
     };
-    let id = model.strip_prefix(&format!("{slug}/custom/")).unwrap_or(model);
-    let endpoint = Endpoint { base_url: url.to_owned() };
-    Ok((format!("openai/{id}"), connection("openai", Some(key), Some(endpoint))))
+    let id = model
+        .strip_prefix(&format!("{slug}/custom/"))
+        .unwrap_or(model);
+    let endpoint = Endpoint {
+        base_url: url.to_owned(),
+    };
+    Ok((
+        format!("openai/{id}"),
+        connection("openai", Some(key), Some(endpoint)),
+    ))
 }
 
 fn provider_key(provider: &str, project: &Project) -> Result<String, Refusal> {
     secrets(project, "provider_key")
         .find(|data| data["kind"] == provider)
         .and_then(key_in)
-        .or_else(|| project.stock_providers.contains(&provider).then(net::random_key))
+        .or_else(|| {
+            project
+                .stock_providers
+                .contains(&provider)
+                .then(net::random_key)
+        })
         .ok_or_else(|| unusable(format!("provider '{provider}' has no usable credential")))
 }
 
 fn secrets<'a>(project: &'a Project, kind: &'a str) -> impl Iterator<Item = &'a Value> {
-    project.secrets.iter().filter(move |secret| secret["kind"] == kind).map(|s| &s["data"])
+    project
+        .secrets
+        .iter()
+        .filter(move |secret| secret["kind"] == kind)
+        .map(|s| &s["data"])
 }
 
 fn key_in(data: &Value) -> Option<String> {
@@ -97,8 +126,18 @@ fn connection(provider: &str, key: Option<String>, endpoint: Option<Endpoint>) -
     });
     ModelConnection {
         provider: provider.to_owned(),
-        deployment: if endpoint.is_some() { "custom" } else { "direct" }.into(),
-        credential_mode: if credential.is_some() { "env" } else { "runtime_provided" }.into(),
+        deployment: if endpoint.is_some() {
+            "custom"
+        } else {
+            "direct"
+        }
+        .into(),
+        credential_mode: if credential.is_some() {
+            "env"
+        } else {
+            "runtime_provided"
+        }
+        .into(),
         credentials: credential.into_iter().collect(),
         endpoint,
     }

@@ -23,7 +23,9 @@ pub async fn invoke(
     Json(body): Json<Value>,
 ) -> Response {
     service.store.invokes.fetch_add(1, Ordering::Relaxed);
-    let session_id = body["session_id"].as_str().map_or_else(new_id, str::to_owned);
+    let session_id = body["session_id"]
+        .as_str()
+        .map_or_else(new_id, str::to_owned);
     let trace_id = net::random_key();
     let request = run_request(&body, &session_id, &caller.project(), &service.faults);
     let response = match request {
@@ -31,7 +33,10 @@ pub async fn invoke(
             caller.project().sessions.insert(session_id.clone());
             stream(service, request, session_id, trace_id.clone())
         }
-        Err(Refusal { mut status, message }) => {
+        Err(Refusal {
+            mut status,
+            message,
+        }) => {
             if service.faults.has(Fault::RefusalIs500) && status == StatusCode::BAD_REQUEST {
                 status = StatusCode::INTERNAL_SERVER_ERROR;
             }
@@ -80,7 +85,10 @@ fn chosen_template(body: &Value, project: &Project, faults: &Faults) -> Result<V
         return Ok(inline.clone());
     };
     let revision = project.revisions.get(id).ok_or_else(|| {
-        Refusal::new(StatusCode::NOT_FOUND, format!("workflow revision '{id}' not found"))
+        Refusal::new(
+            StatusCode::NOT_FOUND,
+            format!("workflow revision '{id}' not found"),
+        )
     })?;
     let saved = &revision["data"]["parameters"]["agent"];
     if faults.has(Fault::ReferenceIgnored) {

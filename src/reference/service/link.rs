@@ -20,11 +20,19 @@ pub struct RunnerLink {
 impl RunnerLink {
     pub fn new(url: &str, token: &str) -> Self {
         let url = url.trim_end_matches('/').to_owned();
-        Self { client: net::local_client(), url, token: token.to_owned() }
+        Self {
+            client: net::local_client(),
+            url,
+            token: token.to_owned(),
+        }
     }
 
     pub async fn run(&self, request: &RunRequest) -> Result<Lines, String> {
-        let sent = self.post("run").header("accept", "application/x-ndjson").json(request).send();
+        let sent = self
+            .post("run")
+            .header("accept", "application/x-ndjson")
+            .json(request)
+            .send();
         match sent.await.and_then(reqwest::Response::error_for_status) {
             Ok(response) => Ok(Lines::new(response)),
             Err(error) => Err(format!("the runner failed: {}", net::causes(&error))),
@@ -34,10 +42,17 @@ impl RunnerLink {
     /// Best effort: a runner that misses this evicts the session in its own time.
     pub async fn forget(&self, session_id: &str) {
         let body = json!({"sessionId": session_id});
-        let _ = self.post("kill").timeout(FORGET_TIMEOUT).json(&body).send().await;
+        let _ = self
+            .post("kill")
+            .timeout(FORGET_TIMEOUT)
+            .json(&body)
+            .send()
+            .await;
     }
 
     fn post(&self, route: &str) -> reqwest::RequestBuilder {
-        self.client.post(format!("{}/{route}", self.url)).bearer_auth(&self.token)
+        self.client
+            .post(format!("{}/{route}", self.url))
+            .bearer_auth(&self.token)
     }
 }

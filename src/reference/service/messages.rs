@@ -15,7 +15,13 @@ struct UiMessage {
 pub fn from_ui(messages: &Value) -> Result<Vec<Message>, Refusal> {
     let messages = Vec::<UiMessage>::deserialize(messages)
         .map_err(|error| Refusal::bad_request(format!("invalid messages: {error}")))?;
-    Ok(messages.into_iter().map(|m| Message { content: content(&m.parts), role: m.role }).collect())
+    Ok(messages
+        .into_iter()
+        .map(|m| Message {
+            content: content(&m.parts),
+            role: m.role,
+        })
+        .collect())
 }
 
 fn content(parts: &[Value]) -> Content {
@@ -24,13 +30,19 @@ fn content(parts: &[Value]) -> Content {
         Block::Text { text } => Some(text.as_str()),
         _ => None,
     });
-    texts.collect::<Option<String>>().map_or(Content::Blocks(blocks), Content::Text)
+    texts
+        .collect::<Option<String>>()
+        .map_or(Content::Blocks(blocks), Content::Text)
 }
 
 fn blocks(part: &Value) -> Vec<Block> {
     let field = |key| part[key].as_str().unwrap_or_default();
     let name = match (field("type"), field("type").strip_prefix("tool-")) {
-        ("text", _) => return vec![Block::Text { text: field("text").to_owned() }],
+        ("text", _) => {
+            return vec![Block::Text {
+                text: field("text").to_owned(),
+            }];
+        }
         ("dynamic-tool", _) => field("toolName"),
         (_, Some(name)) => name,
         _ => return Vec::new(),

@@ -42,7 +42,12 @@ pub fn routes(settings: &Settings, store: Arc<Store>, runner: RunnerLink) -> Rou
         .route("/services/health", get(api::health))
         .route("/services/agent/v0/invoke", post(invoke::invoke))
         .route("/api/sessions/", delete(delete_session))
-        .with_state(Service { store, runner, faults, latency: settings.latency })
+        .with_state(Service {
+            store,
+            runner,
+            faults,
+            latency: settings.latency,
+        })
 }
 
 #[derive(Deserialize)]
@@ -69,7 +74,10 @@ struct Refusal {
 
 impl Refusal {
     fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, message: message.into() }
+        Self {
+            status,
+            message: message.into(),
+        }
     }
 
     fn bad_request(message: impl Into<String>) -> Self {

@@ -6,10 +6,20 @@ use serde_json::{Map, Value};
 
 use super::Refusal;
 
-const SECTIONS: [&str; 8] =
-    ["instructions", "llm", "tools", "mcps", "skills", "harness", "runner", "sandbox"];
-const MOVED_KEYS: [(&str, &str); 2] =
-    [("model", "llm.model"), ("agents_md", "instructions.agents_md")];
+const SECTIONS: [&str; 8] = [
+    "instructions",
+    "llm",
+    "tools",
+    "mcps",
+    "skills",
+    "harness",
+    "runner",
+    "sandbox",
+];
+const MOVED_KEYS: [(&str, &str); 2] = [
+    ("model", "llm.model"),
+    ("agents_md", "instructions.agents_md"),
+];
 const SELECTORS: [(&str, &[&str]); 3] = [
     ("harness", &["extras", "kind", "permissions"]),
     ("runner", &["extras", "kind", "permissions"]),

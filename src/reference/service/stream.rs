@@ -49,7 +49,11 @@ impl<'a> Adapter<'a> {
                 Err(error) => return Err(format!("the runner sent a bad record: {error}")),
             }
         }
-        if has_result { Ok(()) } else { Err("the runner stopped without a result".into()) }
+        if has_result {
+            Ok(())
+        } else {
+            Err("the runner stopped without a result".into())
+        }
     }
 
     /// Reports the turn's first failure. Later ones are its echoes.
@@ -85,7 +89,11 @@ impl<'a> Adapter<'a> {
 
     fn adapt(&mut self, event: Event) {
         match event {
-            Event::Data { name, data, transient } => self.send(
+            Event::Data {
+                name,
+                data,
+                transient,
+            } => self.send(
                 json!({"type": format!("data-{name}"), "data": data, "transient": transient}),
             ),
             Event::MessageStart { id } => self.send(json!({"type": "text-start", "id": id})),
@@ -95,7 +103,12 @@ impl<'a> Adapter<'a> {
             }
             Event::MessageEnd { id } => self.send(json!({"type": "text-end", "id": id})),
             Event::ToolCall { id, name, input } => self.announce(&id, &name.into(), &input),
-            Event::ToolResult { id, output, is_error, denied } => {
+            Event::ToolResult {
+                id,
+                output,
+                is_error,
+                denied,
+            } => {
                 self.result(&id, &output, is_error, denied);
             }
             Event::InteractionRequest { id, kind, payload } => self.request(&id, kind, &payload),

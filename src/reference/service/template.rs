@@ -70,9 +70,14 @@ impl Template {
         if !self.mcps.is_empty() {
             return Err(not_modelled("MCP servers"));
         }
-        let entries = self.tools.iter().map(ToolEntry::parse).collect::<Result<Vec<_>, _>>()?;
-        let (legacy, custom): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|entry| entry.r#type == "builtin");
+        let entries = self
+            .tools
+            .iter()
+            .map(ToolEntry::parse)
+            .collect::<Result<Vec<_>, _>>()?;
+        let (legacy, custom): (Vec<_>, Vec<_>) = entries
+            .into_iter()
+            .partition(|entry| entry.r#type == "builtin");
         if faults.has(Fault::LegacyRejected) && !legacy.is_empty() {
             return Err(Refusal::bad_request("unknown tool type 'builtin'"));
         }
@@ -82,7 +87,11 @@ impl Template {
             agents_md: text(&self.instructions["agents_md"])
                 .filter(|_| !faults.has(Fault::InstructionsDropped)),
             model: String::new(),
-            tools: if is_pi { builtins(&legacy, &custom, faults) } else { Vec::new() },
+            tools: if is_pi {
+                builtins(&legacy, &custom, faults)
+            } else {
+                Vec::new()
+            },
             custom_tools: custom_tools(custom, faults)?,
             permissions: Permissions {
                 default: self.policy()?,
@@ -96,26 +105,40 @@ impl Template {
 
     fn policy(&self) -> Result<Policy, Refusal> {
         let policy = &self.runner["permissions"]["default"];
-        Option::deserialize(policy).map(Option::unwrap_or_default).map_err(|_| {
-            Refusal::bad_request(format!(
-                "invalid runner.permissions.default '{}'; expected one of {}",
-                text(policy).unwrap_or_else(|| policy.to_string()),
-                "allow, allow_reads, ask, deny"
-            ))
-        })
+        Option::deserialize(policy)
+            .map(Option::unwrap_or_default)
+            .map_err(|_| {
+                Refusal::bad_request(format!(
+                    "invalid runner.permissions.default '{}'; expected one of {}",
+                    text(policy).unwrap_or_else(|| policy.to_string()),
+                    "allow, allow_reads, ask, deny"
+                ))
+            })
     }
 
     fn rules(&self, legacy: &[ToolEntry], faults: &Faults) -> Vec<Rule> {
         let mut rules = Vec::new();
-        let lists =
-            [("deny", Permission::Deny), ("ask", Permission::Ask), ("allow", Permission::Allow)];
+        let lists = [
+            ("deny", Permission::Deny),
+            ("ask", Permission::Ask),
+            ("allow", Permission::Allow),
+        ];
         for (list, permission) in lists {
-            let patterns = self.harness["permissions"][list].as_array().into_iter().flatten();
-            rules.extend(patterns.filter_map(text).map(|pattern| Rule { pattern, permission }));
+            let patterns = self.harness["permissions"][list]
+                .as_array()
+                .into_iter()
+                .flatten();
+            rules.extend(patterns.filter_map(text).map(|pattern| Rule {
+                pattern,
+                permission,
+            }));
         }
         if faults.has(Fault::LegacyPermissionHonoured) {
             rules.extend(legacy.iter().filter_map(|entry| {
-                Some(Rule { pattern: entry.name.clone(), permission: entry.permission? })
+                Some(Rule {
+                    pattern: entry.name.clone(),
+                    permission: entry.permission?,
+                })
             }));
         }
         if faults.has(Fault::RunDropsRules) {
@@ -129,7 +152,10 @@ impl ToolEntry {
     /// A bare string, or a name with no type, is the oldest spelling of a built-in.
     fn parse(entry: &Value) -> Result<Self, Refusal> {
         let mut tool = match text(entry) {
-            Some(name) => Self { name, ..Self::default() },
+            Some(name) => Self {
+                name,
+                ..Self::default()
+            },
             None => read("tool", entry)?,
         };
         if tool.r#type.is_empty() && !tool.name.is_empty() {
@@ -154,7 +180,15 @@ fn builtins(legacy: &[ToolEntry], custom: &[ToolEntry], faults: &Faults) -> Vec<
 
 fn custom_tools(entries: Vec<ToolEntry>, faults: &Faults) -> Result<Vec<CustomTool>, Refusal> {
     let mut tools = Vec::<CustomTool>::new();
-    for ToolEntry { r#type: kind, name, description, input_schema, render, permission } in entries {
+    for ToolEntry {
+        r#type: kind,
+        name,
+        description,
+        input_schema,
+        render,
+        permission,
+    } in entries
+    {
         if Builtin::named(&name).is_some() && !faults.has(Fault::ReservedNameAccepted) {
             let message = format!("Tool name '{name}' is reserved for a built-in tool.");
             return Err(Refusal::bad_request(message));
@@ -168,14 +202,24 @@ fn custom_tools(entries: Vec<ToolEntry>, faults: &Faults) -> Result<Vec<CustomTo
         let description = description.unwrap_or_else(|| name.clone());
         let input_schema =
             input_schema.unwrap_or_else(|| json!({"type": "object", "properties": {}}));
-        tools.push(CustomTool { name, description, input_schema, render, permission, kind });
+        tools.push(CustomTool {
+            name,
+            description,
+            input_schema,
+            render,
+            permission,
+            kind,
+        });
     }
     Ok(tools)
 }
 
 /// Running without the feature would let a journey pass that proves nothing.
 fn not_modelled(feature: &str) -> Refusal {
-    Refusal::new(StatusCode::NOT_IMPLEMENTED, format!("the reference stack has no {feature}"))
+    Refusal::new(
+        StatusCode::NOT_IMPLEMENTED,
+        format!("the reference stack has no {feature}"),
+    )
 }
 
 fn read<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, Refusal> {

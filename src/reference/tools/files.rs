@@ -20,9 +20,13 @@ impl Read {
         let lines: Vec<_> = text.split('\n').collect();
         let (first, total) = (self.offset.unwrap_or(1).max(1), lines.len());
         if first > total {
-            return Err(format!("Offset {first} is beyond end of file ({total} lines total)"));
+            return Err(format!(
+                "Offset {first} is beyond end of file ({total} lines total)"
+            ));
         }
-        let end = self.limit.map_or(total, |limit| limit.saturating_add(first - 1).min(total));
+        let end = self
+            .limit
+            .map_or(total, |limit| limit.saturating_add(first - 1).min(total));
         let shown = lines[first - 1..end].join("\n");
         Ok(match total - end {
             0 => shown,
@@ -45,7 +49,10 @@ impl Write {
         workspace.write(&self.path, &self.content)?;
         // What Pi calls bytes is the length of a JavaScript string.
         let length = self.content.encode_utf16().count();
-        Ok(format!("Successfully wrote {length} bytes to {}", self.path))
+        Ok(format!(
+            "Successfully wrote {length} bytes to {}",
+            self.path
+        ))
     }
 }
 
@@ -66,13 +73,18 @@ impl Edit {
     /// Every replacement is looked up in the original text, and all are made or none.
     pub fn run(&self, workspace: &Workspace) -> Output {
         let path = &self.path;
-        let original = workspace.read(path).map_err(|e| format!("Could not edit file: {e}"))?;
+        let original = workspace
+            .read(path)
+            .map_err(|e| format!("Could not edit file: {e}"))?;
         let mut changes = Vec::new();
         for edit in &self.edits {
             changes.push((self.only_place(&original, &edit.old_text)?, &edit.new_text));
         }
         changes.sort_by_key(|(place, _)| place.start);
-        if changes.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
+        if changes
+            .windows(2)
+            .any(|pair| pair[0].0.end > pair[1].0.start)
+        {
             return Err(format!("Edits overlap in {path}."));
         }
         let mut text = original.clone();
@@ -83,7 +95,10 @@ impl Edit {
             return Err(format!("No changes made to {path}."));
         }
         workspace.write(path, &text)?;
-        Ok(format!("Successfully replaced {} block(s) in {path}.", self.edits.len()))
+        Ok(format!(
+            "Successfully replaced {} block(s) in {path}.",
+            self.edits.len()
+        ))
     }
 
     fn only_place(&self, text: &str, piece: &str) -> Result<Range<usize>, String> {
@@ -116,6 +131,11 @@ impl Ls {
             names.push(format!("{}{slash}", entry.file_name().display()));
         }
         names.sort_by_cached_key(|name| name.to_lowercase());
-        Ok(listing(&names, self.limit.unwrap_or(500), "entries", "(empty directory)"))
+        Ok(listing(
+            &names,
+            self.limit.unwrap_or(500),
+            "entries",
+            "(empty directory)",
+        ))
     }
 }

@@ -42,9 +42,10 @@ impl Action {
 
     pub async fn run(&self, workspace: &Workspace, shell: &Shell, faults: &Faults) -> Output {
         let mut text = match self {
-            Self::Bash(bash) if faults.has(Fault::BashOutputLost) => {
-                bash.run(workspace, shell).await.map(|_| shell::NO_OUTPUT.into())
-            }
+            Self::Bash(bash) if faults.has(Fault::BashOutputLost) => bash
+                .run(workspace, shell)
+                .await
+                .map(|_| shell::NO_OUTPUT.into()),
             Self::Grep(_) if faults.has(Fault::GrepFindsNothing) => Ok(search::NO_MATCHES.into()),
             Self::Bash(bash) => bash.run(workspace, shell).await,
             Self::Read(read) => read.run(workspace),
@@ -67,7 +68,10 @@ fn listing(items: &[String], limit: usize, noun: &str, if_empty: &str) -> String
     match items.len() {
         0 => if_empty.to_owned(),
         count if count <= limit => items.join("\n"),
-        _ => format!("{}\n\n[{limit} {noun} limit reached]", items[..limit].join("\n")),
+        _ => format!(
+            "{}\n\n[{limit} {noun} limit reached]",
+            items[..limit].join("\n")
+        ),
     }
 }
 

@@ -6,12 +6,20 @@ use crate::reference::builtin::Builtin;
 
 /// A tool's description and the JSON Schema of its arguments.
 pub fn describe(tool: Builtin) -> (&'static str, Value) {
-    let (path, pattern, limit) = (("path", "string"), ("pattern", "string"), ("limit", "number"));
+    let (path, pattern, limit) = (
+        ("path", "string"),
+        ("pattern", "string"),
+        ("limit", "number"),
+    );
     match tool {
-        Builtin::Read => ("Read a file.", object(&[path], &[("offset", "number"), limit])),
-        Builtin::Bash => {
-            ("Run a shell command.", object(&[("command", "string")], &[("timeout", "number")]))
-        }
+        Builtin::Read => (
+            "Read a file.",
+            object(&[path], &[("offset", "number"), limit]),
+        ),
+        Builtin::Bash => (
+            "Run a shell command.",
+            object(&[("command", "string")], &[("timeout", "number")]),
+        ),
         Builtin::Edit => {
             let mut schema = object(&[path, ("edits", "array")], &[]);
             schema["properties"]["edits"]["items"] =
@@ -21,7 +29,14 @@ pub fn describe(tool: Builtin) -> (&'static str, Value) {
         Builtin::Write => ("Write a file.", object(&[path, ("content", "string")], &[])),
         Builtin::Grep => {
             let (case, literal) = (("ignoreCase", "boolean"), ("literal", "boolean"));
-            let optional = [path, ("glob", "string"), case, literal, ("context", "number"), limit];
+            let optional = [
+                path,
+                ("glob", "string"),
+                case,
+                literal,
+                ("context", "number"),
+                limit,
+            ];
             ("Search inside files.", object(&[pattern], &optional))
         }
         Builtin::Find => ("Find files by a glob.", object(&[pattern], &[path, limit])),
@@ -32,8 +47,9 @@ pub fn describe(tool: Builtin) -> (&'static str, Value) {
 /// An object schema from the names and types of its properties.
 fn object(required: &[(&str, &str)], optional: &[(&str, &str)]) -> Value {
     let properties = required.iter().chain(optional);
-    let properties: Map<_, _> =
-        properties.map(|&(name, kind)| (name.to_owned(), json!({"type": kind}))).collect();
+    let properties: Map<_, _> = properties
+        .map(|&(name, kind)| (name.to_owned(), json!({"type": kind})))
+        .collect();
     let mut schema = json!({"type": "object"});
     if !required.is_empty() {
         schema["required"] = required.iter().map(|&(name, _)| name).collect();

@@ -30,9 +30,14 @@ pub struct Grep {
 impl Grep {
     pub fn run(&self, workspace: &Workspace) -> Output {
         let start = workspace.locate(self.path.as_deref())?;
-        let source =
-            if self.literal { regex_lite::escape(&self.pattern) } else { self.pattern.clone() };
-        let pattern = RegexBuilder::new(&source).case_insensitive(self.ignore_case).build();
+        let source = if self.literal {
+            regex_lite::escape(&self.pattern)
+        } else {
+            self.pattern.clone()
+        };
+        let pattern = RegexBuilder::new(&source)
+            .case_insensitive(self.ignore_case)
+            .build();
         let pattern = pattern.map_err(|error| format!("regex parse error: {error}"))?;
         let wanted = glob(self.glob.as_deref().unwrap_or("*"))?;
         let limit = self.limit.unwrap_or(100);
@@ -74,7 +79,12 @@ impl Find {
             .map(|(path, name)| if path.is_dir() { name + "/" } else { name })
             .collect();
         let limit = self.limit.unwrap_or(1000);
-        Ok(listing(&found, limit, "results", "No files found matching pattern"))
+        Ok(listing(
+            &found,
+            limit,
+            "results",
+            "No files found matching pattern",
+        ))
     }
 }
 
@@ -82,12 +92,27 @@ impl Find {
 /// left out, since they may lead outside.
 fn walk(start: &Path) -> impl Iterator<Item = (PathBuf, String)> {
     let is_directory = start.is_dir();
-    let base = if is_directory { start } else { start.parent().unwrap_or(start) };
-    let entries = WalkDir::new(start).min_depth(is_directory.into()).sort_by_file_name();
-    entries.into_iter().flatten().filter(|entry| !entry.path_is_symlink()).map(move |entry| {
-        let name = entry.path().strip_prefix(base).unwrap_or(entry.path()).display().to_string();
-        (entry.into_path(), name)
-    })
+    let base = if is_directory {
+        start
+    } else {
+        start.parent().unwrap_or(start)
+    };
+    let entries = WalkDir::new(start)
+        .min_depth(is_directory.into())
+        .sort_by_file_name();
+    entries
+        .into_iter()
+        .flatten()
+        .filter(|entry| !entry.path_is_symlink())
+        .map(move |entry| {
+            let name = entry
+                .path()
+                .strip_prefix(base)
+                .unwrap_or(entry.path())
+                .display()
+                .to_string();
+            (entry.into_path(), name)
+        })
 }
 
 /// A glob as a regular expression over relative paths. It may match at any depth.

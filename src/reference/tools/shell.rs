@@ -27,7 +27,10 @@ pub struct Bash {
 
 impl Bash {
     pub async fn run(&self, workspace: &Workspace, shell: &Shell) -> Output {
-        let seconds = self.timeout.filter(|&s| s > 0.0).map_or(MAX_SECONDS, |s| s.min(MAX_SECONDS));
+        let seconds = self
+            .timeout
+            .filter(|&s| s > 0.0)
+            .map_or(MAX_SECONDS, |s| s.min(MAX_SECONDS));
         let mut output = Vec::new();
         let running = shell.run(&self.command, workspace, &mut output);
         let ending = tokio::time::timeout(Duration::from_secs_f64(seconds), running).await;
@@ -41,7 +44,9 @@ impl Bash {
             Ok(Err(error)) => Err(format!("Cannot run bash: {error}")),
             Err(_) => {
                 let gap = if text.is_empty() { "" } else { "\n\n" };
-                Err(format!("{text}{gap}Command timed out after {seconds} seconds"))
+                Err(format!(
+                    "{text}{gap}Command timed out after {seconds} seconds"
+                ))
             }
         }
     }
@@ -84,7 +89,10 @@ impl Shell {
             status
         };
         let read = async {
-            (&mut reader).take(MAX_OUTPUT_BYTES as u64 + 1).read_to_end(output).await?;
+            (&mut reader)
+                .take(MAX_OUTPUT_BYTES as u64 + 1)
+                .read_to_end(output)
+                .await?;
             tokio::io::copy(&mut reader, &mut tokio::io::sink()).await
         };
         Ok(tokio::try_join!(exit, read)?.0)
@@ -122,7 +130,10 @@ impl Shell {
 impl Drop for Group<'_> {
     fn drop(&mut self) {
         let Self(shell, leader) = *self;
-        lock(&shell.0).running.extract_if(.., |running| *running == leader).for_each(kill);
+        lock(&shell.0)
+            .running
+            .extract_if(.., |running| *running == leader)
+            .for_each(kill);
     }
 }
 

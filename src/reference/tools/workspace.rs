@@ -20,7 +20,10 @@ impl Workspace {
     /// A new directory that is removed on drop. `parent` must be canonical.
     pub fn new_in(parent: &Path) -> io::Result<Self> {
         let directory = TempDir::new_in(parent)?;
-        Ok(Self { root: directory.path().to_owned(), _owned: Some(directory) })
+        Ok(Self {
+            root: directory.path().to_owned(),
+            _owned: Some(directory),
+        })
     }
 
     /// A directory that someone else removes. It must be canonical.
@@ -41,7 +44,9 @@ impl Workspace {
                 other => full.push(other),
             }
         }
-        let existing = full.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
+        let existing = full
+            .ancestors()
+            .find(|ancestor| ancestor.symlink_metadata().is_ok());
         match existing.map(Path::canonicalize) {
             Some(Ok(real)) if real.starts_with(&self.root) => Ok(full),
             _ => Err(format!("Path is outside the working directory: {path}")),
@@ -51,7 +56,11 @@ impl Workspace {
     /// Like `resolve`, for a path that must exist and is the root by default.
     pub fn locate(&self, path: Option<&str>) -> Result<PathBuf, String> {
         let full = self.resolve(path.unwrap_or("."))?;
-        if full.exists() { Ok(full) } else { Err(format!("Path not found: {}", full.display())) }
+        if full.exists() {
+            Ok(full)
+        } else {
+            Err(format!("Path not found: {}", full.display()))
+        }
     }
 
     pub fn read(&self, path: &str) -> Result<String, String> {

@@ -24,9 +24,14 @@ pub struct Images {
 
 impl Image {
     pub fn tagged(flag: &str, tag: &str, name: &str) -> Result<Self, String> {
-        let plain = tag.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+        let plain = tag
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
         match plain && (1..=128).contains(&tag.len()) && !tag.starts_with(['.', '-']) {
-            true => Ok(Self { name: name.into(), tag: tag.into() }),
+            true => Ok(Self {
+                name: name.into(),
+                tag: tag.into(),
+            }),
             false => Err(format!("{flag} is not an image's tag, such as v0.113.0")),
         }
     }
@@ -35,8 +40,12 @@ impl Image {
     /// a verdict must say what it is about.
     pub fn chosen(flag: &str, text: &str, usual: &str) -> Result<Self, String> {
         let (name, tag) = text.rsplit_once(':').unwrap_or((usual, text));
-        let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-/:@".contains(c));
-        let image = Self::tagged(flag, tag, name).ok().filter(|_| plain && !name.is_empty());
+        let plain = name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_.-/:@".contains(c));
+        let image = Self::tagged(flag, tag, name)
+            .ok()
+            .filter(|_| plain && !name.is_empty());
         image.ok_or_else(|| format!("{flag} is not a tag, name:tag or name@digest"))
     }
 }
@@ -62,6 +71,9 @@ impl Images {
     }
 
     pub fn label(&self) -> String {
-        format!("the containers {}, {} and {}", self.api, self.services, self.runner)
+        format!(
+            "the containers {}, {} and {}",
+            self.api, self.services, self.runner
+        )
     }
 }

@@ -80,7 +80,13 @@ impl Options {
             (tagged, stated) => tagged.or(stated),
         };
         let (store, egress) = (self.store, self.egress);
-        Ok(Settings { images, release, store, egress, wait: Duration::from_secs(wait) })
+        Ok(Settings {
+            images,
+            release,
+            store,
+            egress,
+            wait: Duration::from_secs(wait),
+        })
     }
 
     fn images(&self) -> Result<Images, String> {
@@ -103,7 +109,12 @@ impl Options {
             runner: agenta("runner", &self.runner_image)?,
             postgres: other("--postgres-image", &self.postgres_image, "postgres", "17")?,
             redis: other("--redis-image", &self.redis_image, "redis", "8")?,
-            store: other("--store-image", &self.store_image, "chrislusf/seaweedfs", "4.37")?,
+            store: other(
+                "--store-image",
+                &self.store_image,
+                "chrislusf/seaweedfs",
+                "4.37",
+            )?,
         })
     }
 }

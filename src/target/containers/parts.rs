@@ -22,8 +22,14 @@ pub struct Tunnel {
     pub dial: u16,
 }
 
-pub const MODEL: Tunnel = Tunnel { port: 7443, dial: 7444 };
-pub const TAP: Tunnel = Tunnel { port: 7765, dial: 7766 };
+pub const MODEL: Tunnel = Tunnel {
+    port: 7443,
+    dial: 7444,
+};
+pub const TAP: Tunnel = Tunnel {
+    port: 7765,
+    dial: 7766,
+};
 
 pub const RELAY_SCRIPT: &str = include_str!("relay.cjs");
 const RELAY_FILE: &str = "/etc/agenta-gate/relay.cjs";
@@ -44,11 +50,21 @@ pub fn describe(settings: &Settings, run: &Run) -> Description {
         services(settings, run),
         runner(settings, run),
     ];
-    containers.extend(settings.store.then(|| store::container(&settings.images.store, run)));
+    containers.extend(
+        settings
+            .store
+            .then(|| store::container(&settings.images.store, run)),
+    );
     let internal = !settings.egress;
     Description {
-        network: Network { name: run.name("stack"), internal },
-        edge: internal.then(|| Network { name: run.name("edge"), internal: false }),
+        network: Network {
+            name: run.name("stack"),
+            internal,
+        },
+        edge: internal.then(|| Network {
+            name: run.name("edge"),
+            internal: false,
+        }),
         containers,
     }
 }
@@ -56,8 +72,11 @@ pub fn describe(settings: &Settings, run: &Run) -> Description {
 /// The only container with published ports. It borrows Node.js from the runner's image, so that
 /// there is no image of ours to build or pull.
 fn relay(settings: &Settings, run: &Run) -> Container {
-    let inward =
-        [(Role::Api, API_PORT), (Role::Services, SERVICES_PORT), (Role::Runner, RUNNER_PORT)];
+    let inward = [
+        (Role::Api, API_PORT),
+        (Role::Services, SERVICES_PORT),
+        (Role::Runner, RUNNER_PORT),
+    ];
     let routes = json!({
         "listen": "0.0.0.0",
         "key": run.relay_key,
@@ -77,9 +96,15 @@ fn postgres(settings: &Settings, run: &Run) -> Container {
     let password = run.postgres_password.clone();
     Container {
         command: words("postgres -c fsync=off -c max_connections=300"),
-        variables: [("POSTGRES_USER", "agenta".into()), ("POSTGRES_PASSWORD", password)].into(),
+        variables: [
+            ("POSTGRES_USER", "agenta".into()),
+            ("POSTGRES_PASSWORD", password),
+        ]
+        .into(),
         // Over TCP, because the image's set-up server answers on the socket and then goes away.
-        ready: Ready::Command(words("pg_isready -h 127.0.0.1 -p 5432 -U agenta -d postgres")),
+        ready: Ready::Command(words(
+            "pg_isready -h 127.0.0.1 -p 5432 -U agenta -d postgres",
+        )),
         ..run.container(Role::Postgres, &settings.images.postgres)
     }
 }
@@ -108,7 +133,10 @@ fn api(settings: &Settings, run: &Run) -> Container {
     // The API makes the store's bucket as it starts, and never again.
     let store = settings.store.then_some(Role::Store);
     Container {
-        after: [Role::Relay, Role::Migration, Role::Redis].into_iter().chain(store).collect(),
+        after: [Role::Relay, Role::Migration, Role::Redis]
+            .into_iter()
+            .chain(store)
+            .collect(),
         command: gunicorn("entrypoints.routers:app", API_PORT),
         variables: api_variables(settings, run),
         ready: Ready::Health(API_PORT),
@@ -157,7 +185,10 @@ fn runner(settings: &Settings, run: &Run) -> Container {
     let registry = ("SANDBOX_AGENT_ACP_REGISTRY_URL", NOWHERE.into());
     Container {
         after: vec![Role::Relay],
-        variables: variables.into_iter().chain((!settings.egress).then_some(registry)).collect(),
+        variables: variables
+            .into_iter()
+            .chain((!settings.egress).then_some(registry))
+            .collect(),
         files: [(AUTHORITY_FILE, run.authority.clone())].into(),
         // The sandbox daemon's telemetry, which no variable turns off.
         dead_ends: vec!["tc.rivet.dev"],
@@ -180,7 +211,10 @@ fn python_variables(run: &Run) -> Variables {
     [
         // The SDK cuts this at its last `/api` to find the host, so it must end in one.
         ("AGENTA_API_URL", run.url(Role::Api, API_PORT) + "/api"),
-        ("AGENTA_SERVICES_URL", run.url(Role::Services, SERVICES_PORT)),
+        (
+            "AGENTA_SERVICES_URL",
+            run.url(Role::Services, SERVICES_PORT),
+        ),
         ("AGENTA_RUNNER_TOKEN", run.runner_token.clone()),
         // The scripted model has a private address.
         ("AGENTA_INSECURE_EGRESS_ALLOWED", "true".into()),
@@ -191,15 +225,31 @@ fn python_variables(run: &Run) -> Variables {
 }
 
 fn api_variables(settings: &Settings, run: &Run) -> Variables {
-    let login = format!("agenta:{}@{}:5432", run.postgres_password, run.host(Role::Postgres));
+    let login = format!(
+        "agenta:{}@{}:5432",
+        run.postgres_password,
+        run.host(Role::Postgres)
+    );
     let mut variables = python_variables(run);
     variables.extend([
         ("AGENTA_AUTH_KEY", run.admin_key.clone()),
         ("AGENTA_CRYPT_KEY", run.crypt_key.clone()),
-        ("AGENTA_RUNNER_INTERNAL_URL", run.url(Role::Runner, RUNNER_PORT)),
-        ("POSTGRES_URI_CORE", format!("postgresql+asyncpg://{login}/agenta_oss_core")),
-        ("POSTGRES_URI_TRACING", format!("postgresql+asyncpg://{login}/agenta_oss_tracing")),
-        ("REDIS_URI", format!("redis://{}:6379/0", run.host(Role::Redis))),
+        (
+            "AGENTA_RUNNER_INTERNAL_URL",
+            run.url(Role::Runner, RUNNER_PORT),
+        ),
+        (
+            "POSTGRES_URI_CORE",
+            format!("postgresql+asyncpg://{login}/agenta_oss_core"),
+        ),
+        (
+            "POSTGRES_URI_TRACING",
+            format!("postgresql+asyncpg://{login}/agenta_oss_tracing"),
+        ),
+        (
+            "REDIS_URI",
+            format!("redis://{}:6379/0", run.host(Role::Redis)),
+        ),
         ("POSTHOG_API_URL", NOWHERE.into()),
         // Only people log in through SuperTokens. A refusal is quicker than a failed look-up.
         ("SUPERTOKENS_URI_CORE", NOWHERE.into()),

@@ -27,7 +27,10 @@ impl Gate {
     pub fn new() -> Self {
         // The reference stack's shell needs a path, and this one has no cargo on it.
         let variables = [("PATH".to_owned(), "/usr/bin:/bin".to_owned())].into();
-        Self { folder: TempDir::new().unwrap(), variables }
+        Self {
+            folder: TempDir::new().unwrap(),
+            variables,
+        }
     }
 
     pub fn env(mut self, name: &str, value: &str) -> Self {
@@ -36,7 +39,8 @@ impl Gate {
     }
 
     pub fn without(mut self, names: &[&str]) -> Self {
-        self.variables.retain(|name, _| !names.contains(&name.as_str()));
+        self.variables
+            .retain(|name, _| !names.contains(&name.as_str()));
         self
     }
 
@@ -64,27 +68,43 @@ impl Gate {
 
     /// Every file below `path`, with its text.
     pub fn files(&self, path: &str) -> Vec<(PathBuf, String)> {
-        let entries =
-            walkdir::WalkDir::new(self.path(path)).sort_by_file_name().into_iter().flatten();
+        let entries = walkdir::WalkDir::new(self.path(path))
+            .sort_by_file_name()
+            .into_iter()
+            .flatten();
         let files = entries.filter(|entry| entry.file_type().is_file());
         files
-            .map(|file| (file.path().to_owned(), fs::read_to_string(file.path()).unwrap()))
+            .map(|file| {
+                (
+                    file.path().to_owned(),
+                    fs::read_to_string(file.path()).unwrap(),
+                )
+            })
             .collect()
     }
 
     /// `line` is read by a shell, in which `agenta-gate` is the built binary.
     pub fn shell(&self, line: &str) -> Command {
         let binary = PathBuf::from(env!("CARGO_BIN_EXE_agenta-gate"));
-        let path = format!("{}:{}", binary.parent().unwrap().display(), self.variables["PATH"]);
+        let path = format!(
+            "{}:{}",
+            binary.parent().unwrap().display(),
+            self.variables["PATH"]
+        );
         let mut command = Command::new("/bin/sh");
         command.args(["-c", line]).current_dir(self.folder.path());
         command.env_clear().envs(&self.variables).env("PATH", path);
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
     pub fn spawn(&self, arguments: &str) -> Child {
-        self.shell(&format!("exec agenta-gate {arguments}")).spawn().unwrap()
+        self.shell(&format!("exec agenta-gate {arguments}"))
+            .spawn()
+            .unwrap()
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
@@ -92,11 +112,20 @@ impl Gate {
     }
 
     pub fn finish(&self, child: Child) -> Ran {
-        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = child.wait_with_output().unwrap();
         let stdout = String::from_utf8(stdout).unwrap();
         let text = stdout.clone() + &String::from_utf8(stderr).unwrap();
         assert!(!text.contains("has a bug"), "{text}");
-        Ran { code: status.code(), stdout, text, home: self.folder.path().to_owned() }
+        Ran {
+            code: status.code(),
+            stdout,
+            text,
+            home: self.folder.path().to_owned(),
+        }
     }
 }
 
@@ -124,8 +153,12 @@ impl Ran {
     }
 
     pub fn folder(&self) -> PathBuf {
-        let named = self.stdout.lines().find_map(|line| line.strip_prefix("reports: "));
-        self.home.join(named.unwrap_or_else(|| panic!("no reports in:\n{}", self.text)))
+        let named = self
+            .stdout
+            .lines()
+            .find_map(|line| line.strip_prefix("reports: "));
+        self.home
+            .join(named.unwrap_or_else(|| panic!("no reports in:\n{}", self.text)))
     }
 
     pub fn report(&self, name: &str) -> String {

@@ -42,8 +42,10 @@ impl Server {
     /// Listens on loopback until the test process ends.
     pub fn start(handle: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (url, handle) =
-            (format!("http://{}", listener.local_addr().unwrap()), Arc::new(handle));
+        let (url, handle) = (
+            format!("http://{}", listener.local_addr().unwrap()),
+            Arc::new(handle),
+        );
         thread::spawn(move || {
             for socket in listener.incoming().flatten() {
                 let handle = handle.clone();
@@ -58,8 +60,13 @@ impl Server {
 
 impl Request {
     pub fn new(method: &str, target: &str, authorization: &str, body: &Value) -> Self {
-        let headers = [("authorization", authorization), ("content-type", "application/json")];
-        let headers = headers.map(|(name, value)| (name.to_owned(), value.to_owned())).to_vec();
+        let headers = [
+            ("authorization", authorization),
+            ("content-type", "application/json"),
+        ];
+        let headers = headers
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .to_vec();
         Self {
             method: method.into(),
             target: target.into(),
@@ -69,7 +76,10 @@ impl Request {
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+        self.headers
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn json(&self) -> Value {
@@ -89,11 +99,22 @@ impl Request {
         let mut reader = BufReader::new(socket);
         let (first, headers) = read_head(&mut reader)?;
         let mut words = first.split(' ').map(str::to_owned);
-        let (method, target) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-        let mut request = Self { method, target, headers, body: Vec::new() };
-        request
-            .body
-            .resize(request.header("content-length").map_or(0, |it| it.parse().unwrap()), 0);
+        let (method, target) = (
+            words.next().unwrap_or_default(),
+            words.next().unwrap_or_default(),
+        );
+        let mut request = Self {
+            method,
+            target,
+            headers,
+            body: Vec::new(),
+        };
+        request.body.resize(
+            request
+                .header("content-length")
+                .map_or(0, |it| it.parse().unwrap()),
+            0,
+        );
         reader.read_exact(&mut request.body).map(|()| request)
     }
 }
@@ -101,11 +122,20 @@ impl Request {
 impl Answer {
     pub fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
         let headers = vec![("content-type".to_owned(), content_type.to_owned())];
-        Self { status, headers, body: body.into(), end: End::Close }
+        Self {
+            status,
+            headers,
+            body: body.into(),
+            end: End::Close,
+        }
     }
 
     pub fn page(status: u16) -> Self {
-        Self::new(status, "text/html", format!("<html><h1>Page {status}</h1></html>"))
+        Self::new(
+            status,
+            "text/html",
+            format!("<html><h1>Page {status}</h1></html>"),
+        )
     }
 
     pub fn header(mut self, name: &str, value: &str) -> Self {
@@ -125,7 +155,12 @@ impl Answer {
 
     fn write(self, mut socket: TcpStream) -> io::Result<()> {
         if !matches!(self.end, End::Nothing) {
-            write_head(&socket, &format!("HTTP/1.1 {} X", self.status), &self.headers, None)?;
+            write_head(
+                &socket,
+                &format!("HTTP/1.1 {} X", self.status),
+                &self.headers,
+                None,
+            )?;
             socket.write_all(&self.body)?;
         }
         match self.end {
@@ -148,7 +183,12 @@ pub fn send(url: &str, request: &Request) -> Answer {
     let (mut reader, mut body) = (begin(url, request), Vec::new());
     let (first, headers) = read_head(&mut reader).unwrap();
     let _ = reader.read_to_end(&mut body);
-    Answer { status: first[9..12].parse().unwrap(), headers, body, end: End::Close }
+    Answer {
+        status: first[9..12].parse().unwrap(),
+        headers,
+        body,
+        end: End::Close,
+    }
 }
 
 /// Sends a request, and leaves its answer to be read as it comes.
@@ -165,7 +205,8 @@ fn read_head(reader: &mut impl BufRead) -> io::Result<(String, Vec<(String, Stri
     let mut lines = reader.lines();
     let first = lines.next().ok_or(io::ErrorKind::UnexpectedEof)??;
     let fields = lines.map_while(Result::ok).map_while(|line| {
-        line.split_once(':').map(|(name, value)| (name.to_lowercase(), value.trim().to_owned()))
+        line.split_once(':')
+            .map(|(name, value)| (name.to_lowercase(), value.trim().to_owned()))
     });
     Ok((first, fields.collect()))
 }
@@ -177,8 +218,14 @@ fn write_head(
     length: Option<usize>,
 ) -> io::Result<()> {
     let framing = ["content-length", "transfer-encoding", "connection"];
-    let kept = headers.iter().filter(|(name, _)| !framing.contains(&name.as_str()));
-    let fields: String = kept.map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-    let length = length.map(|length| format!("content-length: {length}\r\n")).unwrap_or_default();
+    let kept = headers
+        .iter()
+        .filter(|(name, _)| !framing.contains(&name.as_str()));
+    let fields: String = kept
+        .map(|(name, value)| format!("{name}: {value}\r\n"))
+        .collect();
+    let length = length
+        .map(|length| format!("content-length: {length}\r\n"))
+        .unwrap_or_default();
     socket.write_all(format!("{first}\r\n{fields}{length}connection: close\r\n\r\n").as_bytes())
 }

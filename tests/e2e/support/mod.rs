@@ -29,7 +29,11 @@ pub fn on_terminal(mut command: std::process::Command) -> String {
         .write(true)
         .open(std::ffi::OsStr::from_bytes(name.as_bytes()))
         .unwrap();
-    let mut child = command.stdout(device.try_clone().unwrap()).stderr(device).spawn().unwrap();
+    let mut child = command
+        .stdout(device.try_clone().unwrap())
+        .stderr(device)
+        .spawn()
+        .unwrap();
     drop(command);
     let mut shown = Vec::new();
     // A terminal ends with an error, not with an end of file.

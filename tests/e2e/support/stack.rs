@@ -24,14 +24,20 @@ impl Served {
 
     pub fn start(home: Gate, arguments: &str) -> Self {
         let mut child = home.spawn(arguments);
-        let lines = BufReader::new(child.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let lines = BufReader::new(child.stdout.as_mut().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let pairs = lines.take_while(|line| !line.is_empty()).map(|line| {
             let (name, value) = line.split_once('=').unwrap();
             (name.to_owned(), value.trim_matches('\'').to_owned())
         });
         let variables: BTreeMap<_, _> = pairs.collect();
         assert!(!variables.is_empty(), "{}", home.finish(child).text);
-        Self { variables, home, child }
+        Self {
+            variables,
+            home,
+            child,
+        }
     }
 
     pub fn get(&self, name: &str) -> &str {
@@ -40,12 +46,15 @@ impl Served {
 
     /// A gate with the variables that `serve` printed.
     pub fn gate(&self) -> Gate {
-        self.variables.iter().fold(Gate::new(), |gate, (name, value)| gate.env(name, value))
+        self.variables
+            .iter()
+            .fold(Gate::new(), |gate, (name, value)| gate.env(name, value))
     }
 
     /// A gate that takes this stack for a real deployment, with only its admin key.
     pub fn as_preview(&self) -> Gate {
-        self.gate().without(&["GATE_STAND_IN", "AGENTA_API_KEY", "AGENTA_PROJECT_ID"])
+        self.gate()
+            .without(&["GATE_STAND_IN", "AGENTA_API_KEY", "AGENTA_PROJECT_ID"])
     }
 
     /// What lives on the stack, and how many invokes it has had.
@@ -66,7 +75,13 @@ impl Served {
 
     /// A proxy that changes the answer to each journey's invoke, and spares the first probe.
     pub fn damaging(&self, damage: impl Fn(Answer) -> Answer + Send + Sync + 'static) -> Server {
-        self.behind(move |request, pass| if request.is_journey() { damage(pass()) } else { pass() })
+        self.behind(move |request, pass| {
+            if request.is_journey() {
+                damage(pass())
+            } else {
+                pass()
+            }
+        })
     }
 }
 
@@ -80,10 +95,15 @@ impl Drop for Served {
 /// A stream's frames, without the closing `[DONE]`.
 pub fn frames(answer: &Answer) -> Vec<Value> {
     let lines = str::from_utf8(&answer.body).unwrap().lines();
-    lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok()).collect()
+    lines
+        .filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok())
+        .collect()
 }
 
 pub fn sse(frames: &[Value]) -> Answer {
-    let events: String = frames.iter().map(|frame| format!("data: {frame}\n\n")).collect();
+    let events: String = frames
+        .iter()
+        .map(|frame| format!("data: {frame}\n\n"))
+        .collect();
     Answer::new(200, "text/event-stream", events + "data: [DONE]\n\n")
 }

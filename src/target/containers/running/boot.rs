@@ -44,14 +44,27 @@ pub async fn boot(
     stop: &CancellationToken,
 ) -> Result<Ports, Trouble> {
     let images: BTreeSet<_> = description.containers.iter().map(|it| &it.image).collect();
-    let pulls = try_join_all(images.into_iter().map(|image| deployment.engine.fetch(image)));
-    stop.run_until_cancelled(pulls).await.ok_or(INTERRUPTED.to_owned())??;
+    let pulls = try_join_all(
+        images
+            .into_iter()
+            .map(|image| deployment.engine.fetch(image)),
+    );
+    stop.run_until_cancelled(pulls)
+        .await
+        .ok_or(INTERRUPTED.to_owned())??;
     for network in description.edge.iter().chain([&description.network]) {
         deployment.engine.create_network(id, network).await?;
     }
 
     let (ports, ready, client) = (Ports::new(), Vec::new(), net::local_client());
-    let mut boot = Boot { deployment, id, description, ports, ready, client };
+    let mut boot = Boot {
+        deployment,
+        id,
+        description,
+        ports,
+        ready,
+        client,
+    };
     let (began, mut reported) = (Instant::now(), Instant::now());
     loop {
         boot.launch().await?;
@@ -61,13 +74,21 @@ pub async fn boot(
         }
         let (waited, limit) = (began.elapsed().as_secs(), wait.as_secs());
         if let Some(&role) = awaited.first().filter(|_| began.elapsed() >= wait) {
-            return Err(Trouble::of(role, &format!("was not ready within {limit} s (--wait)")));
+            return Err(Trouble::of(
+                role,
+                &format!("was not ready within {limit} s (--wait)"),
+            ));
         } else if !awaited.is_empty() && reported.elapsed() >= PROGRESS_EVERY {
             let names: Vec<_> = awaited.iter().map(|role| role.name()).collect();
-            console::err(&format!("waiting for {}, {waited} s of {limit}", names.join(", ")));
+            console::err(&format!(
+                "waiting for {}, {waited} s of {limit}",
+                names.join(", ")
+            ));
             reported = Instant::now();
         }
-        stop.run_until_cancelled(sleep(POLL_EVERY)).await.ok_or(INTERRUPTED.to_owned())?;
+        stop.run_until_cancelled(sleep(POLL_EVERY))
+            .await
+            .ok_or(INTERRUPTED.to_owned())?;
     }
 }
 
@@ -78,7 +99,11 @@ pub fn is_job(container: &Container) -> bool {
 
 impl Boot<'_> {
     fn launched(&self, role: Role) -> Option<&ContainerAsync<GenericImage>> {
-        self.deployment.containers.iter().find(|(own, _)| *own == role).map(|(_, it)| it)
+        self.deployment
+            .containers
+            .iter()
+            .find(|(own, _)| *own == role)
+            .map(|(_, it)| it)
     }
 
     /// Starts, side by side, all that no longer waits for anything.
@@ -88,7 +113,9 @@ impl Boot<'_> {
             .filter(|it| self.launched(it.role).is_none())
             .filter(|it| it.after.iter().all(|role| self.ready.contains(role)))
             .collect();
-        let starts = due.iter().map(|it| request::request(self.id, description, it).start());
+        let starts = due
+            .iter()
+            .map(|it| request::request(self.id, description, it).start());
         let mut failure = None;
         for (container, started) in due.iter().zip(join_all(starts).await) {
             match started {
@@ -137,8 +164,10 @@ impl Boot<'_> {
             self.description.containers.iter().filter_map(|container| {
                 Some(self.look_at(container, self.launched(container.role)?))
             });
-        let (ready, awaited): (Vec<_>, Vec<_>) =
-            try_join_all(looks).await?.into_iter().partition(|(_, ready)| *ready);
+        let (ready, awaited): (Vec<_>, Vec<_>) = try_join_all(looks)
+            .await?
+            .into_iter()
+            .partition(|(_, ready)| *ready);
         self.ready = ready.into_iter().map(|(role, _)| role).collect();
         Ok(awaited.into_iter().map(|(role, _)| role).collect())
     }
@@ -152,9 +181,9 @@ impl Boot<'_> {
         let ready = match self.deployment.engine.state(&container.name).await? {
             State::Exited(0) if is_job(container) => true,
             State::Running if self.ready.contains(&role) => true,
-            State::Running => {
-                timeout(PROBE_LIMIT, self.probe(&container.ready, started)).await.unwrap_or(false)
-            }
+            State::Running => timeout(PROBE_LIMIT, self.probe(&container.ready, started))
+                .await
+                .unwrap_or(false),
             ended => return Err(Trouble::of(role, &ended.to_string())),
         };
         Ok((role, ready))
@@ -173,7 +202,11 @@ impl Boot<'_> {
             }
             Ready::Health(port) => {
                 let url = format!("http://{}/health", net::loopback(self.ports[port]));
-                self.client.get(url).send().await.is_ok_and(|answer| answer.status().is_success())
+                self.client
+                    .get(url)
+                    .send()
+                    .await
+                    .is_ok_and(|answer| answer.status().is_success())
             }
         }
     }

@@ -29,7 +29,10 @@ impl Authority {
         let make = || -> Result<Self, Box<dyn Error + Send + Sync>> {
             let folder = tempfile::tempdir()?;
             let issuer = tls::Authority::open(folder.path())?;
-            Ok(Self { certificate: std::fs::read_to_string(&issuer.certificate)?, issuer })
+            Ok(Self {
+                certificate: std::fs::read_to_string(&issuer.certificate)?,
+                issuer,
+            })
         };
         make().map_err(|error| format!("cannot make a certificate authority: {error}"))
     }
@@ -45,22 +48,39 @@ pub async fn serve(
     let (relay, model_key, tap_key) = (run.host(Role::Relay), secret(), secret());
 
     let routes = model::routes(Some(&model_key), model::PACE_MILLIS);
-    let model =
-        authority.issuer.serve(net::loopback(0), std::slice::from_ref(&relay), routes).await;
+    let model = authority
+        .issuer
+        .serve(net::loopback(0), std::slice::from_ref(&relay), routes)
+        .await;
     let model = model.map_err(|error| format!("cannot serve the scripted model: {error}"))?;
     let tap = Server::bind(net::loopback(0), tap::routes(&url(RUNNER_PORT), &tap_key)).await;
     let tap = tap.map_err(|error| format!("cannot serve the tap: {error}"))?;
 
     let mut tunnels = JoinSet::new();
     for (dial, server) in [(MODEL.dial, &model), (TAP.dial, &tap)] {
-        tunnels.spawn(tunnel::keep_open(address(dial), run.relay_key.clone(), server.address));
+        tunnels.spawn(tunnel::keep_open(
+            address(dial),
+            run.relay_key.clone(),
+            server.address,
+        ));
     }
     let access = Access {
         api: url(API_PORT) + "/api",
         services: url(SERVICES_PORT),
         credentials: Credentials::Admin(run.admin_key.clone()),
-        model: Some(Endpoint { url: format!("https://{relay}:{}/v1", MODEL.port), key: model_key }),
-        tap: Some(Endpoint { url: tap.url(), key: tap_key }),
+        model: Some(Endpoint {
+            url: format!("https://{relay}:{}/v1", MODEL.port),
+            key: model_key,
+        }),
+        tap: Some(Endpoint {
+            url: tap.url(),
+            key: tap_key,
+        }),
     };
-    Ok((Servers { _parts: (model, tap, tunnels) }, access))
+    Ok((
+        Servers {
+            _parts: (model, tap, tunnels),
+        },
+        access,
+    ))
 }

@@ -20,9 +20,13 @@ pub struct Lease {
 
 /// Where leases are kept. It outlasts a reboot, as stopped containers do.
 pub fn folder() -> PathBuf {
-    let own = std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    let own = std::env::var_os("XDG_STATE_HOME")
+        .map(PathBuf::from)
+        .filter(|it| it.is_absolute());
     let usual = || Some(std::env::home_dir()?.join(".local/state"));
-    own.or_else(usual).unwrap_or_else(std::env::temp_dir).join("agenta-gate")
+    own.or_else(usual)
+        .unwrap_or_else(std::env::temp_dir)
+        .join("agenta-gate")
 }
 
 impl Lease {
@@ -30,10 +34,19 @@ impl Lease {
         let id = net::random_key()[..ID_LENGTH].to_owned();
         let path = folder.join(&id);
         let file = fs::create_dir_all(folder).and_then(|()| File::create_new(&path));
-        let locked = file.and_then(|file| file.lock().map(|()| file)).map_err(|error| {
-            format!("cannot lock {}: {error}. Set XDG_STATE_HOME to a folder", path.display())
-        })?;
-        Ok(Self { id, path, _locked: locked })
+        let locked = file
+            .and_then(|file| file.lock().map(|()| file))
+            .map_err(|error| {
+                format!(
+                    "cannot lock {}: {error}. Set XDG_STATE_HOME to a folder",
+                    path.display()
+                )
+            })?;
+        Ok(Self {
+            id,
+            path,
+            _locked: locked,
+        })
     }
 
     /// Takes over the lease of the run `id`, if that run is provably dead.
@@ -44,7 +57,11 @@ impl Lease {
         }
         let path = folder.join(id);
         let file = File::options().write(true).open(&path).ok()?;
-        file.try_lock().ok().map(|()| Self { id: id.into(), path, _locked: file })
+        file.try_lock().ok().map(|()| Self {
+            id: id.into(),
+            path,
+            _locked: file,
+        })
     }
 
     /// For when nothing of the run is left. A lease that is only dropped can be taken over.
@@ -64,16 +81,25 @@ mod tests {
         let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let lease = Lease::new(folder.path()).unwrap();
         let id = lease.id.clone();
-        assert!(Lease::abandoned(folder.path(), &id).is_none(), "it is alive");
+        assert!(
+            Lease::abandoned(folder.path(), &id).is_none(),
+            "it is alive"
+        );
         drop(lease);
-        assert!(Lease::abandoned(elsewhere.path(), &id).is_none(), "it is someone else's");
+        assert!(
+            Lease::abandoned(elsewhere.path(), &id).is_none(),
+            "it is someone else's"
+        );
 
         // A process that another test is just starting shares the lock for a moment.
         let began = Instant::now();
         let tries = std::iter::repeat_with(|| Lease::abandoned(folder.path(), &id));
         let in_time = tries.take_while(|_| began.elapsed() < Duration::from_secs(5));
         let taken = in_time.flatten().next().expect("it is dead");
-        assert!(Lease::abandoned(folder.path(), &id).is_none(), "it is being removed");
+        assert!(
+            Lease::abandoned(folder.path(), &id).is_none(),
+            "it is being removed"
+        );
         taken.end();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     }

@@ -16,14 +16,23 @@ const QUOTED_WIDTH: usize = 300;
 pub fn save(folder: &Path, logs: &[(Role, String)], trouble: Option<Trouble>) -> Vec<String> {
     let file = |role: Role| folder.join(format!("{}.log", role.name()));
     let explained = trouble.map(|Trouble { cause, culprit }| {
-        match logs.iter().find(|(role, log)| Some(*role) == culprit && !log.trim().is_empty()) {
+        match logs
+            .iter()
+            .find(|(role, log)| Some(*role) == culprit && !log.trim().is_empty())
+        {
             Some((role, log)) => {
-                format!("{cause}. The end of {}:{}", file(*role).display(), last_lines(log))
+                format!(
+                    "{cause}. The end of {}:{}",
+                    file(*role).display(),
+                    last_lines(log)
+                )
             }
             None => cause,
         }
     });
-    let unsaved = logs.iter().filter_map(|(role, log)| output::write(&file(*role), log).err());
+    let unsaved = logs
+        .iter()
+        .filter_map(|(role, log)| output::write(&file(*role), log).err());
     explained.into_iter().chain(unsaved).collect()
 }
 
@@ -32,7 +41,8 @@ fn last_lines(log: &str) -> String {
     let log = secrets::redact(log);
     let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
     let last = lines[lines.len().saturating_sub(QUOTED_LINES)..].iter();
-    last.map(|line| format!("\n  | {}", brief(line, QUOTED_WIDTH))).collect()
+    last.map(|line| format!("\n  | {}", brief(line, QUOTED_WIDTH)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -42,14 +52,24 @@ mod tests {
     #[test]
     fn quotes_the_culprit_and_saves_every_log_redacted() {
         let (folder, secret) = (tempfile::tempdir().unwrap(), super::super::secret());
-        let long: String = (1..=50).map(|number| format!("line {number} {secret}\n")).collect();
+        let long: String = (1..=50)
+            .map(|number| format!("line {number} {secret}\n"))
+            .collect();
         let logs = [(Role::Redis, "fine\n".to_owned()), (Role::Migration, long)];
         let trouble = Trouble::of(Role::Migration, "exited with code 1");
 
-        let [said] = save(folder.path(), &logs, Some(trouble)).try_into().unwrap();
+        let [said] = save(folder.path(), &logs, Some(trouble))
+            .try_into()
+            .unwrap();
         assert!(said.starts_with("the migration container exited with code 1. The end of "));
-        assert!(said.ends_with("| line 50 [redacted]") && said.contains("| line 31 "), "{said}");
-        assert!(!said.contains("line 30 ") && !said.contains("fine"), "{said}");
+        assert!(
+            said.ends_with("| line 50 [redacted]") && said.contains("| line 31 "),
+            "{said}"
+        );
+        assert!(
+            !said.contains("line 30 ") && !said.contains("fine"),
+            "{said}"
+        );
         let saved = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
         assert_eq!(saved("redis.log"), "fine\n");
         assert!(saved("migration.log").starts_with("line 1 [redacted]\n"));

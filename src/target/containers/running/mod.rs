@@ -48,7 +48,10 @@ pub async fn start(
     logs: &Path,
     stop: &CancellationToken,
 ) -> Result<Started, String> {
-    let engine = stop.run_until_cancelled(Engine::connect()).await.ok_or(INTERRUPTED)??;
+    let engine = stop
+        .run_until_cancelled(Engine::connect())
+        .await
+        .ok_or(INTERRUPTED)??;
     remove_abandoned(&engine).await?;
 
     let authority = hosted::Authority::new()?;
@@ -70,9 +73,18 @@ pub async fn start(
         Ok((servers, access)) => {
             let halt = stop.child_token();
             let watch = Watch::begin(&deployment.engine, lasting(&description), halt.clone());
-            let stack = Stack { deployment, watch, _servers: servers };
+            let stack = Stack {
+                deployment,
+                watch,
+                _servers: servers,
+            };
             let hosted = Hosted::Containers(Box::new(stack));
-            Ok(Started { access, variables: Vec::new(), halt, hosted })
+            Ok(Started {
+                access,
+                variables: Vec::new(),
+                halt,
+                hosted,
+            })
         }
         Err(trouble) => Err(deployment.close(Some(trouble)).await.join("\n")),
     }
@@ -82,7 +94,10 @@ impl Stack {
     /// Which container has died, if one has. When that is `suspected`, the engine is given a
     /// moment: a dying process drops its connections before it is reported dead.
     pub async fn loss(&self, suspected: bool) -> Option<String> {
-        self.watch.trouble(suspected).await.map(|trouble| trouble.cause)
+        self.watch
+            .trouble(suspected)
+            .await
+            .map(|trouble| trouble.cause)
     }
 
     pub async fn stop(mut self) -> Vec<String> {
@@ -95,7 +110,9 @@ impl Stack {
 impl Deployment {
     /// Saves the logs and removes everything. Returns all that went wrong, `trouble` first.
     async fn close(&mut self, trouble: Option<Trouble>) -> Vec<String> {
-        let Some(lease) = self.lease.take() else { return Vec::new() };
+        let Some(lease) = self.lease.take() else {
+            return Vec::new();
+        };
         let read = self
             .containers
             .iter()
@@ -103,7 +120,12 @@ impl Deployment {
         let mut troubles = logs::save(&self.logs, &join_all(read).await, trouble);
         // The removal by label also finds a container that was created but did not start, and
         // reports whatever fails here.
-        join_all(self.containers.drain(..).map(|(_, container)| container.rm())).await;
+        join_all(
+            self.containers
+                .drain(..)
+                .map(|(_, container)| container.rm()),
+        )
+        .await;
         match self.engine.remove(&lease.id).await {
             Ok(()) => lease.end(),
             Err(why) => troubles.push(format!("{why}; the next start tries again")),
@@ -125,10 +147,18 @@ impl Drop for Deployment {
 /// Removes what killed runs have left. What stays is in nobody's way, so it stops no run.
 async fn remove_abandoned(engine: &Engine) -> Result<(), String> {
     let folder = lease::folder();
-    for lease in engine.runs().await?.iter().filter_map(|id| Lease::abandoned(&folder, id)) {
+    for lease in engine
+        .runs()
+        .await?
+        .iter()
+        .filter_map(|id| Lease::abandoned(&folder, id))
+    {
         match engine.remove(&lease.id).await {
             Ok(()) => {
-                console::err(&format!("removed what the killed run {} had left", lease.id));
+                console::err(&format!(
+                    "removed what the killed run {} had left",
+                    lease.id
+                ));
                 lease.end();
             }
             Err(why) => console::err(&why),
@@ -139,8 +169,13 @@ async fn remove_abandoned(engine: &Engine) -> Result<(), String> {
 
 /// The containers that must run for as long as the stack does, with their names.
 fn lasting(description: &Description) -> Vec<(Role, String)> {
-    let lasting = description.containers.iter().filter(|container| !boot::is_job(container));
-    lasting.map(|container| (container.role, container.name.clone())).collect()
+    let lasting = description
+        .containers
+        .iter()
+        .filter(|container| !boot::is_job(container));
+    lasting
+        .map(|container| (container.role, container.name.clone()))
+        .collect()
 }
 
 fn secret() -> String {

@@ -21,7 +21,10 @@ pub fn request(
     for &port in &container.published {
         image = image.with_exposed_port(port.into());
     }
-    let edge = description.edge.as_ref().filter(|_| !container.published.is_empty());
+    let edge = description
+        .edge
+        .as_ref()
+        .filter(|_| !container.published.is_empty());
     let mut request = image
         .with_container_name(&container.name)
         .with_label(RUN_LABEL, id)
@@ -45,7 +48,10 @@ fn host_settings(container: &Container) -> impl Fn(&mut HostConfig) + use<> {
     move |host| {
         // Left alone, testcontainers publishes every port of an image, on every interface.
         host.publish_all_ports = Some(false);
-        let any_port = PortBinding { host_ip: Some("127.0.0.1".into()), host_port: None };
+        let any_port = PortBinding {
+            host_ip: Some("127.0.0.1".into()),
+            host_port: None,
+        };
         let bind = |port| (format!("{port}/tcp"), Some(vec![any_port.clone()]));
         host.port_bindings = Some(published.iter().map(bind).collect());
         host.init = init.then_some(true);
@@ -68,11 +74,17 @@ mod tests {
     use crate::target::containers::images::Image;
 
     fn settings_of(change: impl FnOnce(&mut Container)) -> HostConfig {
-        let image = Image { name: "name".into(), tag: "tag".into() };
+        let image = Image {
+            name: "name".into(),
+            tag: "tag".into(),
+        };
         let run = Run::new("id", String::new(), str::to_owned);
         let mut container = run.container(Role::Relay, &image);
         change(&mut container);
-        let mut host = HostConfig { publish_all_ports: Some(true), ..HostConfig::default() };
+        let mut host = HostConfig {
+            publish_all_ports: Some(true),
+            ..HostConfig::default()
+        };
         host_settings(&container)(&mut host);
         host
     }
@@ -80,15 +92,27 @@ mod tests {
     #[test]
     fn publishes_only_the_listed_ports_on_free_loopback_ports() {
         let host = settings_of(|container| container.published = vec![8000]);
-        let binding = PortBinding { host_ip: Some("127.0.0.1".into()), host_port: None };
+        let binding = PortBinding {
+            host_ip: Some("127.0.0.1".into()),
+            host_port: None,
+        };
         assert_eq!(host.publish_all_ports, Some(false));
-        assert_eq!(host.port_bindings, Some([("8000/tcp".into(), Some(vec![binding]))].into()));
+        assert_eq!(
+            host.port_bindings,
+            Some([("8000/tcp".into(), Some(vec![binding]))].into())
+        );
     }
 
     #[test]
     fn grants_privileges_only_for_fuse() {
         let plain = settings_of(|_| ());
-        assert_eq!((plain.cap_add, plain.devices, plain.security_opt), (None, None, None));
-        assert_eq!(settings_of(|it| it.fuse = true).cap_add, Some(vec!["SYS_ADMIN".into()]));
+        assert_eq!(
+            (plain.cap_add, plain.devices, plain.security_opt),
+            (None, None, None)
+        );
+        assert_eq!(
+            settings_of(|it| it.fuse = true).cap_add,
+            Some(vec!["SYS_ADMIN".into()])
+        );
     }
 }

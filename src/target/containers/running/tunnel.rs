@@ -68,7 +68,8 @@ mod tests {
             "outward": [{"port": outward.port(), "dial": dial.port()}],
         });
         let mut node = Command::new("node");
-        node.args(["-e", RELAY_SCRIPT]).env("RELAY_ROUTES", routes.to_string());
+        node.args(["-e", RELAY_SCRIPT])
+            .env("RELAY_ROUTES", routes.to_string());
         let _relay = node.kill_on_drop(true).spawn().unwrap();
 
         let checks = async {
@@ -77,20 +78,33 @@ mod tests {
             }
             assert!(next_caller(dial, "wrong").await.is_err());
             // Neither a spare nor a caller that has left may be paired with one that has not.
-            connect(dial).await.unwrap().write_all(b"right").await.unwrap();
+            connect(dial)
+                .await
+                .unwrap()
+                .write_all(b"right")
+                .await
+                .unwrap();
             tokio::time::sleep(REDIAL_AFTER).await;
             drop(connect(outward).await.unwrap());
 
             tokio::spawn(keep_open(dial, "right".into(), echo.address));
             let client = net::local_client();
             let calls = (0..40u8).map(async |number| {
-                let (to, body) =
-                    ([inward, outward][usize::from(number % 2)], [number].repeat(300_000));
-                let sent = client.post(format!("http://{to}")).body(body.clone()).send().await;
+                let (to, body) = (
+                    [inward, outward][usize::from(number % 2)],
+                    [number].repeat(300_000),
+                );
+                let sent = client
+                    .post(format!("http://{to}"))
+                    .body(body.clone())
+                    .send()
+                    .await;
                 assert!(sent.unwrap().bytes().await.unwrap() == body);
             });
             join_all(calls).await;
         };
-        tokio::time::timeout(Duration::from_secs(60), checks).await.unwrap();
+        tokio::time::timeout(Duration::from_secs(60), checks)
+            .await
+            .unwrap();
     }
 }

@@ -39,13 +39,19 @@ struct Watched {
 
 impl Trouble {
     pub fn of(role: Role, what: &str) -> Self {
-        Self { cause: format!("the {} container {what}", role.name()), culprit: Some(role) }
+        Self {
+            cause: format!("the {} container {what}", role.name()),
+            culprit: Some(role),
+        }
     }
 }
 
 impl From<String> for Trouble {
     fn from(cause: String) -> Self {
-        Self { cause, culprit: None }
+        Self {
+            cause,
+            culprit: None,
+        }
     }
 }
 
@@ -57,14 +63,22 @@ impl Watch {
         halt: CancellationToken,
     ) -> Self {
         let (engine, trouble) = (engine.clone(), OnceLock::new());
-        let watched = Arc::new(Watched { engine, containers, trouble, halt });
+        let watched = Arc::new(Watched {
+            engine,
+            containers,
+            trouble,
+            halt,
+        });
         let (polled, mut poller) = (watched.clone(), JoinSet::new());
         poller.spawn(async move {
             while polled.look().await.is_none() {
                 sleep(POLL_EVERY).await;
             }
         });
-        Self { watched, _poller: poller }
+        Self {
+            watched,
+            _poller: poller,
+        }
     }
 
     pub async fn trouble(&self, suspected: bool) -> Option<Trouble> {
