@@ -24,7 +24,7 @@ mod run;
 mod script;
 mod servers;
 mod table;
-mod target;
+mod targets;
 mod transcript;
 
 use std::process::ExitCode;

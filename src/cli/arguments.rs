@@ -98,7 +98,7 @@ impl Parsed {
         for arg in command.get_arguments().chain(env_file) {
             let id = arg.get_id().as_str();
             let left_out =
-                target::Options::SECRET.contains(&id) || run::Options::SELECTING.contains(&id);
+                targets::Options::SECRET.contains(&id) || run::Options::SELECTING.contains(&id);
             let given = matches.value_source(id) == Some(ValueSource::CommandLine);
             match arg
                 .get_long()

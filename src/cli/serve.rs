@@ -13,7 +13,7 @@ use crate::output::{console, escape};
 use crate::report::Exit;
 use crate::run;
 use crate::servers::{self, tls::Authority};
-use crate::target::{ContainerOptions, Kind, ReferenceOptions, Target};
+use crate::targets::{ContainerOptions, Kind, ReferenceOptions, Target};
 
 #[derive(clap::Args)]
 pub struct Serve {

@@ -20,7 +20,7 @@ use crate::output::escape::{markdown, markdown_prose as prose};
 use crate::output::{self, console};
 use crate::report::Exit;
 use crate::run::{self, inapplicable};
-use crate::target::Fault;
+use crate::targets::Fault;
 
 /// These are for `explore` to find, so no journey need name them.
 const PLANTED: &str = "planted-";

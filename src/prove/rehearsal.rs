@@ -12,7 +12,7 @@ use crate::input::golden::Golden;
 use crate::input::journey::Journey;
 use crate::judge::Verdict;
 use crate::run::{Setup, inapplicable};
-use crate::target::{Fault, ReferenceOptions, Target};
+use crate::targets::{Fault, ReferenceOptions, Target};
 use crate::transcript::{Terms, Transcript};
 
 pub struct Rehearsal {

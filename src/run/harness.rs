@@ -18,7 +18,7 @@ use crate::judge::{Judgement, Verdict};
 use crate::output::{self, console};
 use crate::report::{self, Aside, Exit, Folder, Outcome, Played, Report, terminal};
 use crate::table;
-use crate::target::{Declared, Target};
+use crate::targets::{Declared, Target};
 
 /// What the trials share.
 struct Shared {

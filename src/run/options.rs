@@ -9,7 +9,7 @@ use libtest_mimic::{ColorSetting, FormatSetting};
 
 use crate::input::needs::{Need, Needs};
 use crate::input::suite::Files;
-use crate::target;
+use crate::targets;
 
 #[derive(Clone, clap::Args)]
 #[group(id = "run-options")]
@@ -82,7 +82,7 @@ pub struct Options {
     #[command(flatten)]
     pub files: Files,
     #[command(flatten)]
-    pub target: target::Options,
+    pub target: targets::Options,
     #[command(flatten)]
     pub libtest: Libtest,
 }

@@ -11,7 +11,7 @@ use crate::input::suite::{self, Suite};
 use crate::input::{Invalid, suggest};
 use crate::judge::Verdict;
 use crate::report::{Aside, Subject};
-use crate::target::Declared;
+use crate::targets::Declared;
 use crate::transcript::Terms;
 
 const DEFAULT_REAL_CELL: &str = "C3";

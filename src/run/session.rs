@@ -14,7 +14,7 @@ use crate::input::Invalid;
 use crate::input::cells::{Cell, Credential};
 use crate::input::environment::Environment;
 use crate::output::secrets;
-use crate::target::{Credentials, Started, Target};
+use crate::targets::{Credentials, Started, Target};
 
 /// All that can be checked before the first request.
 pub struct Setup<'a> {

@@ -15,7 +15,7 @@ use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
 use crate::input::journey::{Journey, Route};
 use crate::judge::{Judgement, Verdict, judge_attempt};
 use crate::net;
-use crate::target::{Access, Credentials, Endpoint};
+use crate::targets::{Access, Credentials, Endpoint};
 use crate::transcript::{Conversation, FORMAT, Terms, Transcript};
 
 pub struct Stage {

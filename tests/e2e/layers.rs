@@ -37,7 +37,7 @@ fn each_folder_uses_only_those_above_it() {
             for used in names.split(", ").filter(|used| *used != own) {
                 let allowed = rank(used) < rank(own)
                     && (own != "reference" || used == "net")
-                    && (used != "reference" || own == "target");
+                    && (used != "reference" || own == "targets");
                 assert!(allowed, "{within} uses {used}");
             }
         }

@@ -23,7 +23,7 @@ use crate::output::escape::{count, shell};
 use crate::output::{self, console};
 use crate::report::Exit;
 use crate::run::{self, Setup, Stage};
-use crate::target::{self, Target};
+use crate::targets::{self, Target};
 use crate::transcript::Terms;
 
 const DEFAULT_CONVERSATIONS: usize = 50;
@@ -53,7 +53,7 @@ pub struct Options {
     #[arg(long, env = "GATE_GOLDEN", value_name = "FILE")]
     golden: Option<PathBuf>,
     #[command(flatten)]
-    target: target::Options,
+    target: targets::Options,
 }
 
 struct Explorer<'a> {

@@ -20,7 +20,7 @@ use super::description::{Description, Role, Run};
 use super::{Settings, parts};
 use crate::net;
 use crate::output::{console, secrets};
-use crate::target::{Hosted, Started};
+use crate::targets::{Hosted, Started};
 use engine::Engine;
 use lease::Lease;
 use watch::{Trouble, Watch};

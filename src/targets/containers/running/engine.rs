@@ -22,8 +22,8 @@ use testcontainers::runners::AsyncRunner;
 
 use crate::net;
 use crate::output::console;
-use crate::target::containers::description::Network;
-use crate::target::containers::images::Image;
+use crate::targets::containers::description::Network;
+use crate::targets::containers::images::Image;
 
 /// On every container and network, with the run's id as its value.
 pub const RUN_LABEL: &str = "agenta-gate.run";

@@ -9,9 +9,9 @@ use super::boot::Ports;
 use super::{secret, tunnel};
 use crate::net::{self, Server};
 use crate::servers::{model, tap, tls};
-use crate::target::containers::description::{Role, Run};
-use crate::target::containers::parts::{API_PORT, MODEL, RUNNER_PORT, SERVICES_PORT, TAP};
-use crate::target::{Access, Credentials, Endpoint};
+use crate::targets::containers::description::{Role, Run};
+use crate::targets::containers::parts::{API_PORT, MODEL, RUNNER_PORT, SERVICES_PORT, TAP};
+use crate::targets::{Access, Credentials, Endpoint};
 
 /// A certificate authority for one run, whose key is on no disk once it has been made.
 pub struct Authority {

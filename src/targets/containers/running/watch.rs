@@ -9,7 +9,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::engine::{Engine, State};
-use crate::target::containers::description::Role;
+use crate::targets::containers::description::Role;
 
 const POLL_EVERY: Duration = Duration::from_secs(1);
 /// How long after a process has dropped its connections its container may still count as running.

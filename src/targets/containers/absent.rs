@@ -5,7 +5,7 @@ use std::path::Path;
 use tokio_util::sync::CancellationToken;
 
 use super::Settings;
-use crate::target::Started;
+use crate::targets::Started;
 
 pub enum Stack {}
 

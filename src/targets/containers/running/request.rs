@@ -5,7 +5,7 @@ use testcontainers::core::Host;
 use testcontainers::{ContainerRequest, GenericImage, ImageExt};
 
 use super::engine::RUN_LABEL;
-use crate::target::containers::description::{Container, Description};
+use crate::targets::containers::description::{Container, Description};
 
 const FUSE_DEVICE: &str = "/dev/fuse";
 
@@ -70,8 +70,8 @@ fn host_settings(container: &Container) -> impl Fn(&mut HostConfig) + use<> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::target::containers::description::{Role, Run};
-    use crate::target::containers::images::Image;
+    use crate::targets::containers::description::{Role, Run};
+    use crate::targets::containers::images::Image;
 
     fn settings_of(change: impl FnOnce(&mut Container)) -> HostConfig {
         let image = Image {

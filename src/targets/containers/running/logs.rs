@@ -7,7 +7,7 @@ use std::path::Path;
 use super::watch::Trouble;
 use crate::output::escape::brief;
 use crate::output::{self, secrets};
-use crate::target::containers::description::Role;
+use crate::targets::containers::description::Role;
 
 const QUOTED_LINES: usize = 20;
 const QUOTED_WIDTH: usize = 300;

@@ -52,7 +52,7 @@ mod tests {
 
     use super::*;
     use crate::net::{self, Server};
-    use crate::target::containers::parts::RELAY_SCRIPT;
+    use crate::targets::containers::parts::RELAY_SCRIPT;
 
     #[tokio::test]
     #[ignore = "runs the relay, which needs Node.js"]

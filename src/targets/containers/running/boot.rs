@@ -16,7 +16,7 @@ use super::watch::Trouble;
 use super::{Deployment, INTERRUPTED, request};
 use crate::net;
 use crate::output::console;
-use crate::target::containers::description::{Container, Description, Ready, Role};
+use crate::targets::containers::description::{Container, Description, Ready, Role};
 
 const POLL_EVERY: Duration = Duration::from_millis(500);
 const PROBE_LIMIT: Duration = Duration::from_secs(5);
