@@ -8,7 +8,7 @@ use clap::{Arg, ArgMatches, Command};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::output::escape;
-use crate::{run, target};
+use crate::{run, targets};
 
 const ENV_FILE: &str = "env_file";
 const ENV_FILE_VARIABLE: &str = "GATE_ENV_FILE";

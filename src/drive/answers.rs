@@ -1,11 +1,11 @@
 //! What the gate says to a paused turn.
 
 use crate::input::journey::placeholders::Values;
-use crate::input::journey::{Answer, Call, Turn};
+use crate::input::journey::{CallStep, CardAnswer, Turn};
 use crate::script::prompt::Order;
 use crate::transcript::calls::Ledger;
 use crate::transcript::pairing::pair;
-use crate::transcript::{Exchange, Reply};
+use crate::transcript::{Answer, Exchange};
 
 /// The answers to the last exchange, each with the step that planned it. None ends the turn.
 ///
@@ -16,7 +16,7 @@ pub fn answers<'a>(
     exchanges: &[Exchange],
     values: &Values,
     scripted: bool,
-) -> Vec<(Reply, Option<&'a Call>)> {
+) -> Vec<(Answer, Option<&'a CallStep>)> {
     let Some(last) = exchanges.last().filter(|last| last.response.is_paused()) else {
         return Vec::new();
     };
@@ -28,16 +28,16 @@ pub fn answers<'a>(
         let index = pairing.step_of(pending);
         let step = index.map(|index| &turn.calls[index]);
         let call = pending.id.to_owned();
-        if step.is_some_and(Call::is_left_open) {
+        if step.is_some_and(CallStep::is_left_open) {
             return Vec::new();
         } else if pending.cards.contains(&at) {
             let first_card = index.is_some_and(|index| pairing.chains[index].cards() == 1);
             let step = step.filter(|_| first_card);
-            let approved = step.is_some_and(|step| step.card == Some(Answer::Approve));
-            answers.push((Reply::Card { call, approved }, step));
+            let approved = step.is_some_and(|step| step.card == Some(CardAnswer::Approve));
+            answers.push((Answer::Card { call, approved }, step));
         } else if let Some(result) = step.and_then(|step| step.result.as_ref()) {
             answers.push((
-                Reply::Result {
+                Answer::Result {
                     call,
                     output: values.fill(result),
                 },

@@ -13,7 +13,7 @@ use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Ending, Journey, Patch, Request, Route, Turn};
 use crate::script::prompt::Prompt;
 use crate::servers::tap;
-use crate::transcript::{self, Conversation, Exchange, Invoke, Reply, Response, Sent};
+use crate::transcript::{self, Answer, Conversation, Exchange, Invoke, Response, Sent};
 use crate::{json, script};
 
 /// How many pauses a turn may have beyond two for each of its calls.
@@ -122,7 +122,7 @@ impl Talk<'_> {
         act: usize,
         turn: &Turn,
         prompt: Option<String>,
-        answers: Vec<Reply>,
+        answers: Vec<Answer>,
     ) -> bool {
         let session = self
             .session

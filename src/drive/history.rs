@@ -7,10 +7,10 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::json::text;
-use crate::transcript::{Exchange, Reply};
+use crate::transcript::{Answer, Exchange};
 
 /// The messages of all `exchanges`, followed by a new prompt or with new answers filled in.
-pub fn messages(exchanges: &[Exchange], prompt: Option<&str>, answers: &[Reply]) -> Vec<Value> {
+pub fn messages(exchanges: &[Exchange], prompt: Option<&str>, answers: &[Answer]) -> Vec<Value> {
     let mut history = History::default();
     for exchange in exchanges
         .iter()
@@ -41,7 +41,7 @@ struct History {
 }
 
 impl History {
-    fn send(&mut self, prompt: Option<&str>, answers: &[Reply]) {
+    fn send(&mut self, prompt: Option<&str>, answers: &[Answer]) {
         if let Some(prompt) = prompt {
             self.close();
             let id = format!("user-{}", self.messages.len());
@@ -51,12 +51,12 @@ impl History {
         }
         for answer in answers {
             match answer {
-                Reply::Card { call, approved } => {
+                Answer::Card { call, approved } => {
                     if let Some(part) = self.tool(call, "approval-responded") {
                         part["approval"]["approved"] = (*approved).into();
                     }
                 }
-                Reply::Result { call, output } => {
+                Answer::Result { call, output } => {
                     if let Some(part) = self.tool(call, "output-available") {
                         part["output"] = output.clone();
                     }

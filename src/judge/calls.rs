@@ -7,7 +7,7 @@
 use super::conversation::{Examiner, Played};
 use super::findings::State;
 use super::oracle::{self, Decision};
-use crate::input::journey::{Call as Step, Expect};
+use crate::input::journey::{CallStep, Expect};
 use crate::output::escape::count;
 use crate::script::prompt::{Order, Prompt};
 use crate::transcript::calls::{Call, Outcome};
@@ -39,7 +39,7 @@ impl Examiner<'_> {
         }
     }
 
-    fn missing(&mut self, step: &Step, order: &Order) {
+    fn missing(&mut self, step: &CallStep, order: &Order) {
         self.strayed = true;
         let seen = match self.ledger.calls.is_empty() {
             true => "no tool was ever called, so none may be offered",
@@ -52,7 +52,7 @@ impl Examiner<'_> {
             .ends(state, expected, seen, "");
     }
 
-    fn step(&mut self, step: &Step, chain: &Chain, last: &Call, cut_short: bool) {
+    fn step(&mut self, step: &CallStep, chain: &Chain, last: &Call, cut_short: bool) {
         let (cards, outcome) = (chain.cards(), self.outcome(step, last));
         let word = outcome.map_or(NO_OUTCOME, Outcome::word);
         self.views.add_call(&step.tool, cards, word);
@@ -106,7 +106,7 @@ impl Examiner<'_> {
         }
     }
 
-    fn outcome<'c>(&self, step: &Step, call: &Call<'c>) -> Option<Outcome<'c>> {
+    fn outcome<'c>(&self, step: &CallStep, call: &Call<'c>) -> Option<Outcome<'c>> {
         let in_later_turn = |when: &usize| self.conversation.exchanges[*when].act != call.act;
         match call.outcomes.first() {
             // A new message may close a call that was left open, but never by running it.
@@ -140,7 +140,7 @@ impl Examiner<'_> {
         let (turn, before) = (played.turn, self.sheet.findings.len());
         self.strayed |= !pairing.in_order;
         for call in &pairing.extra {
-            let builtin = self.terms.golden.find(call.name);
+            let builtin = self.criteria.golden.find(call.name);
             let acted = matches!(call.outcome(), Some(Outcome::Ran(_) | Outcome::Failed(_)));
             let changes_files = acted && !builtin.is_some_and(|tool| tool.read_only);
             self.strayed |= changes_files;
@@ -188,7 +188,7 @@ impl Examiner<'_> {
         played: &Played,
         orders: &[Order],
     ) -> Option<(String, String)> {
-        let builtin = self.terms.golden.find(call.name);
+        let builtin = self.criteria.golden.find(call.name);
         let template = Template(&self.conversation.exchanges[call.first_seen].invoke()?.agent);
         let seen = match call.outcome() {
             _ if !call.cards.is_empty() => Decision::Ask,

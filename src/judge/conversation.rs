@@ -11,10 +11,10 @@ use crate::input::journey::{Act, Ending, Expectation, Journey, Request, Turn};
 use crate::json;
 use crate::script::note::{self, Note};
 use crate::transcript::calls::Ledger;
-use crate::transcript::{Conversation, Exchange, Response, Terms};
+use crate::transcript::{Conversation, Criteria, Exchange, Response};
 
 pub struct Examiner<'a> {
-    pub terms: &'a Terms,
+    pub criteria: &'a Criteria,
     pub conversation: &'a Conversation,
     pub ledger: &'a Ledger<'a>,
     pub values: Values,
@@ -47,13 +47,13 @@ impl<'a> Played<'a> {
 impl<'a> Examiner<'a> {
     pub fn examine(
         journey: &Journey,
-        terms: &Terms,
+        criteria: &Criteria,
         conversation: &Conversation,
         sheet: &mut Sheet,
     ) -> Views {
         let earlier_findings = sheet.findings.len();
         let mut examiner = Examiner {
-            terms,
+            criteria,
             conversation,
             ledger: &Ledger::read(&conversation.exchanges),
             values: Values::with_nonce(&conversation.nonce),
@@ -87,7 +87,7 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn is_scripted(&self) -> bool {
-        self.terms.cell.is_scripted()
+        self.criteria.cell.is_scripted()
     }
 
     fn request(&mut self, request: &Request, exchange: &Exchange) {
@@ -164,7 +164,7 @@ impl<'a> Examiner<'a> {
             };
             check.ends(state, "a stream", obstacle.message, "");
             return false;
-        } else if lacks_key && !self.terms.cell.is_scripted() {
+        } else if lacks_key && !self.criteria.cell.is_scripted() {
             check.ends(State::Blocked, "a stream", response.summary(), "");
             return false;
         } else if response.status != Some(200) {

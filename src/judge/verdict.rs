@@ -12,7 +12,7 @@ use crate::input::cells::Harness;
 use crate::input::journey::Journey;
 use crate::input::needs::{Need, Needs};
 use crate::input::snapshots::View;
-use crate::transcript::{Conversation, Terms, Transcript};
+use crate::transcript::{Conversation, Criteria, Transcript};
 
 /// In order of weight: of several, the last counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,16 +58,20 @@ pub fn judge(journey: &Journey, transcript: &Transcript) -> Vec<Judgement> {
     let mut judgements: Vec<Judgement> = Vec::new();
     for attempt in &transcript.attempts {
         if judgements.last().is_none_or(Judgement::deserves_retry) {
-            judgements.push(judge_attempt(journey, &transcript.terms, attempt));
+            judgements.push(judge_attempt(journey, &transcript.criteria, attempt));
         }
     }
     if judgements.is_empty() {
-        judgements.push(judge_attempt(journey, &transcript.terms, &[]));
+        judgements.push(judge_attempt(journey, &transcript.criteria, &[]));
     }
     judgements
 }
 
-pub fn judge_attempt(journey: &Journey, terms: &Terms, attempt: &[Conversation]) -> Judgement {
+pub fn judge_attempt(
+    journey: &Journey,
+    criteria: &Criteria,
+    attempt: &[Conversation],
+) -> Judgement {
     let mut sheet = Sheet::default();
     if attempt.len() != journey.conversations {
         let expected = format!("{} conversations", journey.conversations);
@@ -78,17 +82,22 @@ pub fn judge_attempt(journey: &Journey, terms: &Terms, attempt: &[Conversation])
     let mut views = Vec::new();
     for (index, conversation) in attempt.iter().enumerate() {
         sheet.spot.conversation = index;
-        views.push(Examiner::examine(journey, terms, conversation, &mut sheet));
+        views.push(Examiner::examine(
+            journey,
+            criteria,
+            conversation,
+            &mut sheet,
+        ));
         if attempt.len() > 1 {
             check_isolation(conversation, attempt, journey, &mut sheet);
         }
     }
     sheet.spot = Default::default();
 
-    let spoiled = excuse(&mut sheet, terms);
-    let snapshots = compare_snapshots(journey, terms, &views, &spoiled, &mut sheet);
-    let unseen = unseen(journey, terms);
-    for need in unseen.intersection(&terms.require) {
+    let spoiled = excuse(&mut sheet, criteria);
+    let snapshots = compare_snapshots(journey, criteria, &views, &spoiled, &mut sheet);
+    let unseen = unseen(journey, criteria);
+    for need in unseen.intersection(&criteria.require) {
         let check = sheet.check(format!("require.{need}"), journey.name_line);
         check.ends(
             State::Blocked,
@@ -98,7 +107,7 @@ pub fn judge_attempt(journey: &Journey, terms: &Terms, attempt: &[Conversation])
         );
     }
     let failing = |id: &String| sheet.findings.iter().any(|finding| finding.check == *id);
-    let excused = terms
+    let excused = criteria
         .known
         .iter()
         .filter(|it| !it.intermittent)
@@ -106,7 +115,7 @@ pub fn judge_attempt(journey: &Journey, terms: &Terms, attempt: &[Conversation])
     let mended: Vec<_> = excused
         .filter(|id| sheet.held.contains(id) && !failing(id))
         .collect();
-    for id in mended.iter().filter(|_| terms.strict) {
+    for id in mended.iter().filter(|_| criteria.strict) {
         let check = sheet.check(format!("known.{id}"), journey.name_line);
         check.breaks("the known failure", "the check holds; remove its entry", "");
     }
@@ -140,14 +149,14 @@ fn check_isolation(own: &Conversation, all: &[Conversation], journey: &Journey, 
 }
 
 /// Marks the findings that the known-failures file names, and returns the views that they spoil.
-fn excuse(sheet: &mut Sheet, terms: &Terms) -> Vec<View> {
+fn excuse(sheet: &mut Sheet, criteria: &Criteria) -> Vec<View> {
     let mut spoiled = Vec::new();
     for finding in sheet
         .findings
         .iter_mut()
         .filter(|finding| finding.state == State::Broken)
     {
-        let entries = terms
+        let entries = criteria
             .known
             .iter()
             .filter(|entry| entry.check == finding.check);
@@ -162,7 +171,7 @@ fn excuse(sheet: &mut Sheet, terms: &Terms) -> Vec<View> {
 /// Snapshots come on top of the stated checks, so none is offered for review while one fails.
 fn compare_snapshots(
     journey: &Journey,
-    terms: &Terms,
+    criteria: &Criteria,
     views: &[Views],
     spoiled: &[View],
     sheet: &mut Sheet,
@@ -172,13 +181,13 @@ fn compare_snapshots(
         .findings
         .iter()
         .all(|finding| matches!(finding.state, State::Known(_)));
-    let Some(snapshots) = &terms.snapshots else {
+    let Some(snapshots) = &criteria.snapshots else {
         return compared;
     };
     if !settled || !journey.snapshots || !journey.converses() {
         return compared;
     }
-    let visible = |view: &View| *view == View::Stream || terms.has.contains(&Need::RunHop);
+    let visible = |view: &View| *view == View::Stream || criteria.has.contains(&Need::RunHop);
     for view in View::ALL
         .into_iter()
         .filter(visible)
@@ -189,7 +198,7 @@ fn compare_snapshots(
             .iter()
             .map(|it| it.text(view))
             .find(|seen| Some(seen) != expected);
-        let file = view.file(terms.cell.harness, journey);
+        let file = view.file(criteria.cell.harness, journey);
         let check = sheet.check(format!("snapshot.{view}"), journey.name_line);
         match (expected, &differing) {
             (_, None) => check.holds(),
@@ -203,11 +212,11 @@ fn compare_snapshots(
     compared
 }
 
-fn unseen(journey: &Journey, terms: &Terms) -> Needs {
-    let offered = (terms.cell.harness == Harness::PiCore).then_some(Need::ScriptedModel);
+fn unseen(journey: &Journey, criteria: &Criteria) -> Needs {
+    let offered = (criteria.cell.harness == Harness::PiCore).then_some(Need::ScriptedModel);
     let wanted = offered
         .into_iter()
         .chain([Need::RunHop])
         .filter(|_| journey.converses());
-    wanted.filter(|need| !terms.has.contains(need)).collect()
+    wanted.filter(|need| !criteria.has.contains(need)).collect()
 }

@@ -20,7 +20,7 @@ impl Examiner<'_> {
         {
             if let Some(invoke) = exchange
                 .invoke()
-                .filter(|_| self.terms.has.contains(&Need::RunHop))
+                .filter(|_| self.criteria.has.contains(&Need::RunHop))
             {
                 self.sheet.point_at(Some(*at), None);
                 match &invoke.run {
@@ -150,7 +150,7 @@ impl Examiner<'_> {
     }
 
     fn builtins(&self) -> Vec<&str> {
-        self.terms
+        self.criteria
             .golden
             .builtins
             .iter()

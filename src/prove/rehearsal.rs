@@ -13,7 +13,7 @@ use crate::input::journey::Journey;
 use crate::judge::Verdict;
 use crate::run::{Setup, inapplicable};
 use crate::targets::{Fault, ReferenceOptions, Target};
-use crate::transcript::{Terms, Transcript};
+use crate::transcript::{Criteria, Transcript};
 
 pub struct Rehearsal {
     target: Target,
@@ -45,8 +45,8 @@ impl Rehearsal {
         let setup = Setup::for_cell(&self.target, Network::plain(), 0, self.cell.clone());
         let mut session = setup.open(Path::new(""), &CancellationToken::new()).await;
         let has = self.target.declared.has.clone();
-        let terms = Terms::bare(self.cell.clone(), self.golden.clone(), has);
-        let (transcript, judgements) = session.stage(&self.cell)?.play(journey, terms).await;
+        let criteria = Criteria::bare(self.cell.clone(), self.golden.clone(), has);
+        let (transcript, judgements) = session.stage(&self.cell)?.play(journey, criteria).await;
         session.close(false).await;
         Ok((
             judgements

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Result, Write};
 
-use super::outcome::Attempt;
-use super::{Outcome, Played, Report};
+use super::trial::Attempt;
+use super::{Repetition, Report, TrialResult};
 use crate::judge::{Finding, State, Verdict};
 use crate::output::escape::markup as text;
 use crate::table::{Evidence, Row};
@@ -59,7 +59,7 @@ fn grid(page: &mut String, report: &Report) -> Result {
         .by_cell()
         .map(|outcomes| &outcomes[0].subject.cell)
         .collect();
-    let mut rows: BTreeMap<&str, Vec<(usize, &Outcome)>> = BTreeMap::new();
+    let mut rows: BTreeMap<&str, Vec<(usize, &TrialResult)>> = BTreeMap::new();
     for (index, outcome) in report.outcomes.iter().enumerate() {
         rows.entry(&outcome.subject.journey)
             .or_default()
@@ -172,7 +172,7 @@ fn decisions(page: &mut String, report: &Report) -> Result {
     writeln!(page, "</table></div>")
 }
 
-fn trial(page: &mut String, index: usize, outcome: &Outcome, report: &Report) -> Result {
+fn trial(page: &mut String, index: usize, outcome: &TrialResult, report: &Report) -> Result {
     let verdict = outcome.verdict();
     let open = if verdict >= Verdict::Blocked && outcome.decisive().is_some() {
         " open"
@@ -212,7 +212,7 @@ fn trial(page: &mut String, index: usize, outcome: &Outcome, report: &Report) ->
     writeln!(page, "</div></details>")
 }
 
-fn finding(page: &mut String, finding: &Finding, played: &Played) -> Result {
+fn finding(page: &mut String, finding: &Finding, played: &Repetition) -> Result {
     let (class, reason) = match &finding.state {
         State::Broken => (Verdict::Fail, ""),
         State::Known(reason) => (Verdict::Known, reason.as_str()),

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Outcome, Report, terminal};
+use super::{Report, TrialResult, terminal};
 use crate::judge::Verdict;
 use crate::output::escape::markup;
 
@@ -44,7 +44,7 @@ pub fn render(report: &Report) -> String {
     xml + "</testsuites>\n"
 }
 
-fn counts(outcomes: &[Outcome], more_errors: usize) -> String {
+fn counts(outcomes: &[TrialResult], more_errors: usize) -> String {
     let count = |verdict| {
         outcomes
             .iter()
@@ -57,11 +57,11 @@ fn counts(outcomes: &[Outcome], more_errors: usize) -> String {
         count(Verdict::Fail),
         count(Verdict::Blocked) + more_errors,
         count(Verdict::Skipped) + count(Verdict::Known),
-        outcomes.iter().map(Outcome::millis).sum::<u64>() as f64 / 1000.0,
+        outcomes.iter().map(TrialResult::millis).sum::<u64>() as f64 / 1000.0,
     )
 }
 
-fn case(xml: &mut String, cell: &str, outcome: &Outcome, report: &Report) {
+fn case(xml: &mut String, cell: &str, outcome: &TrialResult, report: &Report) {
     let (name, seconds) = (
         markup(&outcome.subject.to_string()),
         outcome.millis() as f64 / 1000.0,

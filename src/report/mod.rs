@@ -4,16 +4,16 @@ mod folder;
 mod github;
 mod html;
 mod junit;
-mod outcome;
 mod results;
 mod run;
 mod summary;
 pub mod terminal;
 mod timeline;
+mod trial;
 
 pub use folder::Folder;
-pub use outcome::{Aside, Outcome, Played, Subject};
 pub use run::{Exit, Report};
+pub use trial::{NotRun, Repetition, Subject, TrialResult};
 
 use crate::input::environment::Environment;
 

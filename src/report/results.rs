@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::run::{by_journey, weightiest};
-use super::{Outcome, Report};
+use super::{Report, TrialResult};
 use crate::input::cells::Cell;
 use crate::input::needs::Needs;
 use crate::judge::{Finding, Verdict};
@@ -13,49 +13,49 @@ use crate::table;
 struct Ordered<'a, T>(Vec<(&'a str, T)>);
 
 #[derive(Serialize)]
-struct CellResult<'a> {
+struct CellJson<'a> {
     config: &'a Cell,
-    journeys: Ordered<'a, JourneyResult<'a>>,
+    journeys: Ordered<'a, JourneyJson<'a>>,
     target: &'a str,
     cut_short: bool,
 }
 
 /// A known failure is written as a skip: it is no pass, and fails no run.
 #[derive(Serialize)]
-struct JourneyResult<'a> {
+struct JourneyJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pass: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skip: Option<bool>,
     why: String,
     verdict: Verdict,
-    trials: Vec<TrialResult<'a>>,
+    trials: Vec<TrialJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct TrialResult<'a> {
+struct TrialJson<'a> {
     name: String,
     verdict: Verdict,
     why: String,
     passes: usize,
-    repetitions: Vec<Repetition<'a>>,
+    repetitions: Vec<RepetitionJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Repetition<'a> {
+struct RepetitionJson<'a> {
     verdict: Verdict,
     file: &'a str,
     millis: u64,
     checks_held: usize,
     not_checked_for_lack_of: &'a Needs,
-    attempts: Vec<AttemptResult<'a>>,
+    attempts: Vec<AttemptJson<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     decisions: &'a [table::Row],
     transcript: std::path::PathBuf,
 }
 
 #[derive(Serialize)]
-struct AttemptResult<'a> {
+struct AttemptJson<'a> {
     findings: &'a [Finding],
     traces: Vec<&'a str>,
 }
@@ -72,7 +72,7 @@ pub fn render(report: &Report) -> String {
         );
         (
             cell.name.as_str(),
-            CellResult {
+            CellJson {
                 config: cell,
                 journeys,
                 target,
@@ -83,11 +83,11 @@ pub fn render(report: &Report) -> String {
     serde_json::to_string_pretty(&Ordered(cells.collect())).expect("results are plain data") + "\n"
 }
 
-fn journey(cases: &[Outcome]) -> JourneyResult<'_> {
+fn journey(cases: &[TrialResult]) -> JourneyJson<'_> {
     let speaker = weightiest(cases);
     let verdict = speaker.verdict();
     let skip = matches!(verdict, Verdict::Skipped | Verdict::Known);
-    JourneyResult {
+    JourneyJson {
         pass: (!skip).then_some(verdict == Verdict::Pass),
         skip: skip.then_some(true),
         why: speaker.why(),
@@ -96,19 +96,19 @@ fn journey(cases: &[Outcome]) -> JourneyResult<'_> {
     }
 }
 
-fn trial(outcome: &Outcome) -> TrialResult<'_> {
+fn trial(outcome: &TrialResult) -> TrialJson<'_> {
     let repetitions = outcome
         .played
         .iter()
         .zip(1..)
-        .map(|(played, number)| Repetition {
+        .map(|(played, number)| RepetitionJson {
             verdict: played.verdict,
             file: &played.source.path,
             millis: played.millis,
             checks_held: played.checks_held,
             not_checked_for_lack_of: &played.unseen,
             attempts: (played.attempts.iter())
-                .map(|it| AttemptResult {
+                .map(|it| AttemptJson {
                     findings: &it.findings,
                     traces: it.traces().collect(),
                 })
@@ -116,7 +116,7 @@ fn trial(outcome: &Outcome) -> TrialResult<'_> {
             decisions: &played.decisions,
             transcript: outcome.subject.transcript(number),
         });
-    TrialResult {
+    TrialJson {
         name: outcome.subject.to_string(),
         verdict: outcome.verdict(),
         why: outcome.why(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
+use super::TrialResult;
 use crate::input::needs::Need;
 use crate::judge::Verdict;
 use crate::output::escape::{self, count};
@@ -36,14 +36,14 @@ pub struct Report {
     /// What kept the run from passing that no trial shows.
     pub troubles: Vec<String>,
     pub notices: Vec<String>,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<TrialResult>,
     /// The command that reruns a trial, up to the trial's own arguments.
     #[serde(skip)]
     rerun: Option<String>,
 }
 
 impl Report {
-    pub fn new(target: &str, repeat: u16, outcomes: Vec<Outcome>, rerun: String) -> Self {
+    pub fn new(target: &str, repeat: u16, outcomes: Vec<TrialResult>, rerun: String) -> Self {
         Self {
             format: FORMAT,
             target: target.to_owned(),
@@ -61,7 +61,7 @@ impl Report {
         }
     }
 
-    pub fn with(&self, verdict: Verdict) -> impl Iterator<Item = &Outcome> {
+    pub fn with(&self, verdict: Verdict) -> impl Iterator<Item = &TrialResult> {
         self.outcomes
             .iter()
             .filter(move |outcome| outcome.verdict() == verdict)
@@ -108,7 +108,7 @@ impl Report {
         ];
         let unseen = views.iter().filter_map(|(need, view)| {
             let blind =
-                |outcome: &&Outcome| outcome.played.iter().any(|it| it.unseen.contains(need));
+                |outcome: &&TrialResult| outcome.played.iter().any(|it| it.unseen.contains(need));
             let trials = self.outcomes.iter().filter(blind).count();
             (trials > 0).then(|| format!("{view} in {}", count(trials, "trial")))
         });
@@ -121,13 +121,13 @@ impl Report {
     /// What the reader must know beside the trials' own verdicts, one cause to a line.
     pub fn remarks(&self) -> Vec<String> {
         let mut causes: BTreeMap<&str, usize> = BTreeMap::new();
-        for aside in self
+        for not_run in self
             .outcomes
             .iter()
-            .filter_map(|outcome| outcome.aside.as_ref())
+            .filter_map(|outcome| outcome.not_run.as_ref())
         {
-            if aside.verdict == Verdict::Blocked {
-                *causes.entry(&aside.reason).or_default() += 1;
+            if not_run.verdict == Verdict::Blocked {
+                *causes.entry(&not_run.reason).or_default() += 1;
             }
         }
         let blocked = causes
@@ -163,17 +163,17 @@ impl Report {
     pub fn decisions(&self) -> impl Iterator<Item = &table::Row> {
         self.outcomes
             .iter()
-            .filter_map(Outcome::decisive)
+            .filter_map(TrialResult::decisive)
             .flat_map(|played| &played.decisions)
     }
 
     /// The outcomes of each cell. They are in order once the run is published.
-    pub fn by_cell(&self) -> impl Iterator<Item = &[Outcome]> {
+    pub fn by_cell(&self) -> impl Iterator<Item = &[TrialResult]> {
         self.outcomes
             .chunk_by(|a, b| a.subject.cell.name == b.subject.cell.name)
     }
 
-    pub fn rerun(&self, outcome: &Outcome) -> Option<String> {
+    pub fn rerun(&self, outcome: &TrialResult) -> Option<String> {
         let (cell, name) = (&outcome.subject.cell.name, outcome.subject.to_string());
         let (cell, name) = (escape::shell(cell), escape::shell(&name));
         Some(format!(
@@ -184,12 +184,12 @@ impl Report {
 }
 
 /// The cases of each journey, among one cell's outcomes.
-pub fn by_journey(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
+pub fn by_journey(outcomes: &[TrialResult]) -> impl Iterator<Item = &[TrialResult]> {
     outcomes.chunk_by(|a, b| a.subject.journey == b.subject.journey)
 }
 
 /// The case that speaks for a journey.
-pub fn weightiest(cases: &[Outcome]) -> &Outcome {
+pub fn weightiest(cases: &[TrialResult]) -> &TrialResult {
     cases
         .iter()
         .rev()

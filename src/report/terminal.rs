@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::outcome::Attempt;
-use super::{Outcome, Played, Report};
+use super::trial::Attempt;
+use super::{Repetition, Report, TrialResult};
 use crate::judge::{Finding, State, Verdict};
 use crate::output::console::{self, Colour};
 use crate::output::escape::{brief, count};
@@ -39,7 +39,7 @@ impl Progress {
         }
     }
 
-    pub fn finished(&self, outcome: &Outcome) {
+    pub fn finished(&self, outcome: &TrialResult) {
         let verdict = outcome.verdict();
         if !self.lines || verdict == Verdict::Skipped {
             return;
@@ -90,7 +90,7 @@ impl Progress {
 
 /// One line for each cell and reason, so that a cell that is not selected costs few lines.
 fn skips(report: &Report) {
-    let mut groups: Vec<(&str, String, Vec<&Outcome>)> = Vec::new();
+    let mut groups: Vec<(&str, String, Vec<&TrialResult>)> = Vec::new();
     for outcome in report.with(Verdict::Skipped) {
         let (cell, why) = (outcome.subject.cell.name.as_str(), outcome.why());
         match groups
@@ -159,7 +159,7 @@ pub fn close(report: &Report, folder: Option<&Path>) {
 }
 
 /// Every finding at its line, then the turns in which they were made.
-pub fn explain(played: &Played, rerun: Option<String>) -> String {
+pub fn explain(played: &Repetition, rerun: Option<String>) -> String {
     let mut text = format!("{}\n", brief(played.about.trim(), 300));
     for (index, attempt) in played.attempts[..played.attempts.len() - 1]
         .iter()
@@ -211,7 +211,7 @@ pub fn explain(played: &Played, rerun: Option<String>) -> String {
     text.trim_end().to_owned()
 }
 
-fn describe(finding: &Finding, played: &Played) -> String {
+fn describe(finding: &Finding, played: &Repetition) -> String {
     let state = match &finding.state {
         State::Broken => "failed".to_owned(),
         State::Known(reason) => format!("is a known failure: {}", brief(reason.trim(), 300)),

@@ -4,7 +4,7 @@ use crate::judge::{Finding, Spot};
 use crate::output::escape::brief;
 use crate::script::note;
 use crate::transcript::calls::Ledger;
-use crate::transcript::{Conversation, Exchange, Reply, Sent};
+use crate::transcript::{Answer, Conversation, Exchange, Sent};
 
 const MAX_TEXT_BYTES: usize = 1200;
 /// Of one invoke's calls. The transcript holds the rest.
@@ -109,11 +109,11 @@ fn sent(exchange: &Exchange) -> Vec<(&'static str, String)> {
         Sent::Invoke(invoke) => invoke,
     };
     let answers = invoke.answers.iter().map(|answer| match answer {
-        Reply::Card { approved, .. } => (
+        Answer::Card { approved, .. } => (
             "answer",
             if *approved { "approve" } else { "refuse" }.into(),
         ),
-        Reply::Result { output, .. } => ("answer", output.to_string()),
+        Answer::Result { output, .. } => ("answer", output.to_string()),
     });
     invoke
         .prompt

@@ -9,14 +9,14 @@ use libtest_mimic::{Arguments, ColorSetting, Completion, Failed, FormatSetting};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
-use super::{Options, Session, Setup, Stage, Trial, plan, signals};
+use super::{Options, Session, Setup, Stage, Trial, signals, trials};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::input::snapshots;
 use crate::input::suite::{self, Suite};
 use crate::judge::{Judgement, Verdict};
 use crate::output::{self, console};
-use crate::report::{self, Aside, Exit, Folder, Outcome, Played, Report, terminal};
+use crate::report::{self, Exit, Folder, NotRun, Repetition, Report, TrialResult, terminal};
 use crate::table;
 use crate::targets::{Declared, Target};
 
@@ -31,7 +31,7 @@ struct Shared {
     stop: CancellationToken,
     progress: terminal::Progress,
     /// By the trial's place in the plan. It starts as the outcome of a trial that never ran.
-    outcomes: Mutex<Vec<Outcome>>,
+    outcomes: Mutex<Vec<TrialResult>>,
     troubles: Mutex<Vec<String>>,
 }
 
@@ -45,7 +45,7 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
             &target.declared.has,
         )?)?);
     }
-    let mut trials = plan::plan(&suite, &target.declared, &options)?;
+    let mut trials = trials::select(&suite, &target.declared, &options)?;
     retain_filtered(&mut trials, &options);
     if options.libtest.list {
         let lines = trials
@@ -66,8 +66,8 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
             Exit::Blocked
         });
     }
-    for trial in trials.iter().filter(|trial| trial.aside.is_none()) {
-        trial.terms(&suite, &target.declared, &options)?;
+    for trial in trials.iter().filter(|trial| trial.not_run.is_none()) {
+        trial.criteria(&suite, &target.declared, &options)?;
     }
     let mut setup = Setup::for_trials(&target, &options, &trials, environment)?;
     // With a process for each trial, probes would double the conversations.
@@ -87,7 +87,7 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
     let stop = signals::stop_on_signal(&runtime);
     let outcomes = trials
         .iter()
-        .map(|trial| Outcome::pending(trial.subject(), trial.aside.clone()));
+        .map(|trial| TrialResult::pending(trial.subject(), trial.not_run.clone()));
     let mut report = Report::new(
         &target.declared.label,
         options.repeat,
@@ -223,13 +223,13 @@ fn run_on_threads(shared: &Arc<Shared>, trials: Vec<Trial>, own_lines: bool) {
 }
 
 impl Shared {
-    async fn outcome(&self, trial: &Trial) -> Outcome {
-        let mut outcome = Outcome {
+    async fn outcome(&self, trial: &Trial) -> TrialResult {
+        let mut outcome = TrialResult {
             subject: trial.subject(),
-            aside: trial.aside.clone(),
+            not_run: trial.not_run.clone(),
             played: Vec::new(),
         };
-        for repetition in (1..=self.options.repeat).filter(|_| trial.aside.is_none()) {
+        for repetition in (1..=self.options.repeat).filter(|_| trial.not_run.is_none()) {
             let played = match self.session.stage(&trial.cell) {
                 Ok(_) if self.stop.is_cancelled() => Err("the run was interrupted".to_owned()),
                 Ok(stage) => self.play(stage, trial, repetition).await,
@@ -238,7 +238,7 @@ impl Shared {
             match played {
                 Ok(played) => outcome.played.push(played),
                 Err(reason) => {
-                    outcome.aside = Some(Aside {
+                    outcome.not_run = Some(NotRun {
                         verdict: Verdict::Blocked,
                         reason,
                     })
@@ -249,12 +249,17 @@ impl Shared {
         outcome
     }
 
-    async fn play(&self, stage: &Stage, trial: &Trial, repetition: u16) -> Result<Played, String> {
-        let terms = trial
-            .terms(&self.suite, &self.declared, &self.options)
+    async fn play(
+        &self,
+        stage: &Stage,
+        trial: &Trial,
+        repetition: u16,
+    ) -> Result<Repetition, String> {
+        let criteria = trial
+            .criteria(&self.suite, &self.declared, &self.options)
             .map_err(|error| error.0)?;
         self.session.loss(false).await.map_or(Ok(()), Err)?;
-        let (transcript, judgements) = stage.play(&trial.journey, terms).await;
+        let (transcript, judgements) = stage.play(&trial.journey, criteria).await;
         let suspected = judgements
             .last()
             .is_some_and(|last| last.verdict != Verdict::Pass);
@@ -272,7 +277,7 @@ impl Shared {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .extend(failures);
-        Ok(Played::new(&trial.journey, &transcript, judgements))
+        Ok(Repetition::new(&trial.journey, &transcript, judgements))
     }
 
     /// Leaves a `.snap.new` beside each snapshot that differs, and none beside one that matches.

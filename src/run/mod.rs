@@ -2,17 +2,17 @@
 
 mod harness;
 mod options;
-mod plan;
 mod preflight;
 mod replay;
 mod session;
 mod signals;
 mod stage;
+mod trials;
 
 pub use harness::run;
 pub use options::Options;
-pub use plan::{Trial, inapplicable};
 pub use replay::{load_transcript, replay};
 pub use session::{Session, Setup};
 pub use signals::{runtime, stop_on_signal};
 pub use stage::Stage;
+pub use trials::{Trial, inapplicable};

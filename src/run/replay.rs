@@ -9,7 +9,7 @@ use crate::input::journey::Journey;
 use crate::input::source::Source;
 use crate::input::suite::read_snapshots;
 use crate::judge::{Verdict, judge};
-use crate::report::{Aside, Exit, Folder, Played, Subject, terminal};
+use crate::report::{Exit, Folder, NotRun, Repetition, Subject, terminal};
 use crate::transcript::Transcript;
 
 /// The saved snapshots and golden table are used, unless others are given.
@@ -26,25 +26,29 @@ pub fn replay(
     report.target = format!("a saved run of {}", report.target);
     let progress = terminal::Progress::begin(&report, Some(path), true);
     for outcome in &mut report.outcomes {
-        let planned =
-            outcome.aside.take_if(|aside| aside.is_pending()).is_some() || outcome.aside.is_none();
+        let planned = outcome
+            .not_run
+            .take_if(|not_run| not_run.is_pending())
+            .is_some()
+            || outcome.not_run.is_none();
         for repetition in 1..=report.repeat {
             let Some((journey, mut transcript)) =
                 load_transcript(&folder, &outcome.subject, repetition)?
             else {
                 let reason = "its transcript is missing".to_owned();
-                outcome.aside = outcome.aside.take().or(planned.then_some(Aside {
+                outcome.not_run = outcome.not_run.take().or(planned.then_some(NotRun {
                     verdict: Verdict::Blocked,
                     reason,
                 }));
                 break;
             };
-            let terms = &mut transcript.terms;
-            terms.golden = golden.clone().unwrap_or(terms.golden.clone());
+            let criteria = &mut transcript.criteria;
+            criteria.golden = golden.clone().unwrap_or(criteria.golden.clone());
             if snapshots.is_some() {
-                terms.snapshots = Some(read_snapshots(snapshots, terms.cell.harness, &journey)?);
+                criteria.snapshots =
+                    Some(read_snapshots(snapshots, criteria.cell.harness, &journey)?);
             }
-            outcome.played.push(Played::new(
+            outcome.played.push(Repetition::new(
                 &journey,
                 &transcript,
                 judge(&journey, &transcript),

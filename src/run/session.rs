@@ -107,7 +107,7 @@ impl<'a> Setup<'a> {
         environment: &Environment,
     ) -> Result<Self, Invalid> {
         let mut cells: Vec<(Arc<Cell>, bool)> = Vec::new();
-        for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.aside.is_none()) {
+        for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.not_run.is_none()) {
             match cells.iter_mut().find(|(own, _)| own.name == cell.name) {
                 Some((_, converses)) => *converses |= journey.converses(),
                 None => cells.push((cell.clone(), journey.converses())),

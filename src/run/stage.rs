@@ -16,7 +16,7 @@ use crate::input::journey::{Journey, Route};
 use crate::judge::{Judgement, Verdict, judge_attempt};
 use crate::net;
 use crate::targets::{Access, Credentials, Endpoint};
-use crate::transcript::{Conversation, FORMAT, Terms, Transcript};
+use crate::transcript::{Conversation, Criteria, FORMAT, Transcript};
 
 pub struct Stage {
     driver: Driver,
@@ -100,12 +100,16 @@ impl Stage {
     }
 
     /// Drives and judges a trial, again while an attempt shows nothing about the product.
-    pub async fn play(&self, journey: &Journey, terms: Terms) -> (Transcript, Vec<Judgement>) {
+    pub async fn play(
+        &self,
+        journey: &Journey,
+        criteria: Criteria,
+    ) -> (Transcript, Vec<Judgement>) {
         let (mut attempts, mut judgements) = (Vec::new(), Vec::new());
         loop {
-            let copies = (0..journey.conversations).map(|_| self.converse(journey, &terms.cell));
+            let copies = (0..journey.conversations).map(|_| self.converse(journey, &criteria.cell));
             let (attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
-            let judgement = judge_attempt(journey, &terms, &attempt);
+            let judgement = judge_attempt(journey, &criteria, &attempt);
             let keep = self.keep_on_failure && judgement.verdict == Verdict::Fail;
             join_all(
                 leftovers
@@ -129,7 +133,7 @@ impl Stage {
                     format: FORMAT,
                     journey: source,
                     case,
-                    terms,
+                    criteria,
                     attempts,
                 };
                 return (transcript, judgements);

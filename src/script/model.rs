@@ -9,13 +9,13 @@ use crate::input::journey::Mishap;
 use crate::json::items;
 
 #[derive(Debug, PartialEq)]
-pub enum Reply {
+pub enum Completion {
     Message { text: String, calls: Vec<Order> },
     Error { status: u16, message: String },
 }
 
 /// `label` is what followed the model's key in the bearer token, which `rotate` looks for.
-pub fn answer(request: &Value, label: &str) -> Reply {
+pub fn answer(request: &Value, label: &str) -> Completion {
     let messages: Vec<_> = items(&request["messages"])
         .iter()
         .map(Message::read)
@@ -73,13 +73,13 @@ pub fn answer(request: &Value, label: &str) -> Reply {
         .take_while(|call| call.parallel && resumed_at.is_none());
     calls.truncate(1 + together.count());
     match prompt.mishap {
-        _ if !calls.is_empty() => Reply::Message {
+        _ if !calls.is_empty() => Completion::Message {
             text: note.to_string(),
             calls,
         },
         None => text(format!("{note}{}", prompt.last_word())),
         Some(Mishap::Empty) => text(""),
-        Some(Mishap::Status(status)) => Reply::Error {
+        Some(Mishap::Status(status)) => Completion::Error {
             status,
             message: format!("scripted failure {}", prompt.nonce),
         },
@@ -150,8 +150,8 @@ impl<'a> Message<'a> {
     }
 }
 
-fn text(text: impl Into<String>) -> Reply {
-    Reply::Message {
+fn text(text: impl Into<String>) -> Completion {
+    Completion::Message {
         text: text.into(),
         calls: Vec::new(),
     }

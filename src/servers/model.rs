@@ -14,7 +14,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
 use crate::net;
-use crate::script::model::{Reply, answer};
+use crate::script::model::{Completion, answer};
 use crate::script::prompt::Order;
 
 /// Agenta's runner hears of a call and of its card by separate ways, and mishandles a card that
@@ -52,8 +52,8 @@ async fn complete(State(Settings { key, pace }): State<Settings>, request: Reque
         Err(refusal) => return error(refusal.status().as_u16(), &refusal.body_text()),
     };
     match answer(&body, &label) {
-        Reply::Error { status, message } => error(status, &message),
-        Reply::Message { text, calls } => {
+        Completion::Error { status, message } => error(status, &message),
+        Completion::Message { text, calls } => {
             let headers = [(header::CONTENT_TYPE, "text/event-stream")];
             let (message, end) = chunks(&body["model"], &text, &calls);
             if calls.is_empty() || pace.is_zero() {

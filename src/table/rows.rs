@@ -6,7 +6,7 @@ use super::layout::{Entry, Layout};
 use crate::input::journey::Journey;
 use crate::judge::oracle::Decision;
 use crate::judge::{Judgement, State, Verdict};
-use crate::transcript::Terms;
+use crate::transcript::Criteria;
 
 #[derive(Serialize)]
 pub struct Row {
@@ -32,8 +32,8 @@ pub enum Evidence {
 }
 
 /// The decisions in `journey`, of which an ordinary journey has none.
-pub fn rows(journey: &Journey, terms: &Terms, judgement: &Judgement) -> Vec<Row> {
-    let Some(layout) = Layout::of(&journey.source.path, &terms.golden, &terms.has) else {
+pub fn rows(journey: &Journey, criteria: &Criteria, judgement: &Judgement) -> Vec<Row> {
+    let Some(layout) = Layout::of(&journey.source.path, &criteria.golden, &criteria.has) else {
         return Vec::new();
     };
     layout

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Exchange, Reply};
+use super::{Answer, Exchange};
 use crate::json;
 
 /// Errors that only say that the outcome will follow in a later invoke.
@@ -47,7 +47,7 @@ impl<'a> Ledger<'a> {
         let mut ledger = Self::default();
         for (at, exchange) in exchanges.iter().enumerate() {
             for answer in exchange.invoke().iter().flat_map(|invoke| &invoke.answers) {
-                if let Reply::Card { call, approved } = answer
+                if let Answer::Card { call, approved } = answer
                     && let Some(&index) = ledger.latest.get(call.as_str())
                 {
                     ledger.calls[index].approved = Some(*approved);

@@ -24,14 +24,15 @@ pub struct Transcript {
     pub format: u32,
     pub journey: Arc<Source>,
     pub case: Option<String>,
-    pub terms: Terms,
+    #[serde(rename = "terms")]
+    pub criteria: Criteria,
     /// Each attempt's conversations. An attempt follows only one that showed nothing.
     pub attempts: Vec<Vec<Conversation>>,
 }
 
 /// What the traffic is judged against, besides the journey.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Terms {
+pub struct Criteria {
     pub cell: Arc<Cell>,
     pub golden: Arc<Golden>,
     pub has: Needs,
@@ -78,7 +79,7 @@ pub struct Invoke {
     pub agent: Value,
     /// The user's message, which only a turn's first invoke adds.
     pub prompt: Option<String>,
-    pub answers: Vec<Reply>,
+    pub answers: Vec<Answer>,
     /// The service's `/run` payload for this invoke, or why the tap has none.
     pub run: Option<Result<Value, String>>,
 }
@@ -86,12 +87,12 @@ pub struct Invoke {
 /// The gate's answer to a paused call.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reply {
+pub enum Answer {
     Card { call: String, approved: bool },
     Result { call: String, output: Value },
 }
 
-impl Terms {
+impl Criteria {
     /// The journey's stated checks alone: no snapshots, and nothing excused.
     pub fn bare(cell: Arc<Cell>, golden: Arc<Golden>, has: Needs) -> Self {
         let (require, known) = (Needs::new(), Vec::new());

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Break, Conversation, Reply, Sent};
+use super::{Answer, Break, Conversation, Sent};
 use crate::output::secrets::Secrets;
 
 /// Everything under these keys of a `/run` payload is a credential.
@@ -75,7 +75,7 @@ pub fn redact(conversation: &mut Conversation) {
                 texts.extend(&mut invoke.prompt);
                 values.push(&mut invoke.agent);
                 values.extend(invoke.run.iter_mut().flatten());
-                for Reply::Card { call, .. } | Reply::Result { call, .. } in &mut invoke.answers {
+                for Answer::Card { call, .. } | Answer::Result { call, .. } in &mut invoke.answers {
                     texts.push(call);
                 }
             }

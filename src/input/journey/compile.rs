@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use super::format::{Answer, Expect, Mishap, Pointers, Step};
+use super::acts::{Act, CallStep, Ending, Expectation, Patch, Place, Subject, Turn};
+use super::format::{CardAnswer, Expect, Mishap, Pointers, Step};
 use super::matcher::Matcher;
 use super::placeholders::{MODEL_KEY, MODEL_URL, NONCE};
-use super::plan::{Act, Call, Ending, Expectation, Patch, Place, Subject, Turn};
 use crate::input::Invalid;
 use crate::input::needs::{Need, Needs};
 use crate::input::yaml::{Document, child};
@@ -160,7 +160,7 @@ impl<'a> Compiler<'a> {
             let message = "a call needs `expect`: ran, failed, denied, asks or waits";
             return Err(self.error("call", message));
         };
-        let call = Call {
+        let call = CallStep {
             place: self.place("expect"),
             tool,
             input: step.input.unwrap_or_default().into(),
@@ -307,7 +307,7 @@ impl<'a> Compiler<'a> {
 }
 
 /// The key that makes `call` impossible as the next call of `turn`, and why.
-fn contradiction(turn: &Turn, call: &Call) -> Option<(&'static str, &'static str)> {
+fn contradiction(turn: &Turn, call: &CallStep) -> Option<(&'static str, &'static str)> {
     let answered = call.card.is_some() || call.result.is_some();
     let has_text = matches!(call.expect, Expect::Ran | Expect::Failed);
     let ended = turn.mishap.is_some() || matches!(turn.ending, Ending::Error(_));
@@ -345,7 +345,7 @@ fn contradiction(turn: &Turn, call: &Call) -> Option<(&'static str, &'static str
             "this goes with a `card` or a `result`",
         ),
         (
-            call.card == Some(Answer::Refuse) && has_text,
+            call.card == Some(CardAnswer::Refuse) && has_text,
             "expect",
             "a refused call ends `denied`",
         ),

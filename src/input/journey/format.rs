@@ -57,7 +57,7 @@ pub struct Step {
     /// A check on the call's output, or on its error.
     pub output: Option<Matcher>,
     /// The call must raise a card, which gets this answer. Without it, no card may appear.
-    pub card: Option<Answer>,
+    pub card: Option<CardAnswer>,
     /// The result that the gate supplies for a client tool.
     pub result: Option<Value>,
     /// The model makes this call in one message with the call before it.
@@ -126,7 +126,7 @@ pub enum Expect {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Answer {
+pub enum CardAnswer {
     Approve,
     Refuse,
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+use super::acts::Journey;
 use super::compile::Compiler;
 use super::format::File;
 use super::placeholders::{self, NONCE};
-use super::plan::Journey;
 use crate::input::Invalid;
 use crate::input::source::{Source, check_name};
 use crate::input::yaml::{Document, child};

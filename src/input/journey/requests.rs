@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::acts::{Act, Request, Route};
 use super::compile::{Compiler, check_pointer, patch};
 use super::format::Step;
 use super::matcher::Status;
-use super::plan::{Act, Request, Route};
 use crate::input::Invalid;
 
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];

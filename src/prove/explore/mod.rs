@@ -24,7 +24,7 @@ use crate::output::{self, console};
 use crate::report::Exit;
 use crate::run::{self, Setup, Stage};
 use crate::targets::{self, Target};
-use crate::transcript::Terms;
+use crate::transcript::Criteria;
 
 const DEFAULT_CONVERSATIONS: usize = 50;
 
@@ -60,7 +60,7 @@ struct Explorer<'a> {
     options: &'a Options,
     seed: u32,
     stage: &'a Stage,
-    terms: Terms,
+    criteria: Criteria,
     started: Instant,
     begun: Cell<usize>,
     agreed: Cell<usize>,
@@ -113,7 +113,7 @@ pub fn explore(options: &Options, environment: &Environment) -> Result<Exit, Inv
                 options,
                 seed,
                 stage,
-                terms: Terms::bare(cell.clone(), golden, target.declared.has.clone()),
+                criteria: Criteria::bare(cell.clone(), golden, target.declared.has.clone()),
                 started: Instant::now(),
                 begun: Cell::new(0),
                 agreed: Cell::new(0),
@@ -153,7 +153,7 @@ impl Explorer<'_> {
     async fn work(&self) {
         while self.has_budget() {
             let number = self.begun.replace(self.begun.get() + 1);
-            let case = generate::case(&self.terms.golden, self.seed, number);
+            let case = generate::case(&self.criteria.golden, self.seed, number);
             match self.attempt(&case).await {
                 Trial::Agrees => {
                     self.agreed.update(|cases| cases + 1);
@@ -192,12 +192,12 @@ impl Explorer<'_> {
     async fn attempt(&self, case: &Case) -> Trial {
         let source = Arc::new(Source::new(
             "explored.yaml",
-            &case.journey(&self.terms.golden),
+            &case.journey(&self.criteria.golden),
         ));
         let journey = journey::parse(&source)
             .expect("a generated journey is valid")
             .remove(0);
-        let (_, mut judgements) = self.stage.play(&journey, self.terms.clone()).await;
+        let (_, mut judgements) = self.stage.play(&journey, self.criteria.clone()).await;
         let mut last = judgements.pop().expect("a trial has a judgement");
         match last.verdict {
             Verdict::Pass => Trial::Agrees,
@@ -216,7 +216,10 @@ impl Explorer<'_> {
     }
 
     fn write(&self, number: usize, case: &Case, findings: &[Finding]) -> Result<(), String> {
-        let (text, mut written) = (case.journey(&self.terms.golden), self.findings.borrow_mut());
+        let (text, mut written) = (
+            case.journey(&self.criteria.golden),
+            self.findings.borrow_mut(),
+        );
         if written.contains(&text) || written.len() == self.options.max_findings.get() {
             return Ok(());
         }

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::frames;
 use crate::input::journey::placeholders::Values;
-use crate::input::journey::{Act, Call as Step, Journey, Turn};
+use crate::input::journey::{Act, CallStep, Journey, Turn};
 use crate::json::items;
 use crate::script::prompt::Prompt;
 use crate::transcript::calls::{Call, Ledger, Outcome};
 use crate::transcript::pairing::pair;
-use crate::transcript::{Conversation, Exchange, Sent, Terms};
+use crate::transcript::{Conversation, Criteria, Exchange, Sent};
 
 pub struct Mutant {
     pub line: u32,
@@ -37,7 +37,7 @@ impl Litter {
     }
 }
 
-pub fn mutants(journey: &Journey, terms: &Terms, conversation: &Conversation) -> Vec<Mutant> {
+pub fn mutants(journey: &Journey, criteria: &Criteria, conversation: &Conversation) -> Vec<Mutant> {
     let ledger = Ledger::read(&conversation.exchanges);
     let mut values = Values::with_nonce(&conversation.nonce);
     let mut litter = Litter {
@@ -68,7 +68,7 @@ pub fn mutants(journey: &Journey, terms: &Terms, conversation: &Conversation) ->
             let pairing = pair(
                 &orders,
                 &ledger.of_act(exchange.act),
-                terms.cell.is_scripted(),
+                criteria.cell.is_scripted(),
             );
             for (step, chain) in turn.calls.iter().zip(&pairing.chains) {
                 litter.line = step.place.line;
@@ -147,7 +147,7 @@ fn of_run(litter: &mut Litter, at: usize, run: &Value) {
     }
 }
 
-fn of_call(litter: &mut Litter, step: &Step, chain: &[&Call], last: &Call) {
+fn of_call(litter: &mut Litter, step: &CallStep, chain: &[&Call], last: &Call) {
     let (tool, id) = (&step.tool, last.id.to_owned());
     // A call that was left open has its last word in the exchange that announced it.
     let settled = last.outcomes.first().filter(|_| !step.is_left_open());

@@ -14,7 +14,7 @@ use crate::output::console;
 use crate::output::escape::count;
 use crate::report::{Exit, Folder};
 use crate::run;
-use crate::transcript::{Terms, Transcript};
+use crate::transcript::{Criteria, Transcript};
 
 #[derive(clap::Args)]
 #[group(id = "mutate-options")]
@@ -80,10 +80,10 @@ fn saved(path: &Path, score: &mut Score) -> Result<(), Invalid> {
 
 impl Score {
     fn add(&mut self, journey: &Journey, mut transcript: Transcript) {
-        let Terms {
+        let Criteria {
             cell, golden, has, ..
-        } = transcript.terms;
-        transcript.terms = Terms::bare(cell, golden, has);
+        } = transcript.criteria;
+        transcript.criteria = Criteria::bare(cell, golden, has);
         let passes = judge(journey, &transcript)
             .last()
             .is_some_and(|it| it.verdict == Verdict::Pass);
@@ -92,16 +92,16 @@ impl Score {
             return;
         };
         self.transcripts += 1;
-        let (terms, original) = (&transcript.terms, attempt[0].clone());
-        for mutant in damage::mutants(journey, terms, &original) {
+        let (criteria, original) = (&transcript.criteria, attempt[0].clone());
+        for mutant in damage::mutants(journey, criteria, &original) {
             self.mutants += 1;
             attempt[0] = original.clone();
             (mutant.apply)(&mut attempt[0]);
-            if judge_attempt(journey, terms, &attempt).verdict == Verdict::Pass {
+            if judge_attempt(journey, criteria, &attempt).verdict == Verdict::Pass {
                 self.survivors += 1;
                 console::out(&format!(
                     "{}::{} still passes with {}\n{}\n     | caught by: {}\n",
-                    terms.cell.name,
+                    criteria.cell.name,
                     journey.id(),
                     mutant.damage,
                     journey.source.excerpt(mutant.line),

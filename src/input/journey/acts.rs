@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::format::{Answer, Expect, Key, Mishap};
+use super::format::{CardAnswer, Expect, Key, Mishap};
 use super::matcher::{Matcher, Status};
 use crate::input::cells::Harness;
 use crate::input::needs::{Needs, Release};
@@ -62,7 +62,7 @@ pub struct Turn {
     pub rebuild: bool,
     pub revision: Option<String>,
     pub key: Option<Key>,
-    pub calls: Vec<Call>,
+    pub calls: Vec<CallStep>,
     pub mishap: Option<Mishap>,
     pub ending: Ending,
     pub checks: Vec<(Subject, Expectation)>,
@@ -97,14 +97,14 @@ pub struct Expectation {
 }
 
 #[derive(Debug)]
-pub struct Call {
+pub struct CallStep {
     /// The place of `expect`.
     pub place: Place,
     pub tool: String,
     pub input: Value,
     pub expect: Expect,
     pub output: Option<Expectation>,
-    pub card: Option<Answer>,
+    pub card: Option<CardAnswer>,
     pub result: Option<Box<Value>>,
     pub parallel: bool,
     /// These two take effect with the call's answer.
@@ -186,7 +186,7 @@ impl Turn {
 
     /// Whether the turn is meant to end paused.
     pub fn pauses(&self) -> bool {
-        self.calls.iter().any(Call::is_left_open)
+        self.calls.iter().any(CallStep::is_left_open)
     }
 
     fn check_ids(&self) -> Vec<String> {
@@ -219,7 +219,7 @@ impl Turn {
     }
 }
 
-impl Call {
+impl CallStep {
     pub fn is_left_open(&self) -> bool {
         matches!(self.expect, Expect::Asks | Expect::Waits)
     }

@@ -10,9 +10,9 @@ use crate::input::needs::{Need, Needs};
 use crate::input::suite::{self, Suite};
 use crate::input::{Invalid, suggest};
 use crate::judge::Verdict;
-use crate::report::{Aside, Subject};
+use crate::report::{NotRun, Subject};
 use crate::targets::Declared;
-use crate::transcript::Terms;
+use crate::transcript::Criteria;
 
 const DEFAULT_REAL_CELL: &str = "C3";
 
@@ -21,7 +21,7 @@ pub struct Trial {
     pub cell: Arc<Cell>,
     pub journey: Arc<Journey>,
     /// Why it will not run.
-    pub aside: Option<Aside>,
+    pub not_run: Option<NotRun>,
 }
 
 impl Trial {
@@ -35,18 +35,18 @@ impl Trial {
     }
 
     pub fn is_skipped(&self) -> bool {
-        self.aside
+        self.not_run
             .as_ref()
-            .is_some_and(|aside| aside.verdict == Verdict::Skipped)
+            .is_some_and(|not_run| not_run.verdict == Verdict::Skipped)
     }
 
     /// What the trial is judged against.
-    pub fn terms(
+    pub fn criteria(
         &self,
         suite: &Suite,
         declared: &Declared,
         options: &Options,
-    ) -> Result<Terms, Invalid> {
+    ) -> Result<Criteria, Invalid> {
         let known = suite.known.iter().filter(|entry| {
             declared.is_real()
                 && entry.names(&self.journey)
@@ -54,7 +54,7 @@ impl Trial {
         });
         let snapshots =
             suite::read_snapshots(suite.snapshots.as_deref(), self.cell.harness, &self.journey)?;
-        Ok(Terms {
+        Ok(Criteria {
             cell: self.cell.clone(),
             golden: suite.golden.clone(),
             has: has(&self.cell, declared),
@@ -67,7 +67,11 @@ impl Trial {
 }
 
 /// Every selected journey on every cell that runs or is shown as skipped, the longest first.
-pub fn plan(suite: &Suite, declared: &Declared, options: &Options) -> Result<Vec<Trial>, Invalid> {
+pub fn select(
+    suite: &Suite,
+    declared: &Declared,
+    options: &Options,
+) -> Result<Vec<Trial>, Invalid> {
     let journeys = select_journeys(suite, &options.only)?;
     let required = options.required();
     let mut trials = Vec::new();
@@ -75,8 +79,8 @@ pub fn plan(suite: &Suite, declared: &Declared, options: &Options) -> Result<Vec
         let (cell, has) = (Arc::new(cell.clone()), has(&cell, declared));
         for journey in &journeys {
             let skip = inapplicable(journey, &cell).or_else(|| idle.clone());
-            let aside = match skip {
-                Some(reason) => Some(Aside {
+            let not_run = match skip {
+                Some(reason) => Some(NotRun {
                     verdict: Verdict::Skipped,
                     reason,
                 }),
@@ -85,11 +89,11 @@ pub fn plan(suite: &Suite, declared: &Declared, options: &Options) -> Result<Vec
             trials.push(Trial {
                 cell: cell.clone(),
                 journey: (*journey).clone(),
-                aside,
+                not_run,
             });
         }
     }
-    trials.sort_by_key(|trial| Reverse(trial.aside.is_none().then(|| invokes(&trial.journey))));
+    trials.sort_by_key(|trial| Reverse(trial.not_run.is_none().then(|| invokes(&trial.journey))));
     Ok(trials)
 }
 
@@ -107,7 +111,7 @@ pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
     ))
 }
 
-fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<Aside> {
+fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<NotRun> {
     let too_old = journey
         .since
         .filter(|since| declared.release.is_none_or(|own| own < *since));
@@ -126,7 +130,7 @@ fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) 
     } else {
         Verdict::Skipped
     };
-    Some(Aside { verdict, reason })
+    Some(NotRun { verdict, reason })
 }
 
 fn has(cell: &Cell, declared: &Declared) -> Needs {
@@ -137,7 +141,7 @@ fn has(cell: &Cell, declared: &Declared) -> Needs {
 /// How many invokes reach the runner, which is where a trial's time goes.
 fn invokes(journey: &Journey) -> usize {
     let answered =
-        |call: &&crate::input::journey::Call| call.card.is_some() || call.result.is_some();
+        |call: &&crate::input::journey::CallStep| call.card.is_some() || call.result.is_some();
     let turns = journey
         .turns()
         .map(|turn| 1 + turn.calls.iter().filter(answered).count());

@@ -28,22 +28,23 @@ pub struct Subject {
 
 /// Why a trial, or the rest of its repetitions, did not run.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Aside {
+pub struct NotRun {
     pub verdict: Verdict,
     pub reason: String,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Outcome {
+pub struct TrialResult {
     pub subject: Subject,
-    pub aside: Option<Aside>,
+    #[serde(rename = "aside")]
+    pub not_run: Option<NotRun>,
     /// One for each repetition. A saved run holds the transcripts in their place.
     #[serde(skip)]
-    pub played: Vec<Played>,
+    pub played: Vec<Repetition>,
 }
 
 /// What the reports need of one repetition. The transcript itself is on disk by now.
-pub struct Played {
+pub struct Repetition {
     pub source: Arc<Source>,
     pub about: String,
     pub verdict: Verdict,
@@ -95,22 +96,22 @@ impl Subject {
     }
 }
 
-impl Aside {
+impl NotRun {
     pub fn is_pending(&self) -> bool {
         self.reason == PENDING
     }
 }
 
-impl Outcome {
+impl TrialResult {
     /// A trial that has not run yet counts as blocked, so that no crash can turn it green.
-    pub fn pending(subject: Subject, aside: Option<Aside>) -> Self {
-        let pending = || Aside {
+    pub fn pending(subject: Subject, not_run: Option<NotRun>) -> Self {
+        let pending = || NotRun {
             verdict: Verdict::Blocked,
             reason: PENDING.into(),
         };
         Self {
             subject,
-            aside: Some(aside.unwrap_or_else(pending)),
+            not_run: Some(not_run.unwrap_or_else(pending)),
             played: Vec::new(),
         }
     }
@@ -118,13 +119,13 @@ impl Outcome {
     pub fn verdict(&self) -> Verdict {
         let played = self.played.iter().map(|played| played.verdict);
         played
-            .chain(self.aside.iter().map(|aside| aside.verdict))
+            .chain(self.not_run.iter().map(|not_run| not_run.verdict))
             .max()
             .unwrap_or(Verdict::Blocked)
     }
 
     /// The repetition that gave the verdict.
-    pub fn decisive(&self) -> Option<&Played> {
+    pub fn decisive(&self) -> Option<&Repetition> {
         self.played
             .iter()
             .find(|played| played.verdict == self.verdict())
@@ -145,9 +146,9 @@ impl Outcome {
     pub fn why(&self) -> String {
         let Some(played) = self.decisive() else {
             return self
-                .aside
+                .not_run
                 .as_ref()
-                .map(|aside| brief(&aside.reason, 1000))
+                .map(|not_run| brief(&not_run.reason, 1000))
                 .unwrap_or_default();
         };
         match played.findings().first() {
@@ -164,7 +165,7 @@ impl Outcome {
     }
 }
 
-impl Played {
+impl Repetition {
     pub fn new(journey: &Journey, transcript: &Transcript, judgements: Vec<Judgement>) -> Self {
         let conversations = transcript
             .attempts
@@ -206,7 +207,7 @@ impl Played {
             checks_held: last.held.len(),
             unseen: last.unseen.clone(),
             mended: last.mended.clone(),
-            decisions: table::rows(journey, &transcript.terms, last),
+            decisions: table::rows(journey, &transcript.criteria, last),
             millis: exchanges.map(|exchange| exchange.millis).sum(),
         }
     }
