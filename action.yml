@@ -50,7 +50,7 @@ runs:
         echo "key=agenta-gate-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-${sum%% *}" >> "$GITHUB_OUTPUT"
 
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/agenta-gate
         key: ${{ steps.prepare.outputs.key }}
@@ -67,7 +67,7 @@ runs:
 
     # Saved before the run, because a job that fails saves no cache at its end.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/agenta-gate
         key: ${{ steps.prepare.outputs.key }}
@@ -96,7 +96,7 @@ runs:
 
     - name: Upload the run folder
       if: always() && steps.gate.outputs.runs-dir != ''
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact-name }}
         path: ${{ steps.gate.outputs.runs-dir }}
