@@ -108,15 +108,31 @@ fn results_and_summary_have_the_shape_of_agentas_gate() {
             .count()
             .to_string()
     };
-    for (attribute, tag, number) in [
-        ("tests", "testcase", "10"),
-        ("failures", "failure", "4"),
-        ("skipped", "skipped", "5"),
-    ] {
+    let root = document.root_element();
+    for (attribute, tag, number) in [("tests", "testcase", "10"), ("failures", "failure", "4")] {
         assert_eq!(
-            (document.root_element().attribute(attribute), &*count(tag)),
+            (root.attribute(attribute), &*count(tag)),
             (Some(number), number)
         );
+    }
+    assert_eq!(count("skipped"), "5");
+
+    // What Jenkins' junit-10.xsd allows on the elements that we write.
+    for element in document.descendants().filter(|node| node.is_element()) {
+        let allowed = match element.tag_name().name() {
+            "testsuites" => "name time tests failures errors",
+            "testsuite" => "name time tests failures errors skipped timestamp",
+            "testcase" => "name time classname",
+            "failure" | "error" | "skipped" => "type message",
+            "properties" | "property" => "name value",
+            other => panic!("<{other}> in {junit}"),
+        };
+        for attribute in element.attributes() {
+            assert!(
+                allowed.split(' ').any(|name| name == attribute.name()),
+                "{element:?}"
+            );
+        }
     }
 }
 
