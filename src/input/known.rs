@@ -44,10 +44,10 @@ impl Known {
     }
 
     /// A target that declares no release could be any of them.
-    pub fn holds_for(&self, release: Option<Release>, has: &Needs) -> bool {
-        let affected = |release| {
-            self.since.is_none_or(|since| since <= release)
-                && self.fixed.is_none_or(|fixed| release < fixed)
+    pub fn holds_for(&self, release: Option<&Release>, has: &Needs) -> bool {
+        let affected = |release: &Release| {
+            let reached = |first| release.is_at_least(first);
+            self.since.as_ref().is_none_or(reached) && !self.fixed.as_ref().is_some_and(reached)
         };
         release.is_none_or(affected) && self.unless.is_disjoint(has)
     }

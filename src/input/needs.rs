@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use clap::ValueEnum;
 use schemars::JsonSchema;
+use semver::{Prerelease, Version};
 use serde::{Deserialize, Serialize};
 
 #[derive(
@@ -56,11 +57,11 @@ impl Need {
 
     /// This need, and those that a target has by having it.
     pub fn with_implied(self) -> impl Iterator<Item = Self> {
-        let stored = [Self::KeptDirectory, Self::WarmSessions];
-        stored
-            .into_iter()
-            .filter(move |_| self == Self::Store)
-            .chain([self])
+        let implied: &[Self] = match self {
+            Self::Store => &[Self::KeptDirectory, Self::WarmSessions],
+            _ => &[],
+        };
+        implied.iter().copied().chain([self])
     }
 
     /// What is missing, and how a target gets it.
@@ -88,35 +89,42 @@ impl fmt::Display for Need {
 
 pub type Needs = BTreeSet<Need>;
 
-/// An Agenta version, such as `v0.113.0`.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+/// An Agenta version, such as `v0.113.0` or `v0.114.0-rc.1`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
-pub struct Release([u32; 3]);
+pub struct Release(Version);
+
+impl Release {
+    /// Whether this release has what came with `first`: a promise, a defect or a fix.
+    ///
+    /// A candidate is tested in order to become its release, so it is held to that release's
+    /// promises and is not excused what that release fixes. Only a `first` that is itself a
+    /// candidate tells one candidate from another.
+    pub fn is_at_least(&self, first: &Self) -> bool {
+        let mut own = self.0.clone();
+        if first.0.pre.is_empty() {
+            own.pre = Prerelease::EMPTY;
+        }
+        own.cmp_precedence(&first.0).is_ge()
+    }
+}
 
 impl FromStr for Release {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text
-            .strip_prefix('v')
-            .unwrap_or(text)
-            .split('.')
-            .map(|part| part.parse().ok());
-        let numbers = parts
-            .collect::<Option<Vec<u32>>>()
-            .and_then(|parts| parts.try_into().ok());
-        numbers
-            .map(Self)
-            .ok_or_else(|| format!("`{text}` is not a release such as v0.113.0"))
+        match Version::parse(text.strip_prefix('v').unwrap_or(text)) {
+            Ok(version) => Ok(Self(version)),
+            Err(_) => Err(format!(
+                "`{text}` is not a release such as v0.113.0 or v0.114.0-rc.1"
+            )),
+        }
     }
 }
 
 impl fmt::Display for Release {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let [major, minor, patch] = self.0;
-        write!(formatter, "v{major}.{minor}.{patch}")
+        write!(formatter, "v{}", self.0)
     }
 }
 
@@ -131,5 +139,35 @@ impl TryFrom<String> for Release {
 impl From<Release> for String {
     fn from(release: Release) -> Self {
         release.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_candidate_has_what_its_release_has() {
+        for (own, first, expected) in [
+            ("v0.113.0", "0.113.0", true),
+            ("v0.99.0", "v0.113.0", false),
+            ("v0.113.10", "v0.113.9", true),
+            ("v0.114.0-rc.1", "v0.113.0", true),
+            ("v0.114.0-rc.1", "v0.114.0", true),
+            ("v0.114.0-rc.1", "v0.114.1", false),
+            ("v0.114.0-rc.2", "v0.114.0-rc.10", false),
+            ("v0.114.0", "v0.114.0-rc.2", true),
+            ("v0.114.0+a", "v0.114.0+b", true),
+        ] {
+            let [own, first] = [own, first].map(|text| text.parse::<Release>().unwrap());
+            assert_eq!(own.is_at_least(&first), expected, "{own} and {first}");
+        }
+    }
+
+    #[test]
+    fn other_tags_are_not_releases() {
+        for tag in ["", "latest", "v0.113", "pr-12-abc", "v0.113.0.1"] {
+            assert!(tag.parse::<Release>().is_err(), "{tag}");
+        }
     }
 }

@@ -151,7 +151,10 @@ fn targets_of(journey: &Journey, reference: &Rehearsal) -> String {
         .needs
         .iter()
         .filter(|it| it.is_declarable() || **it == Need::RunHop);
-    let since = journey.since.map(|since| format!("{since} or newer"));
+    let since = journey
+        .since
+        .as_ref()
+        .map(|since| format!("{since} or newer"));
     let with: Vec<_> = declared
         .map(|need| markdown(&need.to_string()))
         .chain(since)

@@ -50,7 +50,7 @@ impl Trial {
         let known = suite.known.iter().filter(|entry| {
             declared.is_real()
                 && entry.names(&self.journey)
-                && entry.holds_for(declared.release, &declared.has)
+                && entry.holds_for(declared.release.as_ref(), &declared.has)
         });
         let snapshots =
             suite::read_snapshots(suite.snapshots.as_deref(), self.cell.harness, &self.journey)?;
@@ -112,9 +112,12 @@ pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
 }
 
 fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<NotRun> {
-    let too_old = journey
-        .since
-        .filter(|since| declared.release.is_none_or(|own| own < *since));
+    let too_old = journey.since.as_ref().filter(|since| {
+        declared
+            .release
+            .as_ref()
+            .is_none_or(|own| !own.is_at_least(since))
+    });
     let lacking = journey
         .needs
         .difference(has)

@@ -91,6 +91,7 @@ impl Access {
         variables.extend(
             declared
                 .release
+                .as_ref()
                 .map(|release| ("GATE_RELEASE", release.to_string())),
         );
         variables

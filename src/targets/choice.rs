@@ -90,7 +90,9 @@ fn containers(options: &Options) -> Result<Target, Invalid> {
         return Err(format!("{flag} is for a live deployment, not --target containers").into());
     }
     Ok(Target::containers(
-        options.containers.settings(options.release, options.wait)?,
+        options
+            .containers
+            .settings(options.release.clone(), options.wait)?,
     ))
 }
 
@@ -152,7 +154,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
     let declared = Declared {
         label,
         has,
-        release: options.release,
+        release: options.release.clone(),
     };
     Ok(Target {
         declared,

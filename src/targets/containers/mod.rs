@@ -43,7 +43,7 @@ impl Settings {
         Declared {
             label: self.images.label(),
             has: stored.chain(always).collect(),
-            release: self.release,
+            release: self.release.clone(),
         }
     }
 
