@@ -1,9 +1,13 @@
 //! A whole run: plan the trials, make the target ready, run them, and report.
 
 mod harness;
+mod libtest;
 mod options;
+mod player;
 mod preflight;
 mod replay;
+mod schedule;
+mod selection;
 mod session;
 mod signals;
 mod stage;

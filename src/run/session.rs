@@ -27,7 +27,7 @@ pub struct Setup<'a> {
     provider_keys: BTreeMap<String, String>,
     custom_slug: String,
     keep_on_failure: bool,
-    pub probes: bool,
+    probes: bool,
 }
 
 #[derive(Default)]
@@ -106,6 +106,9 @@ impl<'a> Setup<'a> {
         trials: &[Trial],
         environment: &Environment,
     ) -> Result<Self, Invalid> {
+        if environment.is_nextest() {
+            target.allow_a_process_per_trial()?;
+        }
         let mut cells: Vec<(Arc<Cell>, bool)> = Vec::new();
         for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.not_run.is_none()) {
             match cells.iter_mut().find(|(own, _)| own.name == cell.name) {
@@ -129,7 +132,8 @@ impl<'a> Setup<'a> {
             provider_keys,
             custom_slug: options.custom_slug.clone().unwrap_or_default(),
             keep_on_failure: options.keep_on_failure,
-            probes: !target.is_in_process(),
+            // With a process for each trial, probes would double the conversations.
+            probes: !target.is_in_process() && !environment.is_nextest(),
         })
     }
 

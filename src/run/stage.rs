@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use futures_util::future::join_all;
 use serde_json::json;
 
+use super::schedule::Place;
 use crate::drive::client::{ATTEMPTS, Client, Network, Root};
 use crate::drive::conversation::Driver;
 use crate::drive::leftovers::Leftovers;
@@ -99,46 +100,58 @@ impl Stage {
         Ok(())
     }
 
-    /// Drives and judges a trial, again while an attempt shows nothing about the product.
+    /// Plays a journey that competes with no other for a place.
     pub async fn play(
         &self,
         journey: &Journey,
         criteria: Criteria,
     ) -> (Transcript, Vec<Judgement>) {
+        self.play_at(&mut Place::private(), journey, criteria).await
+    }
+
+    /// Drives and judges a trial, again while an attempt shows nothing about the product.
+    pub async fn play_at(
+        &self,
+        place: &mut Place,
+        journey: &Journey,
+        criteria: Criteria,
+    ) -> (Transcript, Vec<Judgement>) {
         let (mut attempts, mut judgements) = (Vec::new(), Vec::new());
         loop {
-            let copies = (0..journey.conversations).map(|_| self.converse(journey, &criteria.cell));
-            let (attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
-            let judgement = judge_attempt(journey, &criteria, &attempt);
-            let keep = self.keep_on_failure && judgement.verdict == Verdict::Fail;
-            join_all(
-                leftovers
-                    .into_iter()
-                    .map(|leftovers| self.tidy(leftovers, keep)),
-            )
-            .await;
-
-            let exchanges = attempt
-                .iter()
-                .flat_map(|conversation| &conversation.exchanges);
-            let retry_after = exchanges
-                .filter_map(|exchange| exchange.response.retry_after)
-                .max();
+            let (attempt, judgement) = self.attempt(place, journey, &criteria).await;
+            let retry_after = longest_retry_after(&attempt);
             let again = judgement.deserves_retry() && attempts.len() + 1 < ATTEMPTS;
             attempts.push(attempt);
             judgements.push(judgement);
             if !again || !self.client().pause(attempts.len(), retry_after).await {
-                let (source, case) = (journey.source.clone(), journey.case.clone());
-                let transcript = Transcript {
-                    format: FORMAT,
-                    journey: source,
-                    case,
-                    criteria,
-                    attempts,
-                };
-                return (transcript, judgements);
+                break;
             }
         }
+        let transcript = Transcript {
+            format: FORMAT,
+            journey: journey.source.clone(),
+            case: journey.case.clone(),
+            criteria,
+            attempts,
+        };
+        (transcript, judgements)
+    }
+
+    async fn attempt(
+        &self,
+        place: &mut Place,
+        journey: &Journey,
+        criteria: &Criteria,
+    ) -> (Vec<Conversation>, Judgement) {
+        place.take().await;
+        let copies = (0..journey.conversations).map(|_| self.converse(journey, &criteria.cell));
+        let (attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
+        place.leave();
+
+        let judgement = judge_attempt(journey, criteria, &attempt);
+        let keep = self.keep_on_failure && judgement.verdict == Verdict::Fail;
+        join_all(leftovers.into_iter().map(|left| self.tidy(left, keep))).await;
+        (attempt, judgement)
     }
 
     pub async fn converse(&self, journey: &Journey, cell: &Cell) -> (Conversation, Leftovers) {
@@ -202,4 +215,9 @@ impl Stage {
         );
         notices
     }
+}
+
+fn longest_retry_after(attempt: &[Conversation]) -> Option<u64> {
+    let exchanges = attempt.iter().flat_map(|it| &it.exchanges);
+    exchanges.filter_map(|it| it.response.retry_after).max()
 }

@@ -22,6 +22,8 @@ pub struct Trial {
     pub journey: Arc<Journey>,
     /// Why it will not run.
     pub not_run: Option<NotRun>,
+    /// It disturbs the deployment, so it runs when all the others have ended.
+    pub runs_alone: bool,
 }
 
 impl Trial {
@@ -90,6 +92,7 @@ pub fn select(
                 cell: cell.clone(),
                 journey: (*journey).clone(),
                 not_run,
+                runs_alone: false,
             });
         }
     }

@@ -1,0 +1,87 @@
+//! Behaves as any Rust test binary: its filters, its list and its output formats.
+
+use std::io::IsTerminal;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use libtest_mimic::{Arguments, ColorSetting, Completion, Failed, FormatSetting};
+use tokio::sync::oneshot;
+
+use super::options::Libtest;
+use super::{Options, Trial};
+use crate::input::environment::Environment;
+use crate::judge::Verdict;
+use crate::output::console;
+
+/// A trial's name, and its verdict when it has one.
+pub type Awaited = (String, oneshot::Receiver<Verdict>);
+
+impl Libtest {
+    /// Whether the gate prints its own line for each trial, in place of libtest's output.
+    pub fn has_own_lines(&self) -> bool {
+        !self.quiet && self.format.unwrap_or_default() == FormatSetting::Pretty
+    }
+
+    pub fn wants_colour(&self, environment: &Environment) -> bool {
+        match self.color.unwrap_or_default() {
+            ColorSetting::Always => true,
+            ColorSetting::Never => false,
+            ColorSetting::Auto => {
+                std::io::stdout().is_terminal() && environment.get("NO_COLOR").is_none()
+            }
+        }
+    }
+}
+
+/// Applies libtest's filters, of which libtest-mimic itself takes only one.
+pub fn retain_filtered(trials: &mut Vec<Trial>, options: &Options) {
+    let with_filter = |filter: Option<&String>| Arguments {
+        filter: filter.cloned(),
+        exact: options.libtest.exact,
+        skip: options.libtest.skip.clone(),
+        ignored: options.libtest.ignored,
+        ..Arguments::default()
+    };
+    let mut filters: Vec<_> = options.filters.iter().map(Some).map(with_filter).collect();
+    if filters.is_empty() {
+        filters.push(with_filter(None));
+    }
+    trials.retain(|trial| {
+        let test = libtest_mimic::Trial::test(trial.subject().to_string(), || Ok(()));
+        let test = test.with_ignored_flag(trial.is_skipped());
+        filters.iter().any(|filter| !filter.is_filtered_out(&test))
+    });
+}
+
+pub fn list(trials: &[Trial]) {
+    for trial in trials {
+        console::out(&format!("{}: test", trial.subject()));
+    }
+}
+
+/// Shows each trial as a test that ends when its verdict arrives.
+pub fn follow(trials: Vec<Awaited>, options: &Options) {
+    let libtest = &options.libtest;
+    let mut arguments = Arguments {
+        test_threads: Some(options.test_threads.get().min(trials.len())),
+        format: libtest.format,
+        quiet: libtest.quiet,
+        color: libtest.color,
+        ..Arguments::default()
+    };
+    // libtest has no word for `known` or `blocked`.
+    if libtest.has_own_lines() {
+        arguments.quiet = true;
+        arguments.logfile = Some("/dev/null".into());
+    }
+    let mut tests = Vec::new();
+    for (name, verdict) in trials {
+        let wait = move || match verdict.blocking_recv() {
+            Ok(Verdict::Pass) => Ok(Completion::Completed),
+            Ok(Verdict::Skipped | Verdict::Known) => Ok(Completion::ignored()),
+            Ok(Verdict::Blocked | Verdict::Fail) | Err(_) => Err(Failed::without_message()),
+        };
+        tests.push(libtest_mimic::Trial::ignorable_test(name, wait));
+    }
+    // It panics when its output is closed. The verdicts, not its count, decide the exit code.
+    let _ = catch_unwind(AssertUnwindSafe(|| libtest_mimic::run(&arguments, tests)));
+}

@@ -1,0 +1,108 @@
+//! Plays one trial in an open session, and saves what it showed.
+
+use std::sync::{Mutex, PoisonError};
+
+use tokio_util::sync::CancellationToken;
+
+use super::schedule::Place;
+use super::{Options, Session, Trial};
+use crate::input::snapshots;
+use crate::input::suite::Suite;
+use crate::judge::{Judgement, Verdict};
+use crate::output;
+use crate::report::{Folder, NotRun, Repetition, TrialResult};
+use crate::targets::Declared;
+
+/// What the trials share.
+pub struct Player {
+    pub options: Options,
+    pub suite: Suite,
+    pub declared: Declared,
+    pub session: Session,
+    pub folder: Folder,
+    pub stop: CancellationToken,
+    /// The files that could not be saved.
+    pub troubles: Mutex<Vec<String>>,
+}
+
+impl Player {
+    pub async fn play(&self, trial: &Trial, mut place: Place) -> TrialResult {
+        let mut result = TrialResult {
+            subject: trial.subject(),
+            not_run: trial.not_run.clone(),
+            played: Vec::new(),
+        };
+        if trial.not_run.is_some() {
+            return result;
+        }
+        for repetition in 1..=self.options.repeat {
+            place.take().await;
+            match self.play_once(trial, repetition, &mut place).await {
+                Ok(played) => result.played.push(played),
+                Err(reason) => {
+                    result.not_run = Some(NotRun {
+                        verdict: Verdict::Blocked,
+                        reason,
+                    });
+                }
+            }
+        }
+        result.played.shrink_to_fit();
+        result
+    }
+
+    /// The error says why the trial is blocked.
+    async fn play_once(
+        &self,
+        trial: &Trial,
+        repetition: u16,
+        place: &mut Place,
+    ) -> Result<Repetition, String> {
+        let stage = self.session.stage(&trial.cell)?;
+        if self.stop.is_cancelled() {
+            return Err("the run was interrupted".to_owned());
+        }
+        let criteria = trial
+            .criteria(&self.suite, &self.declared, &self.options)
+            .map_err(|error| error.0)?;
+        if let Some(loss) = self.session.loss(false).await {
+            return Err(loss);
+        }
+
+        let (transcript, judgements) = stage.play_at(place, &trial.journey, criteria).await;
+        let last = judgements.last().expect("a trial has at least one attempt");
+        if let Some(loss) = self.session.loss(last.verdict != Verdict::Pass).await {
+            return Err(loss);
+        }
+
+        let subject = trial.subject();
+        self.note(
+            self.folder
+                .save_transcript(&subject, repetition, &transcript),
+        );
+        self.note(self.offer_snapshots(trial, last));
+        Ok(Repetition::new(&trial.journey, &transcript, judgements))
+    }
+
+    fn note(&self, saved: Result<(), String>) {
+        if let Err(trouble) = saved {
+            let mut troubles = self.troubles.lock().unwrap_or_else(PoisonError::into_inner);
+            troubles.push(trouble);
+        }
+    }
+
+    /// Leaves a `.snap.new` beside each snapshot that differs, and none beside one that matches.
+    fn offer_snapshots(&self, trial: &Trial, judgement: &Judgement) -> Result<(), String> {
+        // The built-in snapshots cannot be replaced, so theirs go with the reports.
+        let fallback = || self.folder.path.join("snapshots");
+        let folder = self.suite.snapshots.clone().unwrap_or_else(fallback);
+        for (view, new) in &judgement.snapshots {
+            let pending = folder.join(view.file(trial.cell.harness, &trial.journey) + ".new");
+            match new {
+                Some(new) => output::write(&pending, &snapshots::file_text(*view, new))?,
+                None => drop(std::fs::remove_file(pending)),
+            }
+        }
+        Ok(())
+    }
+}
