@@ -1,6 +1,6 @@
 //! A conversation's tool calls, each gathered from all the frames that mention it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -37,8 +37,8 @@ pub enum Outcome<'a> {
 #[derive(Default)]
 pub struct Ledger<'a> {
     pub calls: Vec<Call<'a>>,
-    /// Frames about a call that was never announced.
-    pub orphans: Vec<(usize, &'a Value)>,
+    /// The exchanges with a prompt. Each starts a message, which the others resume.
+    prompts: Vec<usize>,
     latest: HashMap<&'a str, usize>,
 }
 
@@ -46,6 +46,9 @@ impl<'a> Ledger<'a> {
     pub fn read(exchanges: &'a [Exchange]) -> Self {
         let mut ledger = Self::default();
         for (at, exchange) in exchanges.iter().enumerate() {
+            if exchange.invoke().is_some_and(|it| it.prompt.is_some()) {
+                ledger.prompts.push(at);
+            }
             for answer in exchange.invoke().iter().flat_map(|invoke| &invoke.answers) {
                 if let Answer::Card { call, approved } = answer
                     && let Some(&index) = ledger.latest.get(call.as_str())
@@ -62,6 +65,17 @@ impl<'a> Ledger<'a> {
 
     pub fn of_act(&self, act: usize) -> Vec<&Call<'a>> {
         self.calls.iter().filter(|call| call.act == act).collect()
+    }
+
+    /// The ids of the calls that are already in the message which exchange `at` resumes.
+    pub fn resumed_at(&self, at: usize) -> HashSet<&'a str> {
+        let start = self.prompts.iter().rfind(|prompt| **prompt <= at);
+        let earlier = *start.unwrap_or(&0)..at;
+        self.calls
+            .iter()
+            .filter(|call| call.announced.iter().any(|when| earlier.contains(when)))
+            .map(|call| call.id)
+            .collect()
     }
 
     fn note(&mut self, at: usize, act: usize, frame: &'a Value) {
@@ -81,7 +95,7 @@ impl<'a> Ledger<'a> {
         let index = match self.latest.get(id) {
             Some(&index) if !reused(&self.calls[index]) => index,
             _ if announces => self.open(id, at, act),
-            _ => return self.orphans.push((at, frame)),
+            _ => return,
         };
         let call = &mut self.calls[index];
         if announces {

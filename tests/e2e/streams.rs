@@ -65,13 +65,15 @@ fn the_harmless_variety_passes() {
         frames.insert(call, partial);
         let free = [
             json!({"type": "data-brand-new", "data": {"a": [1]}}),
+            json!({"type": "reasoning-start", "id": "r"}),
             json!({"type": "reasoning-delta", "id": "r", "delta": "hm 🙂"}),
             json!({"type": "file", "url": "data:,x", "mediaType": "text/plain"}),
         ];
-        let mixed: Vec<_> = frames
-            .into_iter()
-            .flat_map(|frame| [&free[..], &[frame]].concat())
-            .collect();
+        let mut mixed = vec![frames.remove(0)];
+        for frame in frames {
+            mixed.extend(free.clone());
+            mixed.push(frame);
+        }
         let text = sse(&mixed)
             .text()
             .replace("data: ", ": keepalive\n\ndata:")
@@ -84,7 +86,11 @@ fn the_harmless_variety_passes() {
 #[test]
 fn each_malformation_fails_with_its_name() {
     type Edit = fn(&mut Vec<Value>);
-    let edits: [(Edit, &str); 11] = [
+    let edits: [(Edit, &str); 12] = [
+        (
+            |it| it.retain(|frame| frame["type"] != "text-start"),
+            "a text-delta frame for no open text",
+        ),
         (|it| drop(it.pop()), "not exactly one finish frame"),
         (|it| drop(it.remove(0)), "not exactly one start frame"),
         (

@@ -1,0 +1,94 @@
+//! Whether a stream is well formed, whatever the journey says.
+//!
+//! `schema` and `client` refuse what the AI SDK's client throws on, and nothing else.
+//! The rules here go further: they refuse what that client would show as a finished answer.
+
+mod client;
+#[cfg(test)]
+mod differential;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+use serde_json::Value;
+
+use crate::json;
+use crate::output::escape::brief;
+use crate::transcript::calls::Ledger;
+use crate::transcript::{DONE, Response};
+
+/// What was seen, and the evidence.
+type Fault = (String, String);
+
+/// The first thing wrong with `response`, which is exchange `at` of the ledger's conversation.
+pub fn fault(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
+    if !response.is_stream() {
+        let seen = format!("not a stream but {:?}", brief(&response.content_type, 60));
+        return Some((seen, response.message()));
+    }
+    let frames = &response.frames;
+    if response.broke.is_some() {
+        return Some((response.outcome(), format!("after {} frames", frames.len())));
+    }
+    if let Some(fault) = schema::fault(frames) {
+        return Some(fault);
+    }
+    if let Some(seen) = out_of_order(frames) {
+        return Some((seen.to_owned(), String::new()));
+    }
+    if let Some(fault) = client::fault(frames, ledger.resumed_at(at)) {
+        return Some(fault);
+    }
+    unaccounted(response, ledger, at)
+}
+
+/// A message lies between one `start` and one `finish`. Only remarks on it may stand outside.
+fn out_of_order(frames: &[Value]) -> Option<&'static str> {
+    let Some(done) = frames.iter().position(|frame| frame == DONE) else {
+        return Some("a stream cut before [DONE]");
+    };
+    if done + 1 < frames.len() {
+        return Some("a frame after [DONE]");
+    }
+    let kinds: Vec<_> = frames[..done]
+        .iter()
+        .map(|frame| json::text(&frame["type"]))
+        .filter(|kind| !kind.starts_with("data-") && *kind != "message-metadata")
+        .collect();
+    let count = |kind| kinds.iter().filter(|own| **own == kind).count();
+    if count("start") != 1 {
+        return Some("not exactly one start frame");
+    }
+    if count("finish") != 1 {
+        return Some("not exactly one finish frame");
+    }
+    match kinds.as_slice() {
+        ["start", .., "finish"] => None,
+        ["start", ..] => Some("a frame after finish"),
+        _ => Some("a frame before start"),
+    }
+}
+
+/// Results and pauses that do not fit the calls.
+fn unaccounted(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
+    let finished = response.finish_reason() == Some("stop") && response.errors().is_empty();
+    for call in &ledger.calls {
+        let ends_again = call.outcomes.iter().skip(1).any(|(when, _)| *when == at);
+        let has_ended = call.outcomes.iter().any(|(when, _)| *when <= at);
+        let seen = if ends_again {
+            "two final outcomes for one call"
+        } else if has_ended && call.cards.contains(&at) {
+            "an outcome for a call whose card is still open"
+        } else if finished && call.is_pending_at(at) {
+            "a finish with a call still open"
+        } else {
+            continue;
+        };
+        return Some((seen.into(), format!("{} {}", call.name, call.input)));
+    }
+    let is_waiting = ledger.calls.iter().any(|call| call.is_pending_at(at));
+    if response.is_paused() && !is_waiting {
+        return Some(("a pause with nothing to answer".into(), String::new()));
+    }
+    None
+}
