@@ -76,6 +76,7 @@ fn execute(
             return Ok(Exit::Blocked);
         }
     };
+    report.notices.clone_from(&suite.notices);
     let own_lines = options.libtest.has_own_lines();
     let progress = Progress::begin(&report, suite.origin.as_deref(), own_lines);
     let session = runtime.block_on(setup.open(&folder.path.join("logs"), &stop));
@@ -145,7 +146,7 @@ async fn close(player: &mut Player, report: &mut Report) {
         .troubles
         .append(troubles.unwrap_or_else(PoisonError::into_inner));
     report.troubles.extend(closing.troubles);
-    report.notices = closing.notices;
+    report.notices.extend(closing.notices);
     report.conversations = closing.conversations;
     report.cut_short = player.stop.is_cancelled();
 }

@@ -95,7 +95,8 @@ impl Player {
     fn offer_snapshots(&self, trial: &Trial, judgement: &Judgement) -> Result<(), String> {
         // The built-in snapshots cannot be replaced, so theirs go with the reports.
         let fallback = || self.folder.path.join("snapshots");
-        let folder = self.suite.snapshots.clone().unwrap_or_else(fallback);
+        let folder = self.suite.snapshots_of(&trial.journey);
+        let folder = folder.map_or_else(fallback, Into::into);
         for (view, new) in &judgement.snapshots {
             let pending = folder.join(view.file(trial.cell.harness, &trial.journey) + ".new");
             match new {

@@ -49,13 +49,14 @@ impl Trial {
         declared: &Declared,
         options: &Options,
     ) -> Result<Criteria, Invalid> {
-        let known = suite.known.iter().filter(|entry| {
-            declared.is_real()
-                && entry.names(&self.journey)
-                && entry.holds_for(declared.release.as_ref(), &declared.has)
+        let known = suite.known_on(declared.is_real()).filter(|entry| {
+            entry.names(&self.journey) && entry.holds_for(declared.release.as_ref(), &declared.has)
         });
-        let snapshots =
-            suite::read_snapshots(suite.snapshots.as_deref(), self.cell.harness, &self.journey)?;
+        let snapshots = suite::read_snapshots(
+            suite.snapshots_of(&self.journey),
+            self.cell.harness,
+            &self.journey,
+        )?;
         Ok(Criteria {
             cell: self.cell.clone(),
             golden: suite.golden.clone(),

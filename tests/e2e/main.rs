@@ -1,5 +1,6 @@
 //! The gate as its users meet it: the built binary, in an empty folder, against real sockets.
 
+mod added_suites;
 mod bad_files;
 mod browser;
 mod cleanup;
