@@ -1,158 +1,149 @@
-//! What the scripted model answers: a pure function of one chat-completions request.
+//! What the scripted model answers: a pure function of one request.
 
-use serde_json::{Value, json};
+use std::time::Duration;
 
-use super::note::{self, Note};
+use super::extras::{Failure, MAX_DELAY_MILLIS};
+use super::note::{Note, Usage};
 use super::prompt::{Order, Prompt};
-use super::{VERSION, markers};
-use crate::input::journey::Mishap;
-use crate::json::items;
+use super::request::{Message, Request, Role};
+use super::{MODEL_VERSION, VERSION, report};
 
-#[derive(Debug, PartialEq)]
-pub enum Completion {
-    Message { text: String, calls: Vec<Order> },
+const UNPROMPTED: &str =
+    "This is agenta-gate's scripted model. It found no prompt that it can read.";
+
+/// One answer, in the order of its parts.
+#[derive(Debug, Default, PartialEq)]
+pub struct Completion {
+    pub note: Option<Note>,
+    pub delay: Duration,
+    pub text: String,
+    pub calls: Vec<Order>,
+    pub end: End,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub enum End {
+    #[default]
+    Whole,
+    /// Nothing says that the answer is over.
+    Cut,
+    /// An HTTP error, in place of the answer.
     Error { status: u16, message: String },
 }
 
-/// `label` is what followed the model's key in the bearer token, which `rotate` looks for.
-pub fn answer(request: &Value, label: &str) -> Completion {
-    let messages: Vec<_> = items(&request["messages"])
-        .iter()
-        .map(Message::read)
-        .collect();
-    let users = messages.iter().filter(|message| message.role == "user");
-    let prompt = users
-        .flat_map(|user| Prompt::find_all(&user.text))
-        .max_by_key(|it| it.turn);
-    let Some(mut prompt) = prompt else {
-        return text("This is agenta-gate's scripted model. It was sent no prompt of the gate's.");
-    };
-    if prompt.version != VERSION {
-        return text(
-            Note {
-                version: VERSION,
-                ..Note::default()
-            }
-            .to_string(),
-        );
+impl Completion {
+    /// The note's line, or no text.
+    pub fn opening(&self) -> String {
+        self.note.as_ref().map(Note::to_string).unwrap_or_default()
     }
 
-    let own = |note: &&Note| note.nonce == prompt.nonce && note.turn == prompt.turn;
-    let reached = |message: &Message| message.notes.iter().filter(own).map(|it| it.next).max();
-    let latest_user = messages
-        .iter()
-        .rposition(|message| message.role == "user")
-        .unwrap_or(0);
-    let (before, since) = messages.split_at(latest_user + 1);
-    // A turn pauses only at the calls made last, so a rebuilt session repeats from there.
-    let resumed_at = before.iter().filter_map(reached).max();
-    let made: usize = since.iter().map(|message| message.calls).sum();
-    let next = resumed_at
-        .unwrap_or(0)
-        .saturating_add(made)
-        .min(prompt.calls.len());
+    /// Only an answer with a note reports tokens, so the notes account for all of them.
+    pub fn usage(&self) -> Option<Usage> {
+        self.note.as_ref()?.usage
+    }
+}
 
-    let sent = report(
-        request,
-        &messages,
-        label,
-        !messages[latest_user].notes.is_empty(),
-    );
-    let note = Note {
+pub fn answer(request: &Request) -> Completion {
+    let messages = &request.messages;
+    // A message that holds only a file has its prompt in the agent's instructions.
+    let askers = [Role::User, Role::System];
+    let asking = messages.iter().filter(|it| askers.contains(&it.role));
+    let prompts = asking.flat_map(|message| Prompt::find_all(&message.text));
+    let Some(prompt) = prompts.max_by_key(|prompt| prompt.turn) else {
+        return Completion {
+            text: UNPROMPTED.into(),
+            ..Completion::default()
+        };
+    };
+
+    let latest_user = messages.iter().rposition(|it| it.role == Role::User);
+    let (before, since) = messages.split_at(latest_user.map_or(0, |at| at + 1));
+    let resumed_at = resumed_at(before, &prompt);
+    let skipped = resumed_at.unwrap_or(0);
+    let answers = since.iter().filter(|it| it.role == Role::Assistant);
+    let made: usize = answers.map(|answer| answer.call_ids.len()).sum();
+    let next = skipped.saturating_add(made).min(prompt.calls.len());
+
+    let mut note = note(request, &prompt, next);
+    if !prompt.extras.searches.is_empty() {
+        note.sent["told"] = report::told(since, skipped, &prompt.extras.searches);
+    }
+    let Some((call, later)) = prompt.calls[next..].split_first() else {
+        return last_answer(&prompt, note);
+    };
+    let mut calls = vec![call.clone()];
+    // Repeated calls go one at a time, so that each has a note of its own to resume from.
+    if resumed_at.is_none() {
+        calls.extend(later.iter().take_while(|call| call.parallel).cloned());
+    }
+    Completion {
+        note: Some(note),
+        calls,
+        ..Completion::default()
+    }
+}
+
+/// A turn pauses only at the calls made last, so a rebuilt session repeats from there.
+fn resumed_at(history: &[Message], prompt: &Prompt) -> Option<usize> {
+    let notes = history.iter().flat_map(|message| &message.notes);
+    notes
+        .filter(|note| note.nonce == prompt.nonce && note.turn == prompt.turn)
+        .map(|note| note.next)
+        .max()
+}
+
+fn note(request: &Request, prompt: &Prompt, next: usize) -> Note {
+    let mut note = Note {
         version: VERSION,
+        model_version: MODEL_VERSION,
         nonce: prompt.nonce.clone(),
         turn: prompt.turn,
         next,
-        sent,
+        sent: report::sent(request),
+        usage: None,
+        schemas: None,
     };
-    let mut calls = prompt.calls.split_off(next);
-    // Repeated calls go one at a time, so that each has a note of its own to resume from.
-    let together = calls
-        .iter()
-        .skip(1)
-        .take_while(|call| call.parallel && resumed_at.is_none());
-    calls.truncate(1 + together.count());
-    match prompt.mishap {
-        _ if !calls.is_empty() => Completion::Message {
-            text: note.to_string(),
-            calls,
-        },
-        None => text(format!("{note}{}", prompt.last_word())),
-        Some(Mishap::Empty) => text(""),
-        Some(Mishap::Status(status)) => Completion::Error {
-            status,
-            message: format!("scripted failure {}", prompt.nonce),
-        },
+    if request.wants_usage {
+        // They differ from answer to answer, so a total shows which were counted. They do not
+        // follow the text's length, or a long message would make a harness compact its history.
+        let messages = request.messages.len() as u64;
+        note.usage = Some(Usage {
+            input: 1000 + 17 * messages,
+            output: 20 + 3 * messages,
+        });
     }
+    if prompt.extras.schemas && next == 0 {
+        note.schemas = Some(report::schemas(request));
+    }
+    note
 }
 
-/// What the model was sent, as names and markers only, so that no prompt text leaves it.
-fn report(request: &Value, messages: &[Message], label: &str, rebuilt: bool) -> Value {
-    let joined = |roles: &[&str]| {
-        let chosen = messages
-            .iter()
-            .filter(|message| roles.contains(&message.role));
-        chosen
-            .map(|message| message.text.as_str())
-            .collect::<Vec<_>>()
-            .join("\n")
+fn last_answer(prompt: &Prompt, mut note: Note) -> Completion {
+    let mut completion = Completion {
+        delay: Duration::from_millis(prompt.extras.delay_millis.min(MAX_DELAY_MILLIS)),
+        ..Completion::default()
     };
-    let listed = |text: &str| {
-        let mut found: Vec<_> = markers(text).map(str::to_owned).collect();
-        found.sort();
-        found.dedup();
-        found
-    };
-    let system = joined(&["system", "developer"]);
-    let tools = items(&request["tools"])
-        .iter()
-        .map(|tool| &tool["function"]["name"]);
-    json!({
-        "tools": tools.collect::<Vec<_>>(),
-        "definitions": listed(&request["tools"].to_string()),
-        "system": listed(&system),
-        "system_opens": markers(&system).next().filter(|first| system.starts_with(first)),
-        "messages": listed(&joined(&["user", "assistant"])),
-        "results": listed(&joined(&["tool"])),
-        "model": request["model"],
-        "key": label,
-        "rebuilt": rebuilt,
-    })
-}
-
-struct Message<'a> {
-    role: &'a str,
-    text: String,
-    notes: Vec<Note>,
-    calls: usize,
-}
-
-impl<'a> Message<'a> {
-    fn read(message: &'a Value) -> Self {
-        let content = &message["content"];
-        let parts = items(content)
-            .iter()
-            .filter_map(|part| part["text"].as_str());
-        let whole = content
-            .as_str()
-            .into_iter()
-            .chain(parts)
-            .collect::<Vec<_>>()
-            .join("\n");
-        let (notes, text) = note::split(&whole);
-        let role = message["role"].as_str().unwrap_or_default();
-        Self {
-            role,
-            text,
-            notes,
-            calls: items(&message["tool_calls"]).len(),
+    let word = prompt.last_word();
+    match prompt.failure.clone() {
+        None => {
+            completion.note = Some(note);
+            completion.text = word;
         }
+        Some(Failure::Cut) => {
+            note.usage = None;
+            completion.note = Some(note);
+            completion.text = halves(&word).0.to_owned();
+            completion.end = End::Cut;
+        }
+        Some(Failure::Status { status, text }) => {
+            let message = text.unwrap_or_else(|| format!("scripted failure {}", prompt.nonce));
+            completion.end = End::Error { status, message };
+        }
+        Some(Failure::Empty) => {}
     }
+    completion
 }
 
-fn text(text: impl Into<String>) -> Completion {
-    Completion::Message {
-        text: text.into(),
-        calls: Vec::new(),
-    }
+pub fn halves(text: &str) -> (&str, &str) {
+    text.split_at(text.floor_char_boundary(text.len() / 2))
 }

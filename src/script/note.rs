@@ -11,15 +11,34 @@ use serde_json::Value;
 
 const OPEN: &str = "[gate ";
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Note {
+    /// The [layout](super::VERSION) of the note.
     pub version: u32,
+    #[serde(default = "first_version")]
+    pub model_version: u32,
     pub nonce: String,
     pub turn: usize,
     /// The index of the call that follows. One past the last when the model is done.
     pub next: usize,
     pub sent: Value,
+    /// The tokens that this answer reports as it ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    /// Each tool's parameter schema by its name, in the first note of a turn that wishes for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schemas: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input: u64,
+    pub output: u64,
+}
+
+fn first_version() -> u32 {
+    1
 }
 
 /// The notes in `text`, and the text without them.
@@ -27,27 +46,42 @@ pub fn split(mut text: &str) -> (Vec<Note>, String) {
     let (mut notes, mut rest) = (Vec::new(), String::new());
     while let Some((before, after)) = text.split_once(OPEN) {
         rest.push_str(before);
-        let mut reader = serde_json::Deserializer::from_str(after).into_iter();
-        match after.starts_with('{').then(|| reader.next()).flatten() {
-            Some(Ok(note)) => {
-                notes.push(note);
-                text = after[reader.byte_offset()..].trim_start_matches([']', '\n']);
-            }
-            _ => {
-                rest.push_str(OPEN);
-                text = after;
-            }
+        if let Some((note, after_note)) = read(after) {
+            notes.push(note);
+            text = after_note;
+        } else {
+            rest.push_str(OPEN);
+            text = after;
         }
     }
     (notes, rest + text)
 }
 
+/// The note that `text` starts with, and what follows it.
+fn read(text: &str) -> Option<(Note, &str)> {
+    if !text.starts_with('{') {
+        return None;
+    }
+    let mut reader = serde_json::Deserializer::from_str(text).into_iter();
+    let note = reader.next()?.ok()?;
+    let after = &text[reader.byte_offset()..];
+    let after = after.strip_prefix(']').unwrap_or(after);
+    Some((note, after.trim_start_matches('\n')))
+}
+
+/// Whether the result of a turn's call, counted from 0, held `text` when it reached the model.
+/// `None` if it never did. The prompt must have had `text` among its searches.
+#[cfg_attr(not(test), allow(dead_code))]
+pub fn was_told(notes: &[Note], call: usize, text: &str) -> Option<bool> {
+    let number = (call + 1).to_string();
+    let mut latest_first = notes.iter().rev();
+    let found = latest_first.find_map(|note| note.sent["told"][&number].as_array())?;
+    Some(found.iter().any(|own| own == text))
+}
+
 impl fmt::Display for Note {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            formatter,
-            "{OPEN}{}]",
-            serde_json::to_string(self).map_err(|_| fmt::Error)?
-        )
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let json = serde_json::to_string(self).map_err(|_| fmt::Error)?;
+        writeln!(out, "{OPEN}{json}]")
     }
 }

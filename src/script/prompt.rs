@@ -1,10 +1,15 @@
 //! The prompt for one turn: plain enough for a real model, exact enough for the scripted one.
+//!
+//! What came with version 2 stands in a line after the closing one, where a model of version 1
+//! has stopped reading.
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::VERSION;
+use super::extras::{Extras, Failure};
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Mishap, Turn};
 
@@ -13,24 +18,37 @@ const CALLS: &str = "This is an automated test of your tools. Make the calls bel
     one at a time, with exactly these arguments, and make no others. Some are meant to be refused \
     or to fail: whatever you are told then, do not ask, retry or work around it. Go on to the next.";
 const TOGETHER: &str = "(together with the last) ";
-const MISHAP: &str = "Then answer with ";
+const FAILURE: &str = "Then answer with ";
 const CLOSING: &str = "End your answer with this word: ";
+const POSTSCRIPT: &str = "For the scripted model only: ";
 
-#[derive(Debug, PartialEq)]
+/// A rebuilt session folds its whole history into one message. The newest prompt is among the
+/// last few, so no more are read.
+const MAX_PROMPTS_READ: usize = 16;
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prompt {
-    pub version: u32,
     pub nonce: String,
     pub turn: usize,
     pub calls: Vec<Order>,
-    pub mishap: Option<Mishap>,
+    pub failure: Option<Failure>,
+    pub extras: Extras,
 }
 
 /// One call that the model is asked to make.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Order {
     pub tool: String,
     pub input: Value,
     pub parallel: bool,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Postscript {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    failure: Option<Failure>,
+    #[serde(flatten)]
+    extras: Extras,
 }
 
 impl Prompt {
@@ -40,13 +58,27 @@ impl Prompt {
             input: values.fill(&call.input),
             parallel: call.parallel,
         });
-        let (calls, nonce) = (calls.collect(), nonce.to_owned());
+        let failure = turn.mishap.map(|mishap| match mishap {
+            Mishap::Empty => Failure::Empty,
+            Mishap::Status(status) => Failure::Status { status, text: None },
+        });
         Self {
-            version: VERSION,
-            nonce,
+            nonce: nonce.to_owned(),
             turn: turn.number,
-            calls,
-            mishap: turn.mishap,
+            calls: calls.collect(),
+            failure,
+            extras: Extras::default(),
+        }
+    }
+
+    /// The oldest version of the scripted model that can serve this prompt.
+    pub fn version(&self) -> u32 {
+        let failure = self.failure.as_ref();
+        let is_new_failure = failure.is_some_and(|failure| failure.in_version_1().is_none());
+        if is_new_failure || self.extras.are_demands() {
+            2
+        } else {
+            1
         }
     }
 
@@ -55,82 +87,92 @@ impl Prompt {
     }
 
     /// The prompts in `text`, which may be a whole conversation folded into one message.
-    /// The newest is among the last few, so no more are read.
     pub fn find_all(text: &str) -> impl Iterator<Item = Self> {
         text.rmatch_indices(HEADER)
-            .take(16)
+            .take(MAX_PROMPTS_READ)
             .filter_map(|(at, _)| Self::parse(&text[at + HEADER.len()..]))
     }
 
     fn parse(text: &str) -> Option<Self> {
         let mut lines = text.lines();
-        let mut header = lines.next()?.split(' ');
-        let version = header.next()?.parse().ok()?;
-        let mut prompt = Self {
-            version,
-            nonce: String::new(),
-            turn: 0,
-            calls: Vec::new(),
-            mishap: None,
+        let header: Vec<_> = lines.next()?.splitn(5, ' ').collect();
+        let [format, nonce, "turn", turn, ..] = header[..] else {
+            return None;
         };
-        if version != VERSION {
-            return Some(prompt);
+        if format.parse() != Ok(VERSION) {
+            return None;
         }
-        prompt.nonce = header.next()?.to_owned();
-        prompt.turn = header.nth(1)?.parse().ok()?;
-        for line in lines.filter(|line| *line != CALLS) {
+        let mut prompt = Self {
+            nonce: nonce.to_owned(),
+            turn: turn.parse().ok()?,
+            ..Self::default()
+        };
+        loop {
+            let line = lines.next()?;
             if line.starts_with(CLOSING) {
-                return Some(prompt);
+                break;
             }
-            match line.strip_prefix(MISHAP) {
-                Some("nothing") => prompt.mishap = Some(Mishap::Empty),
-                Some(error) => {
-                    prompt.mishap = Some(Mishap::Status(error.strip_prefix("HTTP ")?.parse().ok()?))
-                }
-                None => {
-                    let (_, order) = line.split_once(". ")?;
-                    let together = order.strip_prefix(TOGETHER);
-                    let (tool, input) = together.unwrap_or(order).split_once(' ')?;
-                    let (tool, input) = (tool.to_owned(), serde_json::from_str(input).ok()?);
-                    prompt.calls.push(Order {
-                        tool,
-                        input,
-                        parallel: together.is_some(),
-                    });
-                }
+            if let Some(words) = line.strip_prefix(FAILURE) {
+                prompt.failure = Some(Failure::from_version_1(words)?);
+            } else if line != CALLS {
+                prompt.calls.push(Order::parse(line)?);
             }
         }
-        None
+        if let Some(postscript) = lines.next().and_then(Postscript::parse) {
+            prompt.failure = prompt.failure.or(postscript.failure);
+            prompt.extras = postscript.extras;
+        }
+        Some(prompt)
+    }
+}
+
+impl Order {
+    fn parse(line: &str) -> Option<Self> {
+        let (_number, order) = line.split_once(". ")?;
+        let together = order.strip_prefix(TOGETHER);
+        let (tool, input) = together.unwrap_or(order).split_once(' ')?;
+        Some(Self {
+            tool: tool.to_owned(),
+            input: serde_json::from_str(input).ok()?,
+            parallel: together.is_some(),
+        })
+    }
+}
+
+impl Postscript {
+    /// A harness may put words of its own after the JSON.
+    fn parse(line: &str) -> Option<Self> {
+        let mut json = serde_json::Deserializer::from_str(line.strip_prefix(POSTSCRIPT)?);
+        Self::deserialize(&mut json).ok()
     }
 }
 
 impl fmt::Display for Prompt {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            formatter,
-            "{HEADER}{} {} turn {}",
-            self.version, self.nonce, self.turn
-        )?;
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{HEADER}{VERSION} {} turn {}", self.nonce, self.turn)?;
         if !self.calls.is_empty() {
-            writeln!(formatter, "{CALLS}")?;
+            writeln!(out, "{CALLS}")?;
         }
-        for (
-            index,
-            Order {
-                tool,
-                input,
-                parallel,
-            },
-        ) in self.calls.iter().enumerate()
-        {
-            let together = if *parallel { TOGETHER } else { "" };
-            writeln!(formatter, "{}. {together}{tool} {input}", index + 1)?;
+        for (number, call) in (1..).zip(&self.calls) {
+            let together = if call.parallel { TOGETHER } else { "" };
+            writeln!(out, "{number}. {together}{} {}", call.tool, call.input)?;
         }
-        match self.mishap {
-            Some(Mishap::Empty) => writeln!(formatter, "{MISHAP}nothing")?,
-            Some(Mishap::Status(status)) => writeln!(formatter, "{MISHAP}HTTP {status}")?,
-            None => {}
+
+        let mut postscript = Postscript {
+            failure: None,
+            extras: self.extras.clone(),
+        };
+        if self.version() > 1 {
+            // A failure has no note. An old model must not act it out, or nothing shows its age.
+            postscript.failure = self.failure.clone();
+        } else if let Some(words) = self.failure.as_ref().and_then(Failure::in_version_1) {
+            writeln!(out, "{FAILURE}{words}")?;
         }
-        write!(formatter, "{CLOSING}{}", self.last_word())
+        write!(out, "{CLOSING}{}", self.last_word())?;
+        if postscript != Postscript::default() {
+            let json = serde_json::to_string(&postscript).map_err(|_| fmt::Error)?;
+            write!(out, "\n{POSTSCRIPT}{json}")?;
+        }
+        Ok(())
     }
 }

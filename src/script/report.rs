@@ -1,0 +1,134 @@
+//! What the model was sent, as names and markers only, so that no prompt text leaves it.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value, json};
+
+use super::markers;
+use super::request::{Message, Request, Role};
+
+/// How Agenta tells a model of a file that it has put in the working directory.
+const FILE_MENTION: &str = "[attached file: ";
+
+/// The keywords of a JSON Schema that hold prose.
+const PROSE: [&str; 4] = ["description", "title", "examples", "$comment"];
+/// Those whose keys are names that the tool's author chose.
+const NAMED_SCHEMAS: [&str; 4] = ["properties", "patternProperties", "$defs", "definitions"];
+/// Those that hold data, not schemas.
+const DATA: [&str; 3] = ["const", "default", "enum"];
+
+/// The note's `sent`.
+pub fn sent(request: &Request) -> Value {
+    let text_of = |roles: &[Role]| {
+        let messages = request.messages.iter();
+        let chosen = messages.filter(|message| roles.contains(&message.role));
+        let texts: Vec<_> = chosen.map(|message| message.text.as_str()).collect();
+        texts.join("\n")
+    };
+    let system = text_of(&[Role::System]);
+    let first_marker = markers(&system).next();
+    let names: Vec<_> = request.tools.iter().map(|tool| tool.name).collect();
+    let definitions = request.tools.iter().map(|tool| tool.definition.to_string());
+    let latest_user = request.messages.iter().rfind(|it| it.role == Role::User);
+    let (images, files) = attachments(&request.messages);
+    json!({
+        "tools": names,
+        "definitions": sorted_markers(&definitions.collect::<String>()),
+        "system": sorted_markers(&system),
+        "system_opens": first_marker.filter(|marker| system.starts_with(marker)),
+        "messages": sorted_markers(&text_of(&[Role::User, Role::Assistant])),
+        "results": sorted_markers(&text_of(&[Role::Tool])),
+        "model": request.model,
+        "key": request.key_label,
+        "rebuilt": latest_user.is_some_and(|message| !message.notes.is_empty()),
+        "images": images,
+        "files": files,
+    })
+}
+
+fn sorted_markers(text: &str) -> BTreeSet<&str> {
+    markers(text).collect()
+}
+
+/// The images, and the other files, of the whole conversation.
+fn attachments(messages: &[Message]) -> (Vec<Value>, Vec<Value>) {
+    let (mut images, mut files) = (Vec::new(), Vec::new());
+    for message in messages {
+        for attachment in &message.attachments {
+            if attachment.is_image() {
+                images.push(json!(attachment));
+            } else {
+                files.push(json!(attachment));
+            }
+        }
+        if message.role == Role::User {
+            let mentions = message.text.split(FILE_MENTION).skip(1);
+            files.extend(mentions.filter_map(mentioned_file));
+        }
+    }
+    (images, files)
+}
+
+/// Reads `NAME at PATH]`. The path ends with the name, which may itself hold ` at ` or `]`.
+fn mentioned_file(mention: &str) -> Option<Value> {
+    let line = mention.lines().next()?;
+    let (inside, _) = line.rsplit_once(']')?;
+    let (_, name) = inside.rsplit_once('/')?;
+    let path = inside.strip_prefix(name)?.strip_prefix(" at ")?;
+    Some(json!({"name": name, "path": path}))
+}
+
+/// For each result among a turn's `messages`, by its call's number, the `searches` that it holds.
+/// `skipped` calls were made before these messages.
+pub fn told(messages: &[Message], skipped: usize, searches: &[String]) -> Value {
+    let mut call_ids = Vec::new();
+    let mut told = Map::new();
+    for message in messages {
+        if message.role == Role::Assistant {
+            call_ids.extend(&message.call_ids);
+            continue;
+        }
+        let Some(index) = call_ids
+            .iter()
+            .rposition(|id| message.call_ids.contains(id))
+        else {
+            continue;
+        };
+        let found = searches.iter().filter(|text| message.text.contains(*text));
+        let number = skipped.saturating_add(index + 1);
+        told.insert(number.to_string(), found.cloned().collect());
+    }
+    told.into()
+}
+
+/// Each tool's parameter schema, by its name.
+pub fn schemas(request: &Request) -> Value {
+    let tools = request.tools.iter();
+    tools
+        .map(|tool| (tool.name, without_prose(tool.parameters)))
+        .collect()
+}
+
+fn without_prose(schema: &Value) -> Value {
+    if let Value::Array(schemas) = schema {
+        return schemas.iter().map(without_prose).collect();
+    }
+    let Value::Object(keywords) = schema else {
+        return schema.clone();
+    };
+    let mut kept = Map::new();
+    for (keyword, value) in keywords {
+        let word = keyword.as_str();
+        let bare = match value {
+            _ if PROSE.contains(&word) => continue,
+            _ if DATA.contains(&word) => value.clone(),
+            Value::Object(named) if NAMED_SCHEMAS.contains(&word) => named
+                .iter()
+                .map(|(name, schema)| (name, without_prose(schema)))
+                .collect(),
+            _ => without_prose(value),
+        };
+        kept.insert(keyword.clone(), bare);
+    }
+    kept.into()
+}

@@ -1,0 +1,36 @@
+mod answers;
+mod properties;
+mod versions;
+
+use serde_json::json;
+
+use super::prompt::{Order, Prompt};
+
+const NONCE: &str = "nx0123456789";
+
+/// A first turn's prompt. A tool whose name starts with `+` is called together with the last.
+fn prompt(tools: &[&str]) -> Prompt {
+    let calls = tools.iter().map(|tool| Order {
+        tool: tool.trim_start_matches('+').to_owned(),
+        input: json!({}),
+        parallel: tool.starts_with('+'),
+    });
+    Prompt {
+        nonce: NONCE.into(),
+        turn: 1,
+        calls: calls.collect(),
+        ..Prompt::default()
+    }
+}
+
+#[test]
+fn a_marker_is_a_whole_word_that_holds_a_nonce() {
+    for (text, expected) in [
+        ("nx0123456789", vec!["nx0123456789"]),
+        ("(a-nx0123456789_b).", vec!["a-nx0123456789_b"]),
+        ("nxnx0123456789", vec!["nxnx0123456789"]),
+        ("nx012345678 nx012345678g lynx", vec![]),
+    ] {
+        assert_eq!(super::markers(text).collect::<Vec<_>>(), expected);
+    }
+}
