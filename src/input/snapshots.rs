@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Invalid;
@@ -54,4 +55,33 @@ pub fn body(file: &Source) -> Result<String, Invalid> {
 
 pub fn file_text(view: View, body: &str) -> String {
     format!("---\nsource: tests/journeys.rs\nexpression: {view}\n---\n{body}\n")
+}
+
+/// A kind of payload that a journey can hold to a snapshot.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Payload {
+    /// The bodies of the service's first two `/run` calls.
+    Run,
+    /// The first frame of each kind.
+    Frames,
+    /// The tools offered to the model, with their parameter schemas.
+    Tools,
+}
+
+#[allow(dead_code)]
+impl Payload {
+    pub const ALL: [Self; 3] = [Self::Run, Self::Frames, Self::Tools];
+}
+
+impl fmt::Display for Payload {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Run => "run",
+            Self::Frames => "frames",
+            Self::Tools => "tools",
+        })
+    }
 }

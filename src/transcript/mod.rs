@@ -2,6 +2,8 @@
 
 pub mod calls;
 pub mod pairing;
+#[allow(dead_code, unused_imports)]
+pub mod payloads;
 mod record;
 mod redact;
 mod response;

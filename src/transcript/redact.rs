@@ -95,17 +95,21 @@ fn pieces<'a>(deltas: &'a mut [&mut Value], key: &str) -> Vec<&'a mut String> {
     texts.collect()
 }
 
+/// Whether all that stands under `key`, in a map that stands under `parent`, is a credential.
+pub fn holds_credentials(parent: &str, key: &str) -> bool {
+    SECRET_KEYS
+        .iter()
+        .any(|secret| secret.eq_ignore_ascii_case(key))
+        || SECRET_FIELDS.contains(&(parent, key))
+}
+
 /// Adds the credentials in `value`, which stands under the key `parent`.
 fn learn(value: &Value, parent: &str, secrets: &mut Secrets) {
     match value {
         Value::Array(items) => items.iter().for_each(|item| learn(item, parent, secrets)),
         Value::Object(fields) => {
             for (key, field) in fields {
-                if SECRET_KEYS
-                    .iter()
-                    .any(|secret| secret.eq_ignore_ascii_case(key))
-                    || SECRET_FIELDS.contains(&(parent, key))
-                {
+                if holds_credentials(parent, key) {
                     add_all(field, secrets);
                 } else if key != "inputSchema" && key != "effectiveParameters" {
                     // Those two are the journey's own words, where `headers` is no credential.
