@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::checks::{self, CheckId};
 use super::journey::Journey;
 use super::needs::{Needs, Release};
 use super::snapshots::View;
@@ -15,12 +16,16 @@ use super::{Invalid, suggest};
     expecting = "an entry with `journey`, `check`, `seen` and `reason`"
 )]
 pub struct Known {
-    pub journey: String,
+    /// `None` for a defect that a witness shows in every journey.
+    pub journey: Option<String>,
     /// Empty for every case.
     #[serde(default)]
     pub cases: Vec<String>,
-    pub check: String,
+    pub check: CheckId,
     pub seen: String,
+    /// A part of the refusal's message, the tool's error or whatever else the finding quotes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
     /// The snapshots that this failure spoils.
     #[serde(default)]
     pub snapshots: Vec<View>,
@@ -39,17 +44,31 @@ pub struct Known {
 
 impl Known {
     pub fn names(&self, journey: &Journey) -> bool {
-        let listed = |case: &String| self.cases.contains(case);
-        self.journey == journey.name && (self.cases.is_empty() || journey.case.iter().any(listed))
+        let Some(name) = &self.journey else {
+            return true;
+        };
+        let is_listed = |case: &String| self.cases.contains(case);
+        *name == journey.name && (self.cases.is_empty() || journey.case.iter().any(is_listed))
     }
 
-    /// A target that declares no release could be any of them.
+    /// A target that declares no release counts as newer than all.
     pub fn holds_for(&self, release: Option<&Release>, has: &Needs) -> bool {
-        let affected = |release: &Release| {
-            let reached = |first| release.is_at_least(first);
-            self.since.as_ref().is_none_or(reached) && !self.fixed.as_ref().is_some_and(reached)
+        let is_affected = match release {
+            Some(release) => {
+                self.since.as_ref().is_none_or(|it| release.is_at_least(it))
+                    && self
+                        .fixed
+                        .as_ref()
+                        .is_none_or(|it| !release.is_at_least(it))
+            }
+            None => self.fixed.is_none(),
         };
-        release.is_none_or(affected) && self.unless.is_disjoint(has)
+        is_affected && self.unless.is_disjoint(has)
+    }
+
+    /// Whether it would hold for a target with no declared release, were that declared older.
+    pub fn holds_if_older(&self, has: &Needs) -> bool {
+        self.fixed.is_some() && self.unless.is_disjoint(has)
     }
 }
 
@@ -59,43 +78,58 @@ pub fn parse(source: &Source, journeys: &[&Journey]) -> Result<Vec<Known>, Inval
     let entries: Option<Vec<Known>> = document.typed(&document.value)?;
     let entries = entries.unwrap_or_default();
     for (index, entry) in entries.iter().enumerate() {
-        check(entry, journeys)
-            .map_err(|(key, message)| document.error(&format!("/{index}/{key}"), message))?;
+        if let Err((key, message)) = validate(entry, journeys) {
+            return Err(document.error(&format!("/{index}/{key}"), message));
+        }
     }
     Ok(entries)
 }
 
-fn check(entry: &Known, journeys: &[&Journey]) -> Result<(), (&'static str, String)> {
-    let name = &entry.journey;
-    let named: Vec<_> = journeys
-        .iter()
-        .filter(|journey| journey.name == *name)
-        .collect();
+/// The key that is wrong, and why.
+type Mistake = (&'static str, String);
+
+fn validate(entry: &Known, journeys: &[&Journey]) -> Result<(), Mistake> {
+    if entry.reason.trim().is_empty() {
+        return Err(("reason", "a known failure needs a reason".into()));
+    }
+    if entry.detail.as_ref().is_some_and(|it| it.trim().is_empty()) {
+        return Err(("detail", "an empty text is part of anything".into()));
+    }
+    match &entry.journey {
+        Some(name) => validate_in_journey(entry, name, journeys),
+        None if entry.check.is_of_a_witness() && entry.cases.is_empty() => Ok(()),
+        None => {
+            let message = "missing key `journey`, which only a witness's check can do without";
+            Err(("check", message.into()))
+        }
+    }
+}
+
+fn validate_in_journey(entry: &Known, name: &str, journeys: &[&Journey]) -> Result<(), Mistake> {
+    let named: Vec<_> = journeys.iter().filter(|it| it.name == name).collect();
     if named.is_empty() {
         let hint = suggest(name, journeys.iter().map(|journey| journey.name.as_str()));
         return Err(("journey", format!("no journey is named `{name}`{hint}")));
     }
-    let cases = || named.iter().filter_map(|journey| journey.case.as_deref());
-    if let Some(case) = entry
-        .cases
-        .iter()
-        .find(|case| cases().all(|known| known != *case))
-    {
-        return Err((
-            "cases",
-            format!("`{name}` has no case `{case}`{}", suggest(case, cases())),
-        ));
-    }
-    for journey in named.iter().filter(|journey| entry.names(journey)) {
-        let ids = journey.check_ids();
-        if !ids.contains(&entry.check) {
-            let hint = suggest(&entry.check, ids.iter().map(String::as_str));
-            let message = format!("`{}` has no check `{}`{hint}", journey.id(), entry.check);
-            return Err(("check", message));
+    let cases: Vec<_> = named.iter().filter_map(|it| it.case.as_deref()).collect();
+    for case in &entry.cases {
+        if !cases.contains(&case.as_str()) {
+            let hint = suggest(case, cases);
+            return Err(("cases", format!("`{name}` has no case `{case}`{hint}")));
         }
     }
-    match entry.reason.trim() {
-        "" => Err(("reason", "a known failure needs a reason".into())),
-        _ => Ok(()),
+    let check = entry.check.to_string();
+    for journey in named.iter().filter(|journey| entry.names(journey)) {
+        let mut plan = checks::plan(journey);
+        plan.retain(|planned| planned.id.can_be_excused());
+        if plan.iter().all(|planned| planned.id != entry.check) {
+            let ids: Vec<_> = plan.iter().map(|planned| planned.id.to_string()).collect();
+            let hint = suggest(&check, ids.iter().map(String::as_str));
+            return Err((
+                "check",
+                format!("`{}` has no check `{check}`{hint}", journey.id()),
+            ));
+        }
     }
+    Ok(())
 }

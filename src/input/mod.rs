@@ -1,6 +1,7 @@
 //! The files that people write, read into checked data. Nothing here uses the network.
 
 pub mod cells;
+pub mod checks;
 pub mod claims;
 pub mod environment;
 pub mod golden;

@@ -1,233 +1,226 @@
-//! A turn's calls against its steps.
+//! A step's call: whether it was made, raised a card, and ended as stated.
 //!
 //! A decision (ran, denied, or put to the user) is the deployment's alone, so a wrong one always
 //! fails. A result also depends on what the model did before, so after a real model has strayed
 //! a wrong result is inconclusive.
 
-use super::conversation::{Examiner, Played};
-use super::findings::State;
-use super::oracle::{self, Decision};
-use crate::input::journey::{CallStep, Expect};
+use super::evidence::{Evidence, TurnEvidence};
+use super::examiner::Examiner;
+use super::{Finding, Resolution, State, stated};
+use crate::input::checks::{CheckId, Planned, StepCheck};
+use crate::input::journey::{CallStep, Expect, Expectation};
 use crate::output::escape::count;
-use crate::script::prompt::{Order, Prompt};
 use crate::transcript::calls::{Call, Outcome};
-use crate::transcript::pairing::{Chain, Pairing, obeys, pair};
-use crate::transcript::template::Template;
+use crate::transcript::pairing::obeys;
 
 const NO_OUTCOME: &str = "no outcome";
 
-impl Examiner<'_> {
-    pub fn calls(&mut self, played: &Played) {
-        let orders = Prompt::new(played.turn, &self.conversation.nonce, &self.values).calls;
-        let pairing = pair(&orders, &self.ledger.of_act(played.act), self.is_scripted());
-        self.unasked_calls(played, &orders, &pairing);
-        for ((step, order), chain) in played.turn.calls.iter().zip(&orders).zip(&pairing.chains) {
-            let last = chain.last();
-            self.sheet
-                .point_at(last.map(|call| call.first_seen), last.map(|call| call.id));
-            match last {
-                Some(last) => {
-                    self.sheet
-                        .check(step.place.id("call"), step.place.line)
-                        .holds();
-                    self.strayed |= !chain.0.iter().all(|call| obeys(call, order, true));
-                    self.step(step, chain, last, played.cut_short);
-                }
-                None if played.cut_short => {}
-                None => self.missing(step, order),
-            }
-        }
-    }
+/// The last call that was made for a step.
+pub struct Made<'a> {
+    step: &'a CallStep,
+    call: &'a Call<'a>,
+    /// The cards of all the step's calls.
+    pub cards: usize,
+    outcome: Option<Outcome<'a>>,
+}
 
-    fn missing(&mut self, step: &CallStep, order: &Order) {
-        self.strayed = true;
-        let seen = match self.ledger.calls.is_empty() {
-            true => "no tool was ever called, so none may be offered",
-            false => "no such call",
-        };
-        let state = self.blame_for_disobeying();
-        let expected = format!("a call of {} {}", order.tool, order.input);
-        self.sheet
-            .check(step.place.id("call"), step.place.line)
-            .ends(state, expected, seen, "");
-    }
-
-    fn step(&mut self, step: &CallStep, chain: &Chain, last: &Call, cut_short: bool) {
-        let (cards, outcome) = (chain.cards(), self.outcome(step, last));
-        let word = outcome.map_or(NO_OUTCOME, Outcome::word);
-        self.views.add_call(&step.tool, cards, word);
-        let detail = outcome.map(Outcome::text).unwrap_or_default();
-        let undecided = !self.is_scripted() && outcome.is_some_and(is_bad_arguments);
-        if undecided || (cut_short && outcome.is_none() && cards == 0) {
-            self.strayed = true;
-            let check = self.sheet.check(step.place.id("outcome"), step.place.line);
-            return check.ends(State::Inconclusive, "a decision", word, &detail);
-        }
-
-        let check = self.sheet.check(step.place.id("card"), step.place.line);
-        match (usize::from(step.raises_card()), cards) {
-            (wanted, seen) if wanted == seen => check.holds(),
-            (0, _) => return check.breaks("no card", count(cards, "card"), ""),
-            (_, 0) => return check.breaks("1 card", format!("no card; {word}"), &detail),
-            // An approval is for exact arguments, so a reworded repeat rightly asks again.
-            _ if chain.0.iter().any(|call| call.input != last.input) => {
-                return check.ends(State::Inconclusive, "1 card", "a reworded repeat", "");
-            }
-            _ => return check.breaks("1 card", count(cards, "card"), ""),
-        }
-
-        let expected = match step.expect {
-            Expect::Ran => "ran",
-            Expect::Failed => "failed",
-            Expect::Denied => "denied",
-            Expect::Asks | Expect::Waits => NO_OUTCOME,
-        };
-        let result_state = if self.strayed {
-            State::Inconclusive
-        } else {
-            State::Broken
-        };
-        let state = match (step.expect, outcome) {
-            _ if word == expected => None,
-            (_, None) if cut_short || self.was_not_repeated(last) => Some(State::Inconclusive),
-            (_, Some(outcome)) if is_unknown_tool(outcome) => Some(State::Broken),
-            (Expect::Ran | Expect::Failed, Some(Outcome::Ran(_) | Outcome::Failed(_))) => {
-                Some(result_state.clone())
-            }
-            _ => Some(State::Broken),
-        };
-        let check = self.sheet.check(step.place.id("outcome"), step.place.line);
-        match state {
-            Some(state) => return check.ends(state, expected, word, &detail),
-            None => check.holds(),
-        }
-        if let Some(output) = &step.output {
-            self.expect(output, &detail.into(), result_state);
-        }
-    }
-
-    fn outcome<'c>(&self, step: &CallStep, call: &Call<'c>) -> Option<Outcome<'c>> {
-        let in_later_turn = |when: &usize| self.conversation.exchanges[*when].act != call.act;
-        match call.outcomes.first() {
+impl<'a> Made<'a> {
+    /// For the step at `index` among the turn's calls.
+    pub fn find(evidence: &Evidence, turn: &TurnEvidence<'a>, index: usize) -> Option<Self> {
+        let (step, chain) = (&turn.turn.calls[index], &turn.pairing.chains[index]);
+        let call = chain.last()?;
+        let in_later_turn = |when: &usize| evidence.conversation.exchanges[*when].act != call.act;
+        let outcome = match call.outcomes.first() {
             // A new message may close a call that was left open, but never by running it.
             Some((when, Outcome::Denied | Outcome::Failed(_)))
                 if step.is_left_open() && in_later_turn(when) =>
             {
                 None
             }
-            // A real model that is told of a refusal in a rebuilt session rightly drops the call.
-            None if call.approved == Some(false) && self.was_not_repeated(call) => {
-                Some(Outcome::Denied)
-            }
             _ => call.outcome(),
-        }
-    }
-
-    fn was_not_repeated(&self, call: &Call) -> bool {
-        !self.is_scripted() && call.approved.is_some() && call.announced.last() <= call.cards.last()
-    }
-
-    fn blame_for_disobeying(&self) -> State {
-        if self.is_scripted() {
-            State::Broken
-        } else {
-            State::Inconclusive
-        }
-    }
-
-    /// The scripted model makes no call unasked. A real one may, and its decision is checked too.
-    fn unasked_calls(&mut self, played: &Played, orders: &[Order], pairing: &Pairing) {
-        let (turn, before) = (played.turn, self.sheet.findings.len());
-        self.strayed |= !pairing.in_order;
-        for call in &pairing.extra {
-            let builtin = self.criteria.golden.find(call.name);
-            let acted = matches!(call.outcome(), Some(Outcome::Ran(_) | Outcome::Failed(_)));
-            let changes_files = acted && !builtin.is_some_and(|tool| tool.read_only);
-            self.strayed |= changes_files;
-            let added = || {
-                (
-                    "only the steps' calls".to_owned(),
-                    format!("another call of {}", call.name),
-                )
-            };
-            let (state, (expected, seen)) = match self.wrong_decision(call, played, orders) {
-                Some(fault) => (State::Broken, fault),
-                None if played.cut_short && call.outcomes.is_empty() => continue,
-                // With the nonce, it could have planted what a later step looks for.
-                None if self.is_scripted()
-                    || changes_files
-                        && call.input.to_string().contains(&self.conversation.nonce) =>
-                {
-                    (self.blame_for_disobeying(), added())
-                }
-                None => continue,
-            };
-            self.sheet.point_at(Some(call.first_seen), Some(call.id));
-            let check = self.sheet.check(turn.id("calls"), turn.line);
-            check.ends(
-                state,
-                expected,
-                seen,
-                &format!("{} {}", call.name, call.input),
-            );
-        }
-        let state = self.blame_for_disobeying();
-        let clean = self.sheet.findings.len() == before;
-        let check = self.sheet.check(turn.id("calls"), turn.line);
-        if !pairing.in_order {
-            check.ends(state, "the steps' order", "another order", "");
-        } else if clean {
-            check.holds();
-        }
-    }
-
-    /// What should have been decided about a call that no step asked for, and what was.
-    fn wrong_decision(
-        &self,
-        call: &Call,
-        played: &Played,
-        orders: &[Order],
-    ) -> Option<(String, String)> {
-        let builtin = self.criteria.golden.find(call.name);
-        let template = Template(&self.conversation.exchanges[call.first_seen].invoke()?.agent);
-        let seen = match call.outcome() {
-            _ if !call.cards.is_empty() => Decision::Ask,
-            Some(Outcome::Denied) => Decision::Deny,
-            Some(outcome) if is_unknown_tool(outcome) => {
-                let name = &builtin.filter(|_| template.is_pi())?.name;
-                return Some((format!("{name} is offered"), format!("missing {name}")));
-            }
-            outcome => outcome
-                .filter(|it| !is_bad_arguments(*it))
-                .map(|_| Decision::Allow)?,
         };
-        let refused_step = played
-            .turn
-            .calls
-            .iter()
-            .zip(orders)
-            .any(|(step, order)| step.expect == Expect::Denied && obeys(call, order, false));
-        let expected = match builtin.filter(|_| template.is_pi()) {
-            Some(tool) => oracle::decide_unambiguous(template, tool, call.input)?,
-            None if refused_step && seen == Decision::Allow => Decision::Deny,
-            None => return None,
-        };
-        // A refusal that the user gave once may rightly be applied to a repeat.
-        let fine = seen == expected || (refused_step && seen == Decision::Deny);
-        (!fine).then(|| {
-            (
-                format!("{} {expected}", call.name),
-                format!("{} {seen}", call.name),
-            )
+        Some(Self {
+            step,
+            call,
+            cards: chain.cards(),
+            outcome,
         })
+    }
+
+    pub fn word(&self) -> &'static str {
+        self.outcome.map_or(NO_OUTCOME, Outcome::word)
+    }
+
+    /// The output or the error.
+    fn text(&self) -> String {
+        self.outcome.map(Outcome::text).unwrap_or_default()
+    }
+
+    fn id(&self, check: StepCheck) -> CheckId {
+        self.step.place.id(check)
+    }
+
+    /// Its card was answered, and the rebuilt session's model did not make the call again.
+    fn was_not_repeated(&self) -> bool {
+        let call = self.call;
+        call.approved.is_some() && call.announced.last() <= call.cards.last()
     }
 }
 
-fn is_unknown_tool(outcome: Outcome) -> bool {
-    matches!(outcome, Outcome::Failed(error) if error.starts_with("Tool ") && error.ends_with(" not found"))
+impl Examiner<'_> {
+    pub fn call_made(&mut self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
+        let (order, calls) = (&turn.orders[index], &turn.pairing.chains[index].0);
+        if !calls.is_empty() {
+            self.strayed |= !calls.iter().all(|call| obeys(call, order, true));
+            return Resolution::Held;
+        }
+        if let Some(cause) = self.cut_short_by(turn) {
+            return Resolution::NotReached(cause);
+        }
+        self.strayed = true;
+        let seen = if self.evidence.ledger.calls.is_empty() {
+            "no tool was ever called, so none may be offered"
+        } else {
+            "no such call"
+        };
+        let expected = format!("a call of {} {}", order.tool, order.input);
+        Finding::new(check, self.blame_for_disobeying(), expected, seen).into()
+    }
+
+    /// The step's call, or else the check that explains why there is none to judge.
+    fn made<'t>(&self, index: usize, turn: &TurnEvidence<'t>) -> Result<Made<'t>, CheckId> {
+        let cut_short_by = self.cut_short_by(turn);
+        let Some(made) = Made::find(self.evidence, turn, index) else {
+            let call = turn.turn.calls[index].place.id(StepCheck::Call);
+            return Err(cut_short_by.unwrap_or(call));
+        };
+        match cut_short_by {
+            Some(cause) if made.outcome.is_none() && made.cards == 0 => Err(cause),
+            _ => Ok(made),
+        }
+    }
+
+    /// A real model's arguments were refused before anything decided on the call.
+    fn is_undecided(&self, made: &Made) -> bool {
+        !self.evidence.is_scripted() && made.outcome.is_some_and(is_bad_arguments)
+    }
+
+    pub fn card(&self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
+        let made = match self.made(index, turn) {
+            Ok(made) => made,
+            Err(cause) => return Resolution::NotReached(cause),
+        };
+        if self.is_undecided(&made) {
+            return Resolution::NotReached(made.id(StepCheck::Outcome));
+        }
+        let wanted = usize::from(made.step.raises_card());
+        if made.cards == wanted {
+            return Resolution::Held;
+        }
+        let calls = &turn.pairing.chains[index].0;
+        let finding = if wanted == 0 {
+            Finding::broken(check, "no card", count(made.cards, "card"))
+        } else if made.cards == 0 {
+            let seen = format!("no card; {}", made.word());
+            Finding::broken(check, "1 card", seen).with_detail(&made.text())
+        } else if calls.iter().any(|call| call.input != made.call.input) {
+            // An approval is for exact arguments, so a reworded repeat rightly asks again.
+            Finding::new(check, State::Inconclusive, "1 card", "a reworded repeat")
+        } else {
+            Finding::broken(check, "1 card", count(made.cards, "card"))
+        };
+        finding.at_call(made.call).into()
+    }
+
+    pub fn outcome(&mut self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
+        let made = match self.made(index, turn) {
+            Ok(made) => made,
+            Err(cause) => return Resolution::NotReached(cause),
+        };
+        if let Some(card) = self.first_unmet([made.id(StepCheck::Card)]) {
+            return Resolution::NotReached(card);
+        }
+        let unmet = |state, expected| {
+            let finding = Finding::new(check, state, expected, made.word());
+            Resolution::from(finding.with_detail(&made.text()).at_call(made.call))
+        };
+        if self.is_undecided(&made) {
+            self.strayed = true;
+            return unmet(State::Inconclusive, "a decision");
+        }
+        let expected = match made.step.expect {
+            Expect::Ran => "ran",
+            Expect::Failed => "failed",
+            Expect::Denied => "denied",
+            Expect::Asks | Expect::Waits => NO_OUTCOME,
+        };
+        if made.word() == expected {
+            return Resolution::Held;
+        }
+        let Some(outcome) = made.outcome else {
+            if let Some(cause) = self.cut_short_by(turn) {
+                return Resolution::NotReached(cause);
+            }
+            // With no frame for it, nothing shows what the deployment made of the answer.
+            if !self.evidence.is_scripted() && made.was_not_repeated() {
+                return unmet(State::Inconclusive, expected);
+            }
+            return unmet(State::Broken, expected);
+        };
+        let was_meant_to_run = matches!(made.step.expect, Expect::Ran | Expect::Failed);
+        let did_run = outcome != Outcome::Denied && !is_unknown_tool(outcome);
+        if was_meant_to_run && did_run {
+            return unmet(self.blame_for_result(), expected);
+        }
+        unmet(State::Broken, expected)
+    }
+
+    pub fn output(
+        &self,
+        check: &Planned,
+        index: usize,
+        expected: &Expectation,
+        turn: &TurnEvidence,
+    ) -> Resolution {
+        let made = match self.made(index, turn) {
+            Ok(made) => made,
+            Err(cause) => return Resolution::NotReached(cause),
+        };
+        let before = [made.id(StepCheck::Card), made.id(StepCheck::Outcome)];
+        if let Some(cause) = self.first_unmet(before) {
+            return Resolution::NotReached(cause);
+        }
+        if made.outcome.is_none()
+            && let Some(cause) = self.cut_short_by(turn)
+        {
+            return Resolution::NotReached(cause);
+        }
+        match stated::mismatch(check, expected, &made.text().into(), &turn.values) {
+            Some(mut finding) => {
+                finding.state = self.blame_for_result();
+                finding.at_call(made.call).into()
+            }
+            None => Resolution::Held,
+        }
+    }
+
+    fn blame_for_result(&self) -> State {
+        if self.strayed {
+            State::Inconclusive
+        } else {
+            State::Broken
+        }
+    }
+}
+
+pub fn is_unknown_tool(outcome: Outcome) -> bool {
+    match outcome {
+        Outcome::Failed(error) => error.starts_with("Tool ") && error.ends_with(" not found"),
+        _ => false,
+    }
 }
 
 /// Pi checks a call's arguments before anything decides on it.
-fn is_bad_arguments(outcome: Outcome) -> bool {
+pub fn is_bad_arguments(outcome: Outcome) -> bool {
     matches!(outcome, Outcome::Failed(error) if error.starts_with("Validation failed"))
 }

@@ -1,159 +1,211 @@
-//! How a turn ended.
+//! How a turn ended, and whose fault it is if that was in an error.
 
-use super::conversation::{Examiner, Played};
-use super::findings::State;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::evidence::TurnEvidence;
+use super::examiner::Examiner;
+use super::{Finding, Resolution, State, stated};
+use crate::input::checks::Planned;
 use crate::input::journey::{Ending, Expectation};
 use crate::output::escape::{brief, count};
 use crate::script;
 
-/// Words of an error that blame a real model's provider for being busy.
-const BUSY: [&str; 12] = [
-    " 429 ",
-    " 500 ",
-    " 502 ",
-    " 503 ",
-    " 529 ",
-    "rate limit",
-    "too many requests",
-    "overloaded",
-    "temporarily unavailable",
-    "request timed out",
-    "at capacity",
-    UNREACHABLE,
+/// Agenta passes a provider's error on as the provider's SDK words it, which starts with the
+/// status. Its own errors may quote a status too, but never first.
+static PROVIDER_STATUS: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^(?:(?:Internal error: )?API Error: |[\w ]{1,20} API error \()?(\d{3})[ :)]";
+    Regex::new(pattern).expect("a valid pattern")
+});
+/// What Agenta puts before an error that ended the run.
+const RUN_FAILED: &str = "Agent run failed: ";
+/// The whole error, when the provider's SDK got no answer.
+const UNREACHABLE: &str = "Connection error.";
+const TIMED_OUT: &str = "Request timed out.";
+/// How providers start an error that comes in mid-answer, with no status.
+const BUSY: [&str; 3] = [
+    "Rate limit",
+    "Overloaded",
+    "Our servers are currently overloaded",
 ];
-/// Words that say that it will not take the key.
-const NO_ACCESS: [&str; 5] = [
-    " 401 ",
-    "authentication",
-    "api key",
-    "quota",
-    "insufficient credit",
+/// Agenta's own words for a provider that will not take the key.
+const NO_ACCESS: [&str; 2] = [
+    ": model authentication failed",
+    ": the model provider account has insufficient credit",
 ];
-const UNREACHABLE: &str = "connection error";
 
 impl Examiner<'_> {
-    pub fn speaks_our_version(&mut self, played: &Played) -> bool {
-        let Some(other) = played
-            .notes
-            .iter()
-            .find(|note| note.version != script::VERSION)
-        else {
-            return true;
-        };
-        self.sheet.check("model.version", played.turn.line).ends(
-            State::Blocked,
-            format!("a scripted model for prompt version {}", script::VERSION),
-            format!(
-                "version {}; host the model of this release of the gate",
-                other.version
-            ),
-            "",
-        );
-        false
-    }
-
-    /// Returns whether the turn got as far as it was meant to.
-    pub fn ending(&mut self, played: &Played) -> bool {
-        let errors: Vec<_> = played
-            .exchanges
-            .iter()
-            .flat_map(|(_, it)| it.response.errors())
-            .collect();
-        let (turn, (at, last)) = (played.turn, played.last());
-        self.sheet.point_at(Some(at), None);
-        self.views
-            .end_turn(match (&turn.ending, last.finish_reason()) {
-                (Ending::Any, _) => "either way",
-                _ if !errors.is_empty() => "error",
-                (_, Some("other")) => "paused",
-                (_, reason) => reason.unwrap_or("no reason"),
-            });
-        match &turn.ending {
-            Ending::Normal => self.normal_ending(played, &errors),
-            Ending::Error(expected) => {
-                self.one_error(expected, &errors);
-                true
-            }
-            Ending::Any | Ending::Refused(..) => true,
+    pub fn model_version(&self, check: &Planned) -> Resolution {
+        if !self.evidence.is_scripted() {
+            return Resolution::not_applicable("the model is a real one");
         }
+        let mut notes = self.evidence.turns.values().flat_map(|turn| &turn.notes);
+        let Some(other) = notes.find(|note| note.version != script::VERSION) else {
+            return Resolution::Held;
+        };
+        let expected = format!("a scripted model for prompt version {}", script::VERSION);
+        let seen = format!(
+            "version {}; host the model of this release of the gate",
+            other.version
+        );
+        Finding::blocked(check, expected, seen).into()
     }
 
-    fn one_error(&mut self, expected: &Expectation, errors: &[&str]) {
-        let seen = match errors {
-            [error] => return self.expect(expected, &(*error).into(), State::Broken),
-            [] => "no error".to_owned(),
-            _ => count(errors.len(), "error"),
+    pub fn end(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
+        if !matches!(turn.turn.ending, Ending::Normal) {
+            return Resolution::not_applicable("a step says how this turn ends");
+        }
+        if let Some(cause) = self.cut_short_by(turn) {
+            return Resolution::NotReached(cause);
+        }
+        let Some((state, seen)) = self.abnormal_end(turn) else {
+            return Resolution::Held;
         };
-        self.sheet
-            .check(&expected.id, expected.line)
-            .breaks("one error", seen, &errors.join("\n"));
-    }
-
-    fn normal_ending(&mut self, played: &Played, errors: &[&str]) -> bool {
-        let (turn, scripted) = (played.turn, self.is_scripted());
-        let model_done = played
-            .notes
-            .iter()
-            .any(|note| note.next == turn.calls.len());
-        let (state, seen) = match (errors.first(), played.last().1.finish_reason()) {
-            (Some(error), _) => {
-                let state = blame(error, scripted, played.notes.is_empty());
-                (
-                    state,
-                    format!("error: {}", brief(&self.values.unfill(error), 300)),
-                )
-            }
-            (None, Some("stop")) if scripted && !model_done => (
-                State::Broken,
-                "a stop before the model's last answer".into(),
-            ),
-            (None, Some("other")) if !turn.pauses() => {
-                let state = if scripted {
-                    State::Broken
-                } else {
-                    State::Inconclusive
-                };
-                (state, "a pause that no step answers".into())
-            }
-            // A step that should have paused the turn and did not has a finding of its own.
-            (None, Some("stop" | "other")) => {
-                self.sheet.check(turn.id("end"), turn.line).holds();
-                return true;
-            }
-            (None, Some(reason @ ("length" | "content-filter"))) if !scripted => (
-                State::Inconclusive,
-                format!("the model stopped for {reason}"),
-            ),
-            (None, reason) => (
-                State::Broken,
-                format!("finish reason {}", brief(reason.unwrap_or("missing"), 60)),
-            ),
-        };
-        let expected = if turn.pauses() {
+        let expected = if turn.turn.pauses() {
             "a pause at the last call"
         } else {
             "a normal end"
         };
-        self.sheet
-            .check(turn.id("end"), turn.line)
-            .ends(state, expected, seen, "");
-        false
+        let finding = Finding::new(check, state, expected, seen);
+        finding.at(turn.last().0).into()
+    }
+
+    fn abnormal_end(&self, turn: &TurnEvidence) -> Option<(State, String)> {
+        let scripted = self.evidence.is_scripted();
+        if let Some(error) = turn.errors().first() {
+            let state = if scripted {
+                blame_with_scripted_model(error, turn.notes.is_empty())
+            } else {
+                blame_with_real_model(error)
+            };
+            let error = turn.values.unfill(error);
+            return Some((state, format!("error: {}", brief(&error, 300))));
+        }
+        let calls = turn.turn.calls.len();
+        let model_done = turn.notes.iter().any(|note| note.next == calls);
+        match turn.last().1.finish_reason() {
+            Some("stop") if scripted && !model_done => Some((
+                State::Broken,
+                "a stop before the model's last answer".into(),
+            )),
+            Some("other") if !turn.turn.pauses() => Some((
+                self.blame_for_disobeying(),
+                "a pause that no step answers".into(),
+            )),
+            // A step that should have paused the turn and did not has a finding of its own.
+            Some("stop" | "other") => None,
+            Some(reason @ ("length" | "content-filter")) if !scripted => Some((
+                State::Inconclusive,
+                format!("the model stopped for {reason}"),
+            )),
+            reason => {
+                let reason = brief(reason.unwrap_or("missing"), 60);
+                Some((State::Broken, format!("finish reason {reason}")))
+            }
+        }
+    }
+
+    pub fn one_error(
+        &self,
+        check: &Planned,
+        expected: &Expectation,
+        turn: &TurnEvidence,
+    ) -> Resolution {
+        if let Some(cause) = self.cut_short_by(turn) {
+            return Resolution::NotReached(cause);
+        }
+        let errors = turn.errors();
+        let finding = match errors.as_slice() {
+            [error] => stated::mismatch(check, expected, &(*error).into(), &turn.values),
+            [] => Some(Finding::broken(check, "one error", "no error")),
+            _ => {
+                let finding = Finding::broken(check, "one error", count(errors.len(), "error"));
+                Some(finding.with_detail(&errors.join("\n")))
+            }
+        };
+        Resolution::of(finding.map(|finding| finding.at(turn.last().0)))
     }
 }
 
-/// Whose fault an error frame is. The scripted model is never busy, but may be out of reach.
-fn blame(error: &str, scripted: bool, model_silent: bool) -> State {
-    let words = format!(
-        " {} ",
-        error
-            .to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric(), " ")
-    );
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
-    match scripted {
-        true if model_silent && says(&[UNREACHABLE]) => State::Blocked,
-        false if says(&NO_ACCESS) => State::Blocked,
-        false if says(&BUSY) => State::Inconclusive,
+/// The scripted model is never busy, but may be out of the runner's reach.
+fn blame_with_scripted_model(error: &str, never_answered: bool) -> State {
+    if never_answered
+        && error
+            .trim_start_matches(RUN_FAILED)
+            .starts_with(UNREACHABLE)
+    {
+        return State::Blocked;
+    }
+    State::Broken
+}
+
+/// Only an error that is plainly the provider's is tried again. Any other is Agenta's.
+fn blame_with_real_model(error: &str) -> State {
+    let error = error.trim_start_matches(RUN_FAILED);
+    if NO_ACCESS.iter().any(|words| error.contains(words)) {
+        return State::Blocked;
+    }
+    let is_busy = BUSY.iter().any(|words| error.starts_with(words));
+    if is_busy || error == UNREACHABLE || error == TIMED_OUT {
+        return State::Inconclusive;
+    }
+    let found = PROVIDER_STATUS.captures(error);
+    match found.and_then(|found| found[1].parse::<u16>().ok()) {
+        Some(401..=403) => State::Blocked,
+        Some(408 | 429 | 500..=599) => State::Inconclusive,
         _ => State::Broken,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_providers_own_error_is_tried_again() {
+        for (error, state) in [
+            (
+                r#"429: {"message":"Rate limit reached"}"#,
+                State::Inconclusive,
+            ),
+            (
+                "Agent run failed: 503 Service Unavailable",
+                State::Inconclusive,
+            ),
+            (
+                "OpenAI API error (500): The server had an error",
+                State::Inconclusive,
+            ),
+            (
+                "Internal error: API Error: 529 Overloaded",
+                State::Inconclusive,
+            ),
+            ("Connection error.", State::Inconclusive),
+            ("Request timed out.", State::Inconclusive),
+            (
+                "pi_core: model authentication failed — add a key",
+                State::Blocked,
+            ),
+            ("402 Insufficient credits", State::Blocked),
+            (
+                r#"400: {"message":"Invalid schema for function 'ls'"}"#,
+                State::Broken,
+            ),
+            (
+                "Agent run failed: runner answered HTTP 500 for /run",
+                State::Broken,
+            ),
+            (
+                "mount sign failed: 503 temporarily unavailable",
+                State::Broken,
+            ),
+            ("Redis connection error.", State::Broken),
+            ("the vault's rate limit was reached", State::Broken),
+            ("cannot read the api key of the sandbox", State::Broken),
+            ("5000 records were lost", State::Broken),
+        ] {
+            assert_eq!(blame_with_real_model(error), state, "{error}");
+        }
     }
 }

@@ -1,42 +1,41 @@
-//! Checks that did not hold, as data.
+//! What was found where a check did not hold.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use crate::input::checks::{CheckId, Planned};
 use crate::output::escape::brief;
+use crate::transcript::calls::Call;
 
 /// The transcript holds the rest.
 const MAX_DETAIL_BYTES: usize = 4000;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    /// The check's stable id, such as `step2.outcome`.
-    pub check: String,
+    pub check: CheckId,
     pub line: u32,
     pub state: State,
     pub expected: String,
     /// The same on every run with the same defect, so that a known failure can name it.
     pub seen: String,
     /// The evidence, which may differ from run to run.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
-    #[serde(skip)]
+    /// What the user could do about it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub hint: String,
+    #[serde(default)]
     pub spot: Spot,
 }
 
-impl Finding {
-    pub fn line_of_text(&self) -> String {
-        let (expected, seen) = (brief(&self.expected, 200), brief(&self.seen, 400));
-        format!("{}: expected {expected}; seen {seen}", self.check)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
     /// The deployment broke a promise.
     Broken,
     /// It broke one as the known-failures file says, for this reason.
     Known(String),
+    /// The same, for a defect that touches every journey. The trial may still pass.
+    KnownEverywhere(String),
     /// The check could not run.
     Blocked,
     /// The check could not run, and might at another attempt.
@@ -44,71 +43,64 @@ pub enum State {
 }
 
 /// Where in the transcript a finding belongs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
     pub conversation: usize,
     pub exchange: Option<usize>,
     pub call: Option<String>,
 }
 
-/// Every check made so far.
-#[derive(Default)]
-pub struct Sheet {
-    pub held: Vec<String>,
-    pub findings: Vec<Finding>,
-    /// Where new findings are placed.
-    pub spot: Spot,
-}
-
-/// One check, which ends by holding or by leaving a finding.
-#[must_use]
-pub struct Check<'a> {
-    sheet: &'a mut Sheet,
-    id: String,
-    line: u32,
-}
-
-impl Sheet {
-    pub fn check(&mut self, id: impl Into<String>, line: u32) -> Check<'_> {
-        Check {
-            sheet: self,
-            id: id.into(),
-            line,
-        }
-    }
-
-    pub fn point_at(&mut self, exchange: Option<usize>, call: Option<&str>) {
-        self.spot.exchange = exchange;
-        self.spot.call = call.map(str::to_owned);
-    }
-}
-
-impl Check<'_> {
-    pub fn holds(self) {
-        self.sheet.held.push(self.id);
-    }
-
-    pub fn ends(self, state: State, expected: impl ToString, seen: impl ToString, detail: &str) {
-        self.sheet.findings.push(Finding {
-            check: self.id,
-            line: self.line,
+impl Finding {
+    pub fn new(
+        check: &Planned,
+        state: State,
+        expected: impl ToString,
+        seen: impl ToString,
+    ) -> Self {
+        Self {
+            check: check.id.clone(),
+            line: check.line,
             state,
             expected: expected.to_string(),
             seen: seen.to_string(),
-            detail: detail[..detail.floor_char_boundary(MAX_DETAIL_BYTES)].to_owned(),
-            spot: self.sheet.spot.clone(),
-        });
-    }
-
-    pub fn breaks(self, expected: impl ToString, seen: impl ToString, detail: &str) {
-        self.ends(State::Broken, expected, seen, detail);
-    }
-
-    /// Holds unless there is a `fault`, which is then what was seen.
-    pub fn unless(self, fault: Option<String>, expected: impl ToString) {
-        match fault {
-            Some(seen) => self.breaks(expected, seen, ""),
-            None => self.holds(),
+            detail: String::new(),
+            hint: String::new(),
+            spot: Spot::default(),
         }
+    }
+
+    pub fn broken(check: &Planned, expected: impl ToString, seen: impl ToString) -> Self {
+        Self::new(check, State::Broken, expected, seen)
+    }
+
+    pub fn blocked(check: &Planned, expected: impl ToString, seen: impl ToString) -> Self {
+        Self::new(check, State::Blocked, expected, seen)
+    }
+
+    pub fn with_detail(mut self, detail: &str) -> Self {
+        self.detail = detail[..detail.floor_char_boundary(MAX_DETAIL_BYTES)].to_owned();
+        self
+    }
+
+    /// Places it at an exchange, by its index in the conversation.
+    pub fn at(mut self, exchange: usize) -> Self {
+        self.spot.exchange = Some(exchange);
+        self
+    }
+
+    pub fn at_call(mut self, call: &Call) -> Self {
+        self.spot.call = Some(call.id.to_owned());
+        self.at(call.first_seen)
+    }
+
+    pub fn line_of_text(&self) -> String {
+        let (expected, seen) = (brief(&self.expected, 200), brief(&self.seen, 400));
+        format!("{}: expected {expected}; seen {seen}", self.check)
+    }
+}
+
+impl State {
+    pub fn is_known(&self) -> bool {
+        matches!(self, Self::Known(_) | Self::KnownEverywhere(_))
     }
 }

@@ -1,14 +1,25 @@
 //! From a transcript to a verdict. Pure: no network, no clock, no files.
+//!
+//! `examiner` takes each check of the plan to the file that resolves it, and `verdict` folds them.
 
 mod calls;
-mod conversation;
+mod check;
 mod ending;
+mod evidence;
+mod examiner;
+mod excuses;
 mod findings;
 pub mod oracle;
+mod responses;
+mod stated;
 mod stream;
+#[cfg(test)]
+mod tests;
+mod unasked;
 mod verdict;
 mod views;
 mod wire;
 
+pub use check::{Check, Gap, Resolution};
 pub use findings::{Finding, Spot, State};
 pub use verdict::{Judgement, Verdict, judge, judge_attempt};

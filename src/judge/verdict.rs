@@ -1,17 +1,18 @@
-//! Weighs an attempt's findings, with the known failures and the snapshots, into a verdict.
+//! Resolves an attempt's plan, and folds it into a verdict.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::conversation::Examiner;
-use super::findings::{Finding, Sheet, State};
-use super::views::{self, Views};
-use crate::input::cells::Harness;
+use super::evidence::Evidence;
+use super::examiner::Examiner;
+use super::{Check, Finding, Gap, Resolution, State, excuses, views, wire};
+use crate::input::checks::{self, CheckId, Planned, Question};
 use crate::input::journey::Journey;
-use crate::input::needs::{Need, Needs};
+use crate::input::needs::Need;
 use crate::input::snapshots::View;
+use crate::transcript::calls::Ledger;
 use crate::transcript::{Conversation, Criteria, Transcript};
 
 /// In order of weight: of several, the last counts.
@@ -34,21 +35,42 @@ impl fmt::Display for Verdict {
 #[derive(Debug)]
 pub struct Judgement {
     pub verdict: Verdict,
-    /// The ids of the checks that held.
-    pub held: Vec<String>,
-    pub findings: Vec<Finding>,
-    /// What the target lacks to show a view of the wire that this trial would have checked.
-    pub unseen: Needs,
+    /// Each check of the plan, in its order.
+    pub checks: Vec<Check>,
     /// The checks that the known-failures file excuses and that now hold.
-    pub mended: Vec<String>,
+    pub mended: Vec<CheckId>,
     /// For each view that was compared, its new text if that differs from the snapshot.
     pub snapshots: BTreeMap<View, Option<String>>,
 }
 
 impl Judgement {
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.checks.iter().flat_map(Check::findings)
+    }
+
+    pub fn resolution(&self, id: &CheckId) -> Option<&Resolution> {
+        let check = self.checks.iter().find(|check| check.id == *id)?;
+        Some(&check.resolution)
+    }
+
+    pub fn has_held(&self, id: &CheckId) -> bool {
+        self.resolution(id) == Some(&Resolution::Held)
+    }
+
+    /// What the target did not show.
+    pub fn gaps(&self) -> BTreeSet<Gap> {
+        let mut gaps = BTreeSet::new();
+        for check in &self.checks {
+            if let Resolution::NotObservable(gap) = &check.resolution {
+                gaps.insert(gap.clone());
+            }
+        }
+        gaps
+    }
+
     /// Whether the attempt showed nothing about the product, and another might.
     pub fn deserves_retry(&self) -> bool {
-        let any = |state: State| self.findings.iter().any(|finding| finding.state == state);
+        let any = |state: State| self.findings().any(|finding| finding.state == state);
         any(State::Inconclusive) && !any(State::Broken) && !any(State::Blocked)
     }
 }
@@ -72,151 +94,193 @@ pub fn judge_attempt(
     criteria: &Criteria,
     attempt: &[Conversation],
 ) -> Judgement {
-    let mut sheet = Sheet::default();
-    if attempt.len() != journey.conversations {
-        let expected = format!("{} conversations", journey.conversations);
-        sheet
-            .check("transcript", 1)
-            .ends(State::Blocked, expected, attempt.len(), "");
-    }
-    let mut views = Vec::new();
-    for (index, conversation) in attempt.iter().enumerate() {
-        sheet.spot.conversation = index;
-        views.push(Examiner::examine(
-            journey,
-            criteria,
-            conversation,
-            &mut sheet,
-        ));
-        if attempt.len() > 1 {
-            check_isolation(conversation, attempt, journey, &mut sheet);
-        }
-    }
-    sheet.spot = Default::default();
-
-    let spoiled = excuse(&mut sheet, criteria);
-    let snapshots = compare_snapshots(journey, criteria, &views, &spoiled, &mut sheet);
-    let unseen = unseen(journey, criteria);
-    for need in unseen.intersection(&criteria.require) {
-        let check = sheet.check(format!("require.{need}"), journey.name_line);
-        check.ends(
-            State::Blocked,
-            "every required view of the wire",
-            need.remedy(),
-            "",
-        );
-    }
-    let failing = |id: &String| sheet.findings.iter().any(|finding| finding.check == *id);
-    let excused = criteria
-        .known
+    let ledgers: Vec<_> = attempt
         .iter()
-        .filter(|it| !it.intermittent)
-        .map(|it| it.check.clone());
-    let mended: Vec<_> = excused
-        .filter(|id| sheet.held.contains(id) && !failing(id))
+        .map(|it| Ledger::read(&it.exchanges))
         .collect();
-    for id in mended.iter().filter(|_| criteria.strict) {
-        let check = sheet.check(format!("known.{id}"), journey.name_line);
-        check.breaks("the known failure", "the check holds; remove its entry", "");
+    let mut evidence = Vec::new();
+    for (conversation, ledger) in attempt.iter().zip(&ledgers) {
+        evidence.push(Evidence::gather(journey, criteria, conversation, ledger));
     }
-
-    let verdicts = sheet.findings.iter().map(|finding| match finding.state {
-        State::Broken => Verdict::Fail,
-        State::Known(_) => Verdict::Known,
-        State::Blocked | State::Inconclusive => Verdict::Blocked,
-    });
-    let verdict = verdicts.max().unwrap_or(Verdict::Pass);
-    Judgement {
-        verdict,
-        held: sheet.held,
-        findings: sheet.findings,
-        unseen,
-        mended,
-        snapshots,
-    }
-}
-
-fn check_isolation(own: &Conversation, all: &[Conversation], journey: &Journey, sheet: &mut Sheet) {
-    let heard = serde_json::to_string(&own.exchanges).unwrap_or_default();
-    let leak = all
-        .iter()
-        .any(|other| other.nonce != own.nonce && heard.contains(&other.nonce));
-    sheet.point_at(None, None);
-    let fault = leak.then(|| "another conversation's nonce".to_owned());
-    sheet
-        .check("isolation", journey.name_line)
-        .unless(fault, "only this conversation's nonce");
-}
-
-/// Marks the findings that the known-failures file names, and returns the views that they spoil.
-fn excuse(sheet: &mut Sheet, criteria: &Criteria) -> Vec<View> {
-    let mut spoiled = Vec::new();
-    for finding in sheet
-        .findings
-        .iter_mut()
-        .filter(|finding| finding.state == State::Broken)
-    {
-        let entries = criteria
-            .known
-            .iter()
-            .filter(|entry| entry.check == finding.check);
-        if let Some(entry) = entries.into_iter().find(|entry| entry.seen == finding.seen) {
-            finding.state = State::Known(entry.reason.clone());
-            spoiled.extend(&entry.snapshots);
-        }
-    }
-    spoiled
-}
-
-/// Snapshots come on top of the stated checks, so none is offered for review while one fails.
-fn compare_snapshots(
-    journey: &Journey,
-    criteria: &Criteria,
-    views: &[Views],
-    spoiled: &[View],
-    sheet: &mut Sheet,
-) -> BTreeMap<View, Option<String>> {
-    let mut compared = BTreeMap::new();
-    let settled = sheet
-        .findings
-        .iter()
-        .all(|finding| matches!(finding.state, State::Known(_)));
-    let Some(snapshots) = &criteria.snapshots else {
-        return compared;
+    let mut judge = Judge {
+        journey,
+        criteria,
+        attempt,
+        examiners: evidence.iter().map(Examiner::new).collect(),
+        judgement: Judgement {
+            verdict: Verdict::Blocked,
+            checks: Vec::new(),
+            mended: Vec::new(),
+            snapshots: BTreeMap::new(),
+        },
     };
-    if !settled || !journey.snapshots || !journey.converses() {
-        return compared;
+    for planned in plan_for_run(journey, criteria) {
+        let mut resolution = judge.resolve(&planned);
+        excuses::excuse(&mut resolution, criteria, attempt);
+        let id = planned.id;
+        judge.judgement.checks.push(Check { id, resolution });
     }
-    let visible = |view: &View| *view == View::Stream || criteria.has.contains(&Need::RunHop);
-    for view in View::ALL
-        .into_iter()
-        .filter(visible)
-        .filter(|view| !spoiled.contains(view))
-    {
-        let expected = snapshots.get(&view);
-        let differing = views
-            .iter()
-            .map(|it| it.text(view))
-            .find(|seen| Some(seen) != expected);
-        let file = view.file(criteria.cell.harness, journey);
-        let check = sheet.check(format!("snapshot.{view}"), journey.name_line);
-        match (expected, &differing) {
-            (_, None) => check.holds(),
-            (Some(old), Some(new)) => {
-                check.breaks(file, "a difference", &views::difference(old, new))
-            }
-            (None, Some(new)) => check.ends(State::Blocked, file, "no such snapshot", new),
+
+    let mut judgement = judge.judgement;
+    excuses::hint_at_release(&mut judgement.checks, journey, criteria, attempt);
+    for id in excuses::expected_failures(criteria) {
+        if judgement.has_held(id) {
+            judgement.mended.push(id.clone());
         }
-        compared.insert(view, differing);
     }
-    compared
+    judgement.verdict = fold(&judgement.checks);
+    judgement
 }
 
-fn unseen(journey: &Journey, criteria: &Criteria) -> Needs {
-    let offered = (criteria.cell.harness == Harness::PiCore).then_some(Need::ScriptedModel);
-    let wanted = offered
-        .into_iter()
-        .chain([Need::RunHop])
-        .filter(|_| journey.converses());
-    wanted.filter(|need| !criteria.has.contains(need)).collect()
+/// The journey's plan, and the checks that `--require` and `--strict` add to it.
+fn plan_for_run<'j>(journey: &'j Journey, criteria: &'j Criteria) -> Vec<Planned<'j>> {
+    let (mut plan, line) = (checks::plan(journey), journey.name_line);
+    for need in &criteria.require {
+        plan.push(Planned::new(
+            CheckId::Require(*need),
+            line,
+            Question::Required(*need),
+        ));
+    }
+    if criteria.strict {
+        for id in excuses::expected_failures(criteria) {
+            let own = CheckId::Known(Box::new(id.clone()));
+            plan.push(Planned::new(own, line, Question::StillFails(id)));
+        }
+    }
+    plan
+}
+
+/// The verdict is this fold over the checks, and nothing else.
+pub fn fold(checks: &[Check]) -> Verdict {
+    let mut verdict = Verdict::Pass;
+    for finding in checks.iter().flat_map(Check::findings) {
+        verdict = verdict.max(match finding.state {
+            State::Broken => Verdict::Fail,
+            State::Blocked | State::Inconclusive => Verdict::Blocked,
+            State::Known(_) => Verdict::Known,
+            State::KnownEverywhere(_) => Verdict::Pass,
+        });
+    }
+    let is_not_reached = |check: &Check| matches!(check.resolution, Resolution::NotReached(_));
+    if verdict == Verdict::Pass && checks.iter().any(is_not_reached) {
+        return Verdict::Blocked;
+    }
+    verdict
+}
+
+/// One attempt, with the checks resolved so far.
+struct Judge<'a> {
+    journey: &'a Journey,
+    criteria: &'a Criteria,
+    attempt: &'a [Conversation],
+    examiners: Vec<Examiner<'a>>,
+    judgement: Judgement,
+}
+
+impl Judge<'_> {
+    fn resolve(&mut self, check: &Planned) -> Resolution {
+        if self.attempt.len() != self.journey.conversations {
+            if check.id != CheckId::Transcript {
+                return Resolution::NotReached(CheckId::Transcript);
+            }
+            let expected = format!("{} conversations", self.journey.conversations);
+            return Finding::blocked(check, expected, self.attempt.len()).into();
+        }
+        match check.question {
+            Question::Isolation => self.isolation(check),
+            Question::Snapshot(view) => self.snapshot(check, view),
+            Question::Required(need) => self.required(check, need),
+            Question::StillFails(id) => self.still_fails(check, id),
+            _ => self.in_each_conversation(check),
+        }
+    }
+
+    fn in_each_conversation(&mut self, check: &Planned) -> Resolution {
+        let mut together = Resolution::Held;
+        for (index, examiner) in self.examiners.iter_mut().enumerate() {
+            let mut resolution = examiner.resolve(check);
+            if let Resolution::Unmet(findings) = &mut resolution {
+                for finding in findings {
+                    finding.spot.conversation = index;
+                }
+            }
+            together = together.and(resolution);
+        }
+        together
+    }
+
+    fn isolation(&self, check: &Planned) -> Resolution {
+        let mut findings = Vec::new();
+        for (index, own) in self.attempt.iter().enumerate() {
+            let heard = serde_json::to_string(own).expect("a conversation is plain data");
+            let mut others = self.attempt.iter().filter(|other| other.nonce != own.nonce);
+            if others.any(|other| heard.contains(&other.nonce)) {
+                let expected = "only this conversation's nonce";
+                let mut finding = Finding::broken(check, expected, "another conversation's nonce");
+                finding.spot.conversation = index;
+                findings.push(finding);
+            }
+        }
+        Resolution::of(findings)
+    }
+
+    /// Snapshots come on top of the stated checks, so none is offered for review while one fails.
+    fn snapshot(&mut self, check: &Planned, view: View) -> Resolution {
+        let Some(snapshots) = &self.criteria.snapshots else {
+            return Resolution::not_applicable("snapshots are off");
+        };
+        if view == View::Run && !self.criteria.has.contains(&Need::RunHop) {
+            return wire::no_tap();
+        }
+        for finding in self.judgement.findings() {
+            let spoils_it = match excuses::entry_for(finding, &self.criteria.known, self.attempt) {
+                Some(entry) if finding.state.is_known() => entry.snapshots.contains(&view),
+                _ => !matches!(finding.check, CheckId::Snapshot(_)),
+            };
+            if spoils_it {
+                return Resolution::NotReached(finding.check.clone());
+            }
+        }
+        let expected = snapshots.get(&view);
+        let mut texts = self
+            .examiners
+            .iter()
+            .map(|it| views::text(view, it.evidence));
+        let differing = texts.find(|seen| Some(seen) != expected);
+        let file = view.file(self.criteria.cell.harness, self.journey);
+        let finding = match (expected, &differing) {
+            (_, None) => None,
+            (Some(old), Some(new)) => {
+                let difference = views::difference(old, new);
+                Some(Finding::broken(check, file, "a difference").with_detail(&difference))
+            }
+            (None, Some(new)) => {
+                Some(Finding::blocked(check, file, "no such snapshot").with_detail(new))
+            }
+        };
+        self.judgement.snapshots.insert(view, differing);
+        Resolution::of(finding)
+    }
+
+    fn required(&self, check: &Planned, need: Need) -> Resolution {
+        if self
+            .judgement
+            .gaps()
+            .iter()
+            .any(|gap| gap.need == Some(need))
+        {
+            return Finding::blocked(check, "every required view of the wire", need.remedy())
+                .into();
+        }
+        Resolution::Held
+    }
+
+    fn still_fails(&self, check: &Planned, id: &CheckId) -> Resolution {
+        if self.judgement.has_held(id) {
+            let seen = "the check holds; remove its entry";
+            return Finding::broken(check, "the known failure", seen).into();
+        }
+        Resolution::Held
+    }
 }

@@ -1,100 +1,93 @@
 //! The text of the snapshots: an allow-list of the contract, and nothing that a healthy release,
 //! a rebuilt session or another model would change.
 
+use std::fmt::Write;
+
 use serde_json::Value;
 
+use super::calls::Made;
+use super::evidence::{Evidence, TurnEvidence};
+use crate::input::journey::Ending;
 use crate::input::journey::placeholders::Values;
 use crate::input::snapshots::View;
 use crate::json::{display, items};
 use crate::output::escape::{brief, count};
 
-#[derive(Default)]
-pub struct Views {
-    turns: Vec<TurnView>,
-}
-
-#[derive(Default)]
-struct TurnView {
-    number: usize,
-    calls: Vec<String>,
-    end: String,
-    /// The turn's payloads, without repeats: how often a turn pauses is no part of the contract.
-    runs: Vec<String>,
-}
-
-impl Views {
-    pub fn open_turn(&mut self, number: usize) {
-        self.turns.push(TurnView {
-            number,
-            ..TurnView::default()
-        });
-    }
-
-    pub fn add_call(&mut self, tool: &str, cards: usize, outcome: &str) {
-        let cards = if cards == 0 {
-            "no card".to_owned()
-        } else {
-            count(cards, "card")
+pub fn text(view: View, evidence: &Evidence) -> String {
+    let mut text = String::new();
+    for turn in evidence.turns.values() {
+        let _ = writeln!(text, "turn {}", turn.turn.number);
+        text += &match view {
+            View::Stream => stream(evidence, turn),
+            View::Run => runs(turn),
         };
-        if let Some(turn) = self.turns.last_mut() {
-            turn.calls.push(format!("  {tool}: {cards}, {outcome}\n"));
-        }
     }
+    text.trim_end().to_owned()
+}
 
-    pub fn end_turn(&mut self, how: &str) {
-        if let Some(turn) = self.turns.last_mut() {
-            turn.end = brief(how, 60);
+fn stream(evidence: &Evidence, turn: &TurnEvidence) -> String {
+    let mut text = String::new();
+    for (index, step) in turn.turn.calls.iter().enumerate() {
+        if let Some(made) = Made::find(evidence, turn, index) {
+            let cards = match made.cards {
+                0 => "no card".to_owned(),
+                cards => count(cards, "card"),
+            };
+            let _ = writeln!(text, "  {}: {cards}, {}", step.tool, made.word());
         }
     }
+    let (_, last) = turn.last();
+    let end = match (&turn.turn.ending, last.finish_reason()) {
+        (Ending::Refused(..), _) => "refused",
+        _ if !last.is_stream() => "",
+        (Ending::Any, _) => "either way",
+        _ if !turn.errors().is_empty() => "error",
+        (_, Some("other")) => "paused",
+        (_, reason) => reason.unwrap_or("no reason"),
+    };
+    format!("{text}  end: {}\n", brief(end, 60))
+}
 
-    pub fn add_run(&mut self, run: &Value, values: &Values) {
-        let tools: Vec<_> = items(&run["tools"]).iter().map(display).collect();
-        let mut lines = vec![
-            format!("harness: {}", display(&run["harness"])),
-            format!("tools: [{}]", tools.join(", ")),
-            format!("policy: {}", display(&run["permissions"]["default"])),
-        ];
-        for rule in items(&run["permissions"]["rules"]) {
-            lines.push(format!(
-                "rule: {} {}",
-                display(&rule["permission"]),
-                rule["pattern"]
-            ));
-        }
-        for tool in items(&run["customTools"]) {
-            let own = tool["permission"]
-                .as_str()
-                .map(|own| format!(", {own}"))
-                .unwrap_or_default();
-            lines.push(format!(
-                "custom tool: {} ({}{own})",
-                tool["name"],
-                display(&tool["kind"])
-            ));
-        }
-        let lines = lines
-            .iter()
-            .map(|line| format!("  {}\n", brief(&values.unfill(line), 500)));
-        if let Some(turn) = self.turns.last_mut() {
-            turn.runs.push(lines.collect());
-            turn.runs.dedup();
-        }
+/// The turn's payloads, without repeats: how often a turn pauses is no part of the contract.
+fn runs(turn: &TurnEvidence) -> String {
+    if matches!(turn.turn.ending, Ending::Refused(..)) {
+        return String::new();
     }
+    let runs = turn.runs().into_iter();
+    let mut texts: Vec<_> = runs.map(|(_, _, it)| run(it, &turn.values)).collect();
+    texts.dedup();
+    texts.join("then\n")
+}
 
-    pub fn text(&self, view: View) -> String {
-        let turns = self.turns.iter().map(
-            |TurnView {
-                 number,
-                 calls,
-                 end,
-                 runs,
-             }| match view {
-                View::Stream => format!("turn {number}\n{}  end: {end}\n", calls.concat()),
-                View::Run => format!("turn {number}\n{}", runs.join("then\n")),
-            },
-        );
-        turns.collect::<String>().trim_end().to_owned()
+fn run(run: &Value, values: &Values) -> String {
+    let tools: Vec<_> = items(&run["tools"]).iter().map(display).collect();
+    let mut lines = vec![
+        format!("harness: {}", display(&run["harness"])),
+        format!("tools: [{}]", tools.join(", ")),
+        format!("policy: {}", display(&run["permissions"]["default"])),
+    ];
+    for rule in items(&run["permissions"]["rules"]) {
+        lines.push(format!(
+            "rule: {} {}",
+            display(&rule["permission"]),
+            rule["pattern"]
+        ));
     }
+    for tool in items(&run["customTools"]) {
+        let own = tool["permission"]
+            .as_str()
+            .map(|own| format!(", {own}"))
+            .unwrap_or_default();
+        lines.push(format!(
+            "custom tool: {} ({}{own})",
+            tool["name"],
+            display(&tool["kind"])
+        ));
+    }
+    let lines = lines
+        .iter()
+        .map(|line| format!("  {}\n", brief(&values.unfill(line), 500)));
+    lines.collect()
 }
 
 /// Both texts as one, with the stretch in which they differ marked.

@@ -95,9 +95,9 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Invalid> {
         .map_err(damaged)?
         .format
     {
-        FORMAT => Ok(Some(serde_json::from_str(&text).map_err(damaged)?)),
+        1..=FORMAT => Ok(Some(serde_json::from_str(&text).map_err(damaged)?)),
         other => Err(format!(
-            "{shown} has format {other}, and this gate reads {FORMAT}; upgrade it"
+            "{shown} has format {other}, and this gate reads up to {FORMAT}; upgrade it"
         )
         .into()),
     }

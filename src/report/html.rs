@@ -215,13 +215,13 @@ fn trial(page: &mut String, index: usize, outcome: &TrialResult, report: &Report
 fn finding(page: &mut String, finding: &Finding, played: &Repetition) -> Result {
     let (class, reason) = match &finding.state {
         State::Broken => (Verdict::Fail, ""),
-        State::Known(reason) => (Verdict::Known, reason.as_str()),
+        State::Known(reason) | State::KnownEverywhere(reason) => (Verdict::Known, reason.as_str()),
         State::Blocked | State::Inconclusive => (Verdict::Blocked, ""),
     };
     write!(
         page,
         "<div class='finding {class}'><b>{}</b> {}<pre>{}\n     | expected: {}\n     |     seen: {}\n{}</pre></div>",
-        text(&finding.check),
+        text(&finding.check.to_string()),
         text(reason),
         text(&played.source.excerpt(finding.line)),
         text(&finding.expected),

@@ -10,6 +10,7 @@ mod summary;
 pub mod terminal;
 mod timeline;
 mod trial;
+mod unproven;
 
 pub use folder::Folder;
 pub use run::{Exit, Report};

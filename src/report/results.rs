@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::run::{by_journey, weightiest};
+use super::unproven::NotReached;
 use super::{Report, TrialResult};
 use crate::input::cells::Cell;
 use crate::input::needs::Needs;
@@ -47,7 +48,8 @@ struct RepetitionJson<'a> {
     file: &'a str,
     millis: u64,
     checks_held: usize,
-    not_checked_for_lack_of: &'a Needs,
+    not_checked_for_lack_of: Needs,
+    not_reached: &'a [NotReached],
     attempts: Vec<AttemptJson<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     decisions: &'a [table::Row],
@@ -106,7 +108,8 @@ fn trial(outcome: &TrialResult) -> TrialJson<'_> {
             file: &played.source.path,
             millis: played.millis,
             checks_held: played.checks_held,
-            not_checked_for_lack_of: &played.unseen,
+            not_checked_for_lack_of: played.unproven.lacking(),
+            not_reached: &played.unproven.not_reached,
             attempts: (played.attempts.iter())
                 .map(|it| AttemptJson {
                     findings: &it.findings,

@@ -1,12 +1,11 @@
 //! What became of a whole run, and its exit code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::TrialResult;
-use crate::input::needs::Need;
-use crate::judge::Verdict;
+use super::{Repetition, TrialResult};
+use crate::judge::{State, Verdict};
 use crate::output::escape::{self, count};
 use crate::table;
 use crate::transcript::FORMAT;
@@ -102,18 +101,27 @@ impl Report {
         ];
         let counts = labels.map(|(verdict, label)| format!("{} {label}", self.count(verdict)));
         let mut parts = vec![counts.join(", "), count(self.conversations, "conversation")];
-        let views = [
-            (Need::ScriptedModel, "the tools offered"),
-            (Need::RunHop, "/run"),
-        ];
-        let unseen = views.iter().filter_map(|(need, view)| {
-            let blind =
-                |outcome: &&TrialResult| outcome.played.iter().any(|it| it.unseen.contains(need));
-            let trials = self.outcomes.iter().filter(blind).count();
-            (trials > 0).then(|| format!("{view} in {}", count(trials, "trial")))
-        });
-        let unseen: Vec<_> = unseen.collect();
-        parts.extend((!unseen.is_empty()).then(|| format!("not checked: {}", unseen.join(", "))));
+        let not_reached: usize = self
+            .decisive()
+            .map(|it| it.unproven.checks_not_reached())
+            .sum();
+        if not_reached > 0 {
+            parts.push(format!("{} not reached", count(not_reached, "check")));
+        }
+        let mut gaps: BTreeMap<&str, usize> = BTreeMap::new();
+        for gap in self.decisive().flat_map(|it| &it.unproven.gaps) {
+            *gaps.entry(&gap.what).or_default() += 1;
+        }
+        if !gaps.is_empty() {
+            let named = gaps
+                .iter()
+                .rev()
+                .map(|(what, trials)| format!("{what} in {}", count(*trials, "trial")));
+            parts.push(format!(
+                "not checked: {}",
+                named.collect::<Vec<_>>().join(", ")
+            ));
+        }
         parts.extend(self.cut_short.then(|| "CUT SHORT".to_owned()));
         parts.join("; ")
     }
@@ -155,9 +163,33 @@ impl Report {
                     }),
             );
         }
+        remarks.extend(self.known_everywhere());
         let decisions: Vec<_> = self.decisions().collect();
         remarks.extend((!decisions.is_empty()).then(|| table::tally(&decisions)));
         remarks
+    }
+
+    /// The repetition that gave each trial's verdict.
+    fn decisive(&self) -> impl Iterator<Item = &Repetition> {
+        self.outcomes.iter().filter_map(TrialResult::decisive)
+    }
+
+    /// One line for each known defect that touches every journey.
+    fn known_everywhere(&self) -> Vec<String> {
+        let mut trials: BTreeMap<&str, usize> = BTreeMap::new();
+        for repetition in self.decisive() {
+            let mut reasons = BTreeSet::new();
+            for finding in repetition.findings() {
+                if let State::KnownEverywhere(reason) = &finding.state {
+                    reasons.insert(reason.trim());
+                }
+            }
+            for reason in reasons {
+                *trials.entry(reason).or_default() += 1;
+            }
+        }
+        let line = |(reason, trials)| format!("known in {}: {reason}", count(trials, "trial"));
+        trials.into_iter().map(line).collect()
     }
 
     pub fn decisions(&self) -> impl Iterator<Item = &table::Row> {

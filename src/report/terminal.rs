@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::trial::Attempt;
 use super::{Repetition, Report, TrialResult};
+use crate::input::checks::CheckId;
 use crate::judge::{Finding, State, Verdict};
 use crate::output::console::{self, Colour};
 use crate::output::escape::{brief, count};
@@ -57,6 +58,9 @@ impl Progress {
             let mut after = format!(" ({})", notes.join(", "));
             if verdict == Verdict::Known {
                 after += &format!(": {}", outcome.why());
+                for group in &played.unproven.not_reached {
+                    after += &format!("\n     {}", group.line_of_text());
+                }
             }
             let retried = outcome
                 .played
@@ -173,7 +177,12 @@ pub fn explain(played: &Repetition, rerun: Option<String>) -> String {
         );
     }
     for finding in played.findings() {
-        let _ = write!(text, "\n{}", describe(finding, played));
+        if !matches!(finding.state, State::KnownEverywhere(_)) {
+            let _ = write!(text, "\n{}", describe(finding, played));
+        }
+    }
+    for group in &played.unproven.not_reached {
+        let _ = writeln!(text, "{}", group.line_of_text());
     }
     let events = &played.last().events;
     let parts = events.chunk_by(|a, b| a.part == b.part);
@@ -203,7 +212,7 @@ pub fn explain(played: &Repetition, rerun: Option<String>) -> String {
     if played
         .findings()
         .iter()
-        .any(|finding| finding.check.starts_with("snapshot."))
+        .any(|finding| matches!(finding.check, CheckId::Snapshot(_)))
     {
         text += "review: cargo insta review, or drop `.new` from the .snap.new file's name\n";
     }
@@ -214,7 +223,9 @@ pub fn explain(played: &Repetition, rerun: Option<String>) -> String {
 fn describe(finding: &Finding, played: &Repetition) -> String {
     let state = match &finding.state {
         State::Broken => "failed".to_owned(),
-        State::Known(reason) => format!("is a known failure: {}", brief(reason.trim(), 300)),
+        State::Known(reason) | State::KnownEverywhere(reason) => {
+            format!("is a known failure: {}", brief(reason.trim(), 300))
+        }
         State::Blocked | State::Inconclusive => "could not be checked".to_owned(),
     };
     let mut text = format!(
@@ -224,13 +235,16 @@ fn describe(finding: &Finding, played: &Repetition) -> String {
         brief(&finding.expected, 400),
         brief(&finding.seen, 600),
     );
-    let limit = if finding.check.starts_with("snapshot.") {
+    let limit = if matches!(finding.check, CheckId::Snapshot(_)) {
         200
     } else {
         6
     };
     for line in finding.detail.lines().take(limit) {
         let _ = writeln!(text, "     |           {}", brief(line, 300));
+    }
+    if !finding.hint.is_empty() {
+        let _ = writeln!(text, "     = {}", finding.hint);
     }
     text
 }

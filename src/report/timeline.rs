@@ -35,7 +35,7 @@ pub fn events(conversations: &[Conversation], findings: &[Finding]) -> Vec<Event
                 findings
                     .iter()
                     .filter(|it| here(&it.spot))
-                    .map(|it| it.check.clone())
+                    .map(|it| it.check.to_string())
                     .collect()
             };
             let mut add = |kind, text: &str, marks| {

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::timeline::{self, Event};
+use super::unproven::Unproven;
 use crate::input::cells::Cell;
+use crate::input::checks::CheckId;
 use crate::input::journey::Journey;
-use crate::input::needs::Needs;
 use crate::input::source::Source;
-use crate::judge::{Finding, Judgement, State, Verdict};
+use crate::judge::{Finding, Judgement, Resolution, State, Verdict};
 use crate::output::escape::{brief, count};
 use crate::table;
 use crate::transcript::Transcript;
@@ -51,8 +52,8 @@ pub struct Repetition {
     /// Never empty. The last one gave the verdict.
     pub attempts: Vec<Attempt>,
     pub checks_held: usize,
-    pub unseen: Needs,
-    pub mended: Vec<String>,
+    pub unproven: Unproven,
+    pub mended: Vec<CheckId>,
     pub decisions: Vec<table::Row>,
     pub millis: u64,
 }
@@ -159,8 +160,8 @@ impl TrialResult {
             }) => {
                 format!("{check}: {}", brief(reason.trim(), 300))
             }
-            Some(finding) => finding.line_of_text(),
-            None => format!("{} held", count(played.checks_held, "check")),
+            Some(finding) if !finding.state.is_known() => finding.line_of_text(),
+            _ => format!("{} held", count(played.checks_held, "check")),
         }
     }
 }
@@ -176,14 +177,15 @@ impl Repetition {
             .iter()
             .zip(conversations)
             .map(|(judgement, conversations)| {
-                let mut findings = judgement.findings.clone();
+                let mut findings = judgement.findings().cloned().collect::<Vec<_>>();
                 findings.sort_by_key(|finding| match finding.state {
                     State::Broken => 0,
                     State::Blocked | State::Inconclusive => 1,
                     State::Known(_) => 2,
+                    State::KnownEverywhere(_) => 3,
                 });
                 // Several invokes of a turn often show one fault.
-                let mut seen = std::collections::HashSet::new();
+                let mut seen = std::collections::BTreeSet::new();
                 findings
                     .retain(|finding| seen.insert((finding.check.clone(), finding.seen.clone())));
                 Attempt {
@@ -204,8 +206,12 @@ impl Repetition {
             about: journey.about.clone(),
             verdict: last.verdict,
             attempts: attempts.collect(),
-            checks_held: last.held.len(),
-            unseen: last.unseen.clone(),
+            checks_held: last
+                .checks
+                .iter()
+                .filter(|it| it.resolution == Resolution::Held)
+                .count(),
+            unproven: Unproven::of(last),
             mended: last.mended.clone(),
             decisions: table::rows(journey, &transcript.criteria, last),
             millis: exchanges.map(|exchange| exchange.millis).sum(),

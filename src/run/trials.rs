@@ -49,9 +49,18 @@ impl Trial {
         declared: &Declared,
         options: &Options,
     ) -> Result<Criteria, Invalid> {
-        let known = suite.known_on(declared.is_real()).filter(|entry| {
-            entry.names(&self.journey) && entry.holds_for(declared.release.as_ref(), &declared.has)
-        });
+        let release = declared.release.as_ref();
+        let (mut known, mut known_if_older) = (Vec::new(), Vec::new());
+        for entry in suite.known_on(declared.is_real()) {
+            if !entry.names(&self.journey) {
+                continue;
+            }
+            if entry.holds_for(release, &declared.has) {
+                known.push(entry.clone());
+            } else if release.is_none() && entry.holds_if_older(&declared.has) {
+                known_if_older.push(entry.clone());
+            }
+        }
         let snapshots = suite::read_snapshots(
             suite.snapshots_of(&self.journey),
             self.cell.harness,
@@ -62,7 +71,9 @@ impl Trial {
             golden: suite.golden.clone(),
             has: has(&self.cell, declared),
             require: options.required(),
-            known: known.cloned().collect(),
+            release: release.cloned(),
+            known,
+            known_if_older,
             strict: options.strict,
             snapshots: Some(snapshots),
         })
@@ -116,12 +127,14 @@ pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
 }
 
 fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<NotRun> {
-    let too_old = journey.since.as_ref().filter(|since| {
-        declared
-            .release
-            .as_ref()
-            .is_none_or(|own| !own.is_at_least(since))
-    });
+    let too_old = journey
+        .since
+        .as_ref()
+        .filter(|since| match &declared.release {
+            Some(own) => !own.is_at_least(since),
+            // A deployment that declares no release counts as newer than all.
+            None => !declared.is_real(),
+        });
     let lacking = journey
         .needs
         .difference(has)

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::layout::{Entry, Layout};
+use crate::input::checks::{CheckId, StepCheck};
 use crate::input::journey::Journey;
 use crate::judge::oracle::Decision;
 use crate::judge::{Judgement, State, Verdict};
@@ -44,31 +45,34 @@ pub fn rows(journey: &Journey, criteria: &Criteria, judgement: &Judgement) -> Ve
 }
 
 fn row(policy: &'static str, entry: Entry, judgement: &Judgement) -> Row {
-    let held = |step: usize, check: &str| judgement.held.contains(&format!("step{step}.{check}"));
-    let finding = |start: String| {
-        judgement
-            .findings
-            .iter()
-            .find(|it| it.check.starts_with(&start))
-    };
-    let own = finding(format!("step{}.", entry.step));
+    let held = |step, check| judgement.has_held(&CheckId::Step(step, check));
+    let mut findings = judgement.findings();
+    let own = findings.find(|it| matches!(it.check, CheckId::Step(step, _) if step == entry.step));
     // A reading tool that was itself decided wrongly says nothing about this call.
-    let effect = entry
+    let effect_id = entry
         .effect_step
-        .and_then(|step| finding(format!("step{step}.output")));
+        .map(|step| CheckId::Step(step, StepCheck::Output));
+    let effect = judgement
+        .findings()
+        .find(|it| Some(&it.check) == effect_id.as_ref());
     let (verdict, seen) = match (own, effect) {
         (Some(own), _) if own.state == State::Broken => (Verdict::Fail, own.seen.clone()),
         (None, Some(effect)) => (
             Verdict::Fail,
             format!("a wrong side effect: {}", effect.seen),
         ),
-        (None, None) if held(entry.step, "outcome") => (Verdict::Pass, entry.expected.to_string()),
+        (None, None) if held(entry.step, StepCheck::Outcome) => {
+            (Verdict::Pass, entry.expected.to_string())
+        }
         _ => (Verdict::Blocked, "not reached".into()),
     };
-    let evidence = match effect.is_some() || entry.effect_step.is_some_and(|it| held(it, "output"))
+    let evidence = match effect.is_some()
+        || entry
+            .effect_step
+            .is_some_and(|it| held(it, StepCheck::Output))
     {
         true => Evidence::SideEffect,
-        false if held(entry.step, "output") => Evidence::Output,
+        false if held(entry.step, StepCheck::Output) => Evidence::Output,
         false => Evidence::OutcomeOnly,
     };
     let Entry {

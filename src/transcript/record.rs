@@ -12,12 +12,12 @@ use crate::input::cells::Cell;
 use crate::input::golden::Golden;
 use crate::input::journey::{self, Journey};
 use crate::input::known::Known;
-use crate::input::needs::Needs;
+use crate::input::needs::{Needs, Release};
 use crate::input::snapshots::View;
 use crate::input::source::Source;
 
-/// The version of saved runs. A change that old files cannot be read under needs a migration.
-pub const FORMAT: u32 = 1;
+/// The version of saved runs. Each earlier one is still read, so a new field has a default.
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Transcript {
@@ -37,7 +37,12 @@ pub struct Criteria {
     pub golden: Arc<Golden>,
     pub has: Needs,
     pub require: Needs,
+    #[serde(default)]
+    pub release: Option<Release>,
     pub known: Vec<Known>,
+    /// With no declared release: the entries that an older one would bring into force.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known_if_older: Vec<Known>,
     pub strict: bool,
     /// `None` turns snapshots off.
     pub snapshots: Option<BTreeMap<View, String>>,
@@ -95,13 +100,14 @@ pub enum Answer {
 impl Criteria {
     /// The journey's stated checks alone: no snapshots, and nothing excused.
     pub fn bare(cell: Arc<Cell>, golden: Arc<Golden>, has: Needs) -> Self {
-        let (require, known) = (Needs::new(), Vec::new());
         Self {
             cell,
             golden,
             has,
-            require,
-            known,
+            require: Needs::new(),
+            release: None,
+            known: Vec::new(),
+            known_if_older: Vec::new(),
             strict: false,
             snapshots: None,
         }

@@ -224,13 +224,15 @@ fn a_provider_that_rejects_the_key_blocks_with_no_retry() {
 }
 
 #[test]
-fn a_rebuilt_session_need_not_repeat_a_refused_call_but_must_repeat_an_approved_one() {
+fn an_answered_call_that_a_rebuilt_session_does_not_repeat_proves_nothing() {
     let journey = |card, end| {
         format!(
             "{{about: x, snapshots: false, steps: [{{call: bash, input: {{command: pwd}}, card: {card}, expect: {end}}}]}}"
         )
     };
-    run("--cold", &journey("refuse", "denied"), obey).exits(0);
+    run("--cold", &journey("refuse", "denied"), obey)
+        .exits(3)
+        .says("no outcome");
     run("--cold", &journey("approve", "ran"), obey)
         .exits(3)
         .says("no outcome");

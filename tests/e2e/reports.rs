@@ -236,9 +236,9 @@ fn replay_needs_every_transcript_and_a_format_that_it_knows() {
             "seen: denied",
         ),
         (
-            text.replace("\"format\":1", "\"format\":2"),
+            text.replace("\"format\":2", "\"format\":3"),
             2,
-            "has format 2",
+            "has format 3",
         ),
         (text[..100].to_owned(), 2, "b.json is damaged"),
         (

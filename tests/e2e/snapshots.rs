@@ -55,7 +55,7 @@ fn no_snapshot_is_offered_while_a_stated_check_fails() {
     let gate = accepted();
     gate.run("run --fault no-builtins")
         .exits(1)
-        .never_says("snapshot");
+        .never_says("snap.new");
     assert_eq!(gate.files("snapshots").len(), 2);
 }
 

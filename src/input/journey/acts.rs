@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::format::{CardAnswer, Expect, Key, Mishap};
 use super::matcher::{Matcher, Status};
 use crate::input::cells::Harness;
+use crate::input::checks::{CheckId, StepCheck, TurnCheck};
 use crate::input::needs::{Needs, Release};
 use crate::input::source::Source;
 
@@ -47,8 +48,8 @@ pub struct Place {
 
 impl Place {
     /// The stable id of one of this step's checks.
-    pub fn id(self, check: &str) -> String {
-        format!("step{}.{check}", self.step)
+    pub fn id(self, check: StepCheck) -> CheckId {
+        CheckId::Step(self.step, check)
     }
 }
 
@@ -90,7 +91,7 @@ pub enum Subject {
 /// A check on the part of a value that `pointer` names, which is empty for all of it.
 #[derive(Debug)]
 pub struct Expectation {
-    pub id: String,
+    pub id: CheckId,
     pub line: u32,
     pub pointer: String,
     pub matcher: Matcher,
@@ -114,7 +115,7 @@ pub struct CallStep {
 
 #[derive(Debug)]
 pub struct Request {
-    pub status_id: String,
+    pub status_id: CheckId,
     pub line: u32,
     pub route: Route,
     pub body: Option<Box<Value>>,
@@ -164,58 +165,17 @@ impl Journey {
         self.turns()
             .any(|turn| !matches!(turn.ending, Ending::Refused(..)))
     }
-
-    /// The checks that a known failure may name. Snapshots and isolation are not among them.
-    pub fn check_ids(&self) -> Vec<String> {
-        let ids = self.acts.iter().flat_map(|act| match act {
-            Act::Turn(turn) => turn.check_ids(),
-            Act::Request(request) => {
-                let checks = request.checks.iter().map(|check| check.id.clone());
-                checks.chain([request.status_id.clone()]).collect()
-            }
-        });
-        ids.collect()
-    }
 }
 
 impl Turn {
     /// The stable id of a check that every turn gets.
-    pub fn id(&self, check: &str) -> String {
-        format!("turn{}.{check}", self.number)
+    pub fn id(&self, check: TurnCheck) -> CheckId {
+        CheckId::Turn(self.number, check)
     }
 
     /// Whether the turn is meant to end paused.
     pub fn pauses(&self) -> bool {
         self.calls.iter().any(CallStep::is_left_open)
-    }
-
-    fn check_ids(&self) -> Vec<String> {
-        if let Ending::Refused(place, _, message) = &self.ending {
-            return message
-                .iter()
-                .map(|it| it.id.clone())
-                .chain([place.id("refused")])
-                .collect();
-        }
-        let own = [
-            "status",
-            "stream",
-            "end",
-            "calls",
-            "offered",
-            "run.tools",
-            "run.permissions",
-        ];
-        let mut ids = own.map(|check| self.id(check)).to_vec();
-        for call in &self.calls {
-            ids.extend(["call", "card", "outcome"].map(|check| call.place.id(check)));
-            ids.extend(call.output.iter().map(|output| output.id.clone()));
-        }
-        if let Ending::Error(error) = &self.ending {
-            ids.push(error.id.clone());
-        }
-        ids.extend(self.checks.iter().map(|(_, check)| check.id.clone()));
-        ids
     }
 }
 

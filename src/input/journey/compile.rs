@@ -9,6 +9,7 @@ use super::format::{CardAnswer, Expect, Mishap, Pointers, Step};
 use super::matcher::Matcher;
 use super::placeholders::{MODEL_KEY, MODEL_URL, NONCE};
 use crate::input::Invalid;
+use crate::input::checks::StepCheck;
 use crate::input::needs::{Need, Needs};
 use crate::input::yaml::{Document, child};
 
@@ -167,7 +168,7 @@ impl<'a> Compiler<'a> {
             expect,
             output: step
                 .output
-                .map(|matcher| self.on_text("output", matcher))
+                .map(|matcher| self.on_text(StepCheck::Output, matcher))
                 .transpose()?,
             card: step.card,
             result: step.result.map(Box::new),
@@ -200,7 +201,7 @@ impl<'a> Compiler<'a> {
             turn.mishap = Some(mishap);
         }
         if let Some(matcher) = step.error {
-            turn.ending = Ending::Error(self.on_text(kind, matcher)?);
+            turn.ending = Ending::Error(self.on_text(StepCheck::Error, matcher)?);
         }
         if let Some(status) = step.refused {
             if !turn.calls.is_empty() || !turn.checks.is_empty() || turn.mishap.is_some() {
@@ -211,13 +212,13 @@ impl<'a> Compiler<'a> {
             }
             let message = step
                 .message
-                .map(|it| self.on_text("message", it))
+                .map(|it| self.on_text(StepCheck::Message, it))
                 .transpose()?;
             turn.ending = Ending::Refused(self.place(kind), status, message.map(Box::new));
         }
         if let Some(matcher) = step.reply {
             turn.checks
-                .push((Subject::Reply, self.on_text(kind, matcher)?));
+                .push((Subject::Reply, self.on_text(StepCheck::Reply, matcher)?));
         }
         for (subject, pointers, need) in [
             (Subject::Sent, step.sent, Some(Need::ScriptedModel)),
@@ -254,13 +255,14 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn on_text(&self, key: &str, matcher: Matcher) -> Result<Expectation, Invalid> {
+    fn on_text(&self, check: StepCheck, matcher: Matcher) -> Result<Expectation, Invalid> {
+        let key = &check.to_string();
         matcher
             .validate(true)
             .map_err(|message| self.error(key, message))?;
         let place = self.place(key);
         Ok(Expectation {
-            id: place.id(key),
+            id: place.id(check),
             line: place.line,
             pointer: String::new(),
             matcher,
@@ -279,7 +281,7 @@ impl<'a> Compiler<'a> {
             let at = child(&self.pointer(key), &pointer);
             let valid = check_pointer(&pointer).and_then(|()| matcher.validate(false));
             valid.map_err(|message| self.document.error(&at, message))?;
-            let id = self.place(key).id(&format!("{key}{pointer}"));
+            let id = self.place(key).id(format!("{key}{pointer}").parse()?);
             Ok(Expectation {
                 id,
                 line: self.document.line(&at),

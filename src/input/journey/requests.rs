@@ -7,6 +7,7 @@ use super::compile::{Compiler, check_pointer, patch};
 use super::format::Step;
 use super::matcher::Status;
 use crate::input::Invalid;
+use crate::input::checks::StepCheck;
 
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const AGENT_URI: &str = "agenta:builtin:agent:v0";
@@ -30,7 +31,7 @@ impl Compiler<'_> {
             keep,
             undo: step.undo.map(|undo| route("undo", &undo)).transpose()?,
             ..self.plain(
-                "status",
+                StepCheck::Status,
                 route("request", &step.request.unwrap_or_default())?,
             )
         };
@@ -73,18 +74,22 @@ impl Compiler<'_> {
                     "POST",
                     format!("/api/workflows/{}/archive", value("workflow")),
                 )),
-                ..self.posting("workflow", "/api/workflows/", json!({"workflow": body}))
+                ..self.posting(
+                    StepCheck::Workflow,
+                    "/api/workflows/",
+                    json!({"workflow": body}),
+                )
             });
             let body = json!({"slug": format!("{slug}-v"), "name": slug, "workflow_id": value("workflow")});
             let body = json!({"workflow_variant": body});
             self.push(Request {
                 keep: keep(&[("variant", "/workflow_variant/id")]),
-                ..self.posting("variant", "/api/workflows/variants/", body)
+                ..self.posting(StepCheck::Variant, "/api/workflows/variants/", body)
             });
             // Older releases drop the data of a variant's first commit, and newer ones ignore a
             // commit that changes nothing, so a different one goes first.
             let seed = agent(json!({"instructions": {"agents_md": "A first commit."}}));
-            self.push(self.posting("seed", commit_path, commit("seed", seed)));
+            self.push(self.posting(StepCheck::Seed, commit_path, commit("seed", seed)));
         }
 
         self.checks_something |= step.status.is_some() || step.json.is_some();
@@ -101,7 +106,7 @@ impl Compiler<'_> {
             checks: self.on_json("json", step.json)?,
             agent: patch(step.agent),
             template_as: Some(format!("{name}.agent")),
-            ..self.posting("status", commit_path, body)
+            ..self.posting(StepCheck::Status, commit_path, body)
         });
         Ok(())
     }
@@ -112,14 +117,14 @@ impl Compiler<'_> {
         self.acts.push(Act::Request(request));
     }
 
-    fn posting(&self, check: &str, path: &str, body: Value) -> Request {
+    fn posting(&self, check: StepCheck, path: &str, body: Value) -> Request {
         Request {
             body: Some(Box::new(body)),
             ..self.plain(check, Route::new("POST", path))
         }
     }
 
-    fn plain(&self, check: &str, route: Route) -> Request {
+    fn plain(&self, check: StepCheck, route: Route) -> Request {
         let place = self.place("status");
         Request {
             status_id: place.id(check),

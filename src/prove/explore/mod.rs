@@ -198,17 +198,16 @@ impl Explorer<'_> {
             .expect("a generated journey is valid")
             .remove(0);
         let (_, mut judgements) = self.stage.play(&journey, self.criteria.clone()).await;
-        let mut last = judgements.pop().expect("a trial has a judgement");
+        let last = judgements.pop().expect("a trial has a judgement");
         match last.verdict {
             Verdict::Pass => Trial::Agrees,
             Verdict::Fail => {
-                last.findings
-                    .retain(|finding| finding.state == State::Broken);
-                Trial::Disagrees(last.findings)
+                let broken = last.findings().filter(|it| it.state == State::Broken);
+                Trial::Disagrees(broken.cloned().collect())
             }
             _ => Trial::Blocked(
-                last.findings
-                    .first()
+                last.findings()
+                    .next()
                     .map(Finding::line_of_text)
                     .unwrap_or_default(),
             ),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::frames;
 use crate::input::journey::placeholders::Values;
-use crate::input::journey::{Act, CallStep, Journey, Turn};
+use crate::input::journey::{Act, CallStep, Journey};
 use crate::json::items;
 use crate::script::prompt::Prompt;
 use crate::transcript::calls::{Call, Ledger, Outcome};
@@ -57,7 +57,7 @@ pub fn mutants(journey: &Journey, criteria: &Criteria, conversation: &Conversati
         let (Act::Turn(turn), Some(invoke)) = (act, exchange.invoke()) else {
             continue;
         };
-        of_stream(&mut litter, at, exchange, turn);
+        of_stream(&mut litter, at, exchange);
         invoke
             .run
             .iter()
@@ -97,7 +97,7 @@ fn of_status(litter: &mut Litter, at: usize, exchange: &Exchange) {
     );
 }
 
-fn of_stream(litter: &mut Litter, at: usize, exchange: &Exchange, turn: &Turn) {
+fn of_stream(litter: &mut Litter, at: usize, exchange: &Exchange) {
     let response = &exchange.response;
     if !response.is_stream() {
         return;
@@ -109,7 +109,7 @@ fn of_stream(litter: &mut Litter, at: usize, exchange: &Exchange, turn: &Turn) {
         length.saturating_sub(1),
     ] {
         let damage = format!("the stream cut after {kept} of {length} frames");
-        litter.add(damage, &turn.id("stream"), move |it| {
+        litter.add(damage, "the check of the stream", move |it| {
             it.exchanges[at].response.frames.truncate(kept)
         });
     }
@@ -196,11 +196,9 @@ fn of_call(litter: &mut Litter, step: &CallStep, chain: &[&Call], last: &Call) {
     let ids: Vec<_> = chain.iter().map(|call| Value::from(call.id)).collect();
     let is_own = move |frame: &Value| ids.contains(&frame["toolCallId"]);
     let own = is_own.clone();
-    litter.add(
-        format!("the call of {tool} dropped"),
-        &step.place.id("call"),
-        move |it| frames::remove(it, &own),
-    );
+    litter.add(format!("the call of {tool} dropped"), "`call`", move |it| {
+        frames::remove(it, &own)
+    });
     let own = is_own.clone();
     let remedy = "the scripted model, since a real one may repeat a call";
     litter.add(format!("the call of {tool} doubled"), remedy, move |it| {
@@ -215,12 +213,8 @@ fn of_call(litter: &mut Litter, step: &CallStep, chain: &[&Call], last: &Call) {
     } else {
         let card =
             json!({"type": "tool-approval-request", "toolCallId": id, "approvalId": "added"});
-        litter.add(
-            format!("a card added to {tool}"),
-            &step.place.id("card"),
-            move |it| {
-                frames::follow_announcement(it, at, &card);
-            },
-        );
+        litter.add(format!("a card added to {tool}"), "`card`", move |it| {
+            frames::follow_announcement(it, at, &card);
+        });
     }
 }

@@ -1,0 +1,235 @@
+//! A check's stable id, such as `step2.outcome`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::input::needs::Need;
+use crate::input::snapshots::View;
+use crate::input::suggest;
+
+/// Steps and turns are numbered from 1.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum CheckId {
+    /// What a step of the journey states.
+    Step(usize, StepCheck),
+    /// What holds for every turn, whatever the journey says.
+    Turn(usize, TurnCheck),
+    /// The scripted model understood the prompt.
+    ModelVersion,
+    /// The tap gave each invoke's `/run` payload.
+    Tap,
+    /// The transcript goes as far as the journey does.
+    Transcript,
+    /// No conversation saw another's nonce.
+    Isolation,
+    Snapshot(View),
+    /// Nothing went unchecked for lack of a need that `--require` names.
+    Require(Need),
+    /// Under `--strict`: the known failure of this check still happens.
+    Known(Box<CheckId>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StepCheck {
+    Call,
+    Card,
+    Outcome,
+    Output,
+    Reply,
+    Error,
+    Refused,
+    Message,
+    Status,
+    /// The first `save` of a name makes a workflow, a variant and a seed commit.
+    Workflow,
+    Variant,
+    Seed,
+    /// These four hold the JSON pointer that they look at.
+    Sent(String),
+    Run(String),
+    Frames(String),
+    Json(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TurnCheck {
+    Status,
+    Stream,
+    End,
+    Calls,
+    Offered,
+    RunTools,
+    RunPermissions,
+}
+
+const TRIAL_CHECKS: [(&str, CheckId); 6] = [
+    ("model.version", CheckId::ModelVersion),
+    ("tap", CheckId::Tap),
+    ("transcript", CheckId::Transcript),
+    ("isolation", CheckId::Isolation),
+    ("snapshot.stream", CheckId::Snapshot(View::Stream)),
+    ("snapshot.run", CheckId::Snapshot(View::Run)),
+];
+
+const STEP_CHECKS: &[(&str, StepCheck)] = &[
+    ("call", StepCheck::Call),
+    ("card", StepCheck::Card),
+    ("outcome", StepCheck::Outcome),
+    ("output", StepCheck::Output),
+    ("reply", StepCheck::Reply),
+    ("error", StepCheck::Error),
+    ("refused", StepCheck::Refused),
+    ("message", StepCheck::Message),
+    ("status", StepCheck::Status),
+    ("workflow", StepCheck::Workflow),
+    ("variant", StepCheck::Variant),
+    ("seed", StepCheck::Seed),
+];
+
+const TURN_CHECKS: &[(&str, TurnCheck)] = &[
+    ("status", TurnCheck::Status),
+    ("stream", TurnCheck::Stream),
+    ("end", TurnCheck::End),
+    ("calls", TurnCheck::Calls),
+    ("offered", TurnCheck::Offered),
+    ("run.tools", TurnCheck::RunTools),
+    ("run.permissions", TurnCheck::RunPermissions),
+];
+
+impl CheckId {
+    /// Whether it holds what Agenta stored against the stream, in every conversation.
+    pub fn is_of_a_witness(&self) -> bool {
+        false
+    }
+
+    /// Whether a known failure may name it. A fault of the set-up or a leak is never excused.
+    pub fn can_be_excused(&self) -> bool {
+        matches!(self, Self::Step(..) | Self::Turn(..)) || self.is_of_a_witness()
+    }
+}
+
+impl fmt::Display for CheckId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Step(step, check) => write!(formatter, "step{step}.{check}"),
+            Self::Turn(turn, check) => {
+                write!(formatter, "turn{turn}.{}", name_of(check, TURN_CHECKS))
+            }
+            Self::Require(need) => write!(formatter, "require.{need}"),
+            Self::Known(check) => write!(formatter, "known.{check}"),
+            other => formatter.write_str(name_of(other, &TRIAL_CHECKS)),
+        }
+    }
+}
+
+impl fmt::Display for StepCheck {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Sent(pointer) => write!(formatter, "sent{pointer}"),
+            Self::Run(pointer) => write!(formatter, "run{pointer}"),
+            Self::Frames(pointer) => write!(formatter, "frames{pointer}"),
+            Self::Json(pointer) => write!(formatter, "json{pointer}"),
+            other => formatter.write_str(name_of(other, STEP_CHECKS)),
+        }
+    }
+}
+
+impl FromStr for CheckId {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (group, name) = text.split_once('.').unwrap_or((text, ""));
+        let number = |prefix| group.strip_prefix(prefix)?.parse::<usize>().ok();
+        if let Some(step) = number("step") {
+            return Ok(Self::Step(step, name.parse()?));
+        }
+        if let Some(turn) = number("turn") {
+            return Ok(Self::Turn(turn, named(name, TURN_CHECKS)?));
+        }
+        match group {
+            "require" => Need::from_str(name, false).map(Self::Require),
+            "known" => Ok(Self::Known(Box::new(name.parse()?))),
+            _ => named(text, &TRIAL_CHECKS),
+        }
+    }
+}
+
+impl FromStr for StepCheck {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, pointer) = text.split_at(text.find('/').unwrap_or(text.len()));
+        let pointer = pointer.to_owned();
+        match name {
+            "sent" => Ok(Self::Sent(pointer)),
+            "run" => Ok(Self::Run(pointer)),
+            "frames" => Ok(Self::Frames(pointer)),
+            "json" => Ok(Self::Json(pointer)),
+            _ => named(text, STEP_CHECKS),
+        }
+    }
+}
+
+impl TryFrom<String> for CheckId {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<CheckId> for String {
+    fn from(id: CheckId) -> Self {
+        id.to_string()
+    }
+}
+
+fn name_of<T: PartialEq>(check: &T, table: &[(&'static str, T)]) -> &'static str {
+    let row = table.iter().find(|(_, own)| own == check);
+    row.expect("each check has a row in its table of names").0
+}
+
+fn named<T: Clone>(name: &str, table: &[(&'static str, T)]) -> Result<T, String> {
+    match table.iter().find(|(own, _)| *own == name) {
+        Some((_, check)) => Ok(check.clone()),
+        None => {
+            let hint = suggest(name, table.iter().map(|(own, _)| *own));
+            Err(format!("no check is named `{name}`{hint}"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_released_spelling_reads_and_prints_back() {
+        let spellings = "step1.call step1.card step12.outcome step1.output step1.reply \
+            step1.error step1.refused step1.message step1.status step1.workflow step1.variant \
+            step1.seed step4.sent/messages step1.run/a.b/0 step1.frames/data-render step1.json \
+            turn1.status turn1.stream turn2.end turn1.calls turn1.offered turn1.run.tools \
+            turn1.run.permissions model.version tap transcript isolation snapshot.stream \
+            snapshot.run require.run_hop known.step2.outcome";
+        for spelling in spellings.split(' ') {
+            assert_eq!(spelling.parse::<CheckId>().unwrap().to_string(), spelling);
+        }
+    }
+
+    #[test]
+    fn a_misspelt_id_names_the_nearest() {
+        for (text, hint) in [
+            ("step2.otucome", "did you mean `outcome`?"),
+            ("turn1.run.tool", "did you mean `run.tools`?"),
+            ("isolaton", "did you mean `isolation`?"),
+            ("step.call", "no check is named `step.call`"),
+        ] {
+            let error = text.parse::<CheckId>().unwrap_err();
+            assert!(error.contains(hint), "{error}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Resolves the plan's checks, in order, for one conversation.
+
+use std::collections::BTreeSet;
+
+use super::evidence::{Evidence, TurnEvidence};
+use super::{Finding, Resolution, State, stated};
+use crate::input::checks::{CheckId, OfCall, OfTurn, Planned, Question, TurnCheck};
+
+pub struct Examiner<'a> {
+    pub evidence: &'a Evidence<'a>,
+    /// A real model has departed from the steps, so a wrong output may be its own doing.
+    pub strayed: bool,
+    /// The checks so far that are unmet, in order, each with its act if it has one.
+    unmet: Vec<(CheckId, Option<usize>)>,
+    /// The same ids, to look them up.
+    unmet_ids: BTreeSet<CheckId>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(evidence: &'a Evidence<'a>) -> Self {
+        Self {
+            evidence,
+            strayed: false,
+            unmet: Vec::new(),
+            unmet_ids: BTreeSet::new(),
+        }
+    }
+
+    pub fn resolve(&mut self, check: &Planned) -> Resolution {
+        let resolution = self.answer(check);
+        if let Resolution::Unmet(_) = resolution {
+            let act = match check.question {
+                Question::RequestStatus { act, .. }
+                | Question::RequestAnswer { act, .. }
+                | Question::Turn { act, .. } => Some(act),
+                _ => None,
+            };
+            self.unmet.push((check.id.clone(), act));
+            self.unmet_ids.insert(check.id.clone());
+        }
+        resolution
+    }
+
+    fn answer(&mut self, check: &Planned) -> Resolution {
+        let evidence = self.evidence;
+        match check.question {
+            Question::RequestStatus { act, request } => match evidence.requests.get(&act) {
+                Some(seen) => self.request_status(check, request, seen),
+                None => self.never_played(),
+            },
+            Question::RequestAnswer {
+                act,
+                request,
+                expected,
+            } => match evidence.requests.get(&act) {
+                Some(seen) => self.request_answer(check, request, expected, seen),
+                None => self.never_played(),
+            },
+            Question::Turn { act, what } => match evidence.turns.get(&act) {
+                Some(turn) => self.of_turn(check, what, turn),
+                None => self.never_played(),
+            },
+            Question::ModelVersion => self.model_version(check),
+            Question::Tap => self.tap(check),
+            Question::Transcript => self.transcript(check),
+            Question::Isolation
+            | Question::Snapshot(_)
+            | Question::Required(_)
+            | Question::StillFails(_) => unreachable!("these are asked of the whole attempt"),
+        }
+    }
+
+    fn of_turn(&mut self, check: &Planned, what: OfTurn, turn: &TurnEvidence) -> Resolution {
+        match what {
+            OfTurn::Always(TurnCheck::Status) => self.invoke_status(check, turn),
+            OfTurn::Always(TurnCheck::Stream) => self.stream(check, turn),
+            OfTurn::Always(TurnCheck::End) => self.end(check, turn),
+            OfTurn::Always(TurnCheck::Calls) => self.unasked_calls(check, turn),
+            OfTurn::Always(TurnCheck::Offered) => self.offered(check, turn),
+            OfTurn::Always(TurnCheck::RunTools) => self.run_tools(check, turn),
+            OfTurn::Always(TurnCheck::RunPermissions) => self.run_permissions(check, turn),
+            OfTurn::Refused(status) => self.refused(check, status, turn),
+            OfTurn::RefusalMessage(expected) => self.refusal_message(check, expected, turn),
+            OfTurn::Error(expected) => self.one_error(check, expected, turn),
+            OfTurn::Stated(subject, expected) => {
+                stated::of_turn(self, check, subject, expected, turn)
+            }
+            OfTurn::Call(index, OfCall::Made) => self.call_made(check, index, turn),
+            OfTurn::Call(index, OfCall::Card) => self.card(check, index, turn),
+            OfTurn::Call(index, OfCall::Outcome) => self.outcome(check, index, turn),
+            OfTurn::Call(index, OfCall::Output(expected)) => {
+                self.output(check, index, expected, turn)
+            }
+        }
+    }
+
+    /// The first of `ids` that is unmet.
+    pub fn first_unmet(&self, ids: impl IntoIterator<Item = CheckId>) -> Option<CheckId> {
+        ids.into_iter().find(|id| self.unmet_ids.contains(id))
+    }
+
+    /// The check that says why a turn stopped early, so that what is missing needs no finding.
+    pub fn cut_short_by(&self, turn: &TurnEvidence) -> Option<CheckId> {
+        let turn = turn.turn;
+        self.first_unmet([
+            turn.id(TurnCheck::Status),
+            turn.id(TurnCheck::Stream),
+            CheckId::ModelVersion,
+            turn.id(TurnCheck::End),
+        ])
+    }
+
+    /// What it means when the model does not do as the prompt says.
+    pub fn blame_for_disobeying(&self) -> State {
+        if self.evidence.is_scripted() {
+            State::Broken
+        } else {
+            State::Inconclusive
+        }
+    }
+
+    /// The first unmet check of the last act that was played, which is why no other followed.
+    fn ended_by(&self) -> Option<&CheckId> {
+        let last_act = self.evidence.acts_played.checked_sub(1)?;
+        let (id, _) = self.unmet.iter().find(|(_, act)| *act == Some(last_act))?;
+        Some(id)
+    }
+
+    pub fn never_played(&self) -> Resolution {
+        Resolution::NotReached(self.ended_by().cloned().unwrap_or(CheckId::Transcript))
+    }
+
+    fn transcript(&self, check: &Planned) -> Resolution {
+        let is_whole = self.evidence.acts_played == self.evidence.journey.acts.len();
+        if is_whole || self.ended_by().is_some() {
+            return Resolution::Held;
+        }
+        Finding::blocked(check, "every step", "a transcript that ends early").into()
+    }
+}

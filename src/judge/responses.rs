@@ -1,0 +1,143 @@
+//! Whether each REST call and each invoke got the kind of answer that it should.
+
+use super::evidence::{RequestEvidence, TurnEvidence};
+use super::examiner::Examiner;
+use super::{Finding, Resolution, State, stated, stream};
+use crate::input::checks::{CheckId, Planned, StepCheck, TurnCheck};
+use crate::input::journey::matcher::Status;
+use crate::input::journey::{Ending, Expectation, Request};
+use crate::transcript::Response;
+
+impl Examiner<'_> {
+    pub fn request_status(
+        &self,
+        check: &Planned,
+        request: &Request,
+        seen: &RequestEvidence,
+    ) -> Resolution {
+        let response = &seen.exchange.response;
+        if let Some(finding) = wrong_status(check, &request.status, response) {
+            return finding.at(seen.at).into();
+        }
+        let mut findings = Vec::new();
+        for (name, pointer) in &request.keep {
+            if !seen.exchange.kept.contains_key(name) {
+                let finding = Finding::broken(check, format!("a value at {pointer}"), "none");
+                findings.push(finding.with_detail(&response.body.to_string()).at(seen.at));
+            }
+        }
+        Resolution::of(findings)
+    }
+
+    pub fn request_answer(
+        &self,
+        check: &Planned,
+        request: &Request,
+        expected: &Expectation,
+        seen: &RequestEvidence,
+    ) -> Resolution {
+        let response = &seen.exchange.response;
+        if wrong_status(check, &request.status, response).is_some() {
+            return Resolution::NotReached(request.status_id.clone());
+        }
+        let mismatch = stated::mismatch(check, expected, &response.body, &seen.values);
+        Resolution::of(mismatch.map(|finding| finding.at(seen.at)))
+    }
+
+    pub fn refused(&self, check: &Planned, status: &Status, turn: &TurnEvidence) -> Resolution {
+        let (at, response) = turn.first();
+        Resolution::of(wrong_status(check, status, response).map(|finding| finding.at(at)))
+    }
+
+    /// The words are checked under a wrong status too, so that excusing one hides no other.
+    pub fn refusal_message(
+        &self,
+        check: &Planned,
+        expected: &Expectation,
+        turn: &TurnEvidence,
+    ) -> Resolution {
+        let (at, response) = turn.first();
+        let is_refusal = response.status >= Some(400) && response.obstacle().is_none();
+        if let Ending::Refused(place, ..) = &turn.turn.ending
+            && let Some(refused) = self.first_unmet([place.id(StepCheck::Refused)])
+            && !is_refusal
+        {
+            return Resolution::NotReached(refused);
+        }
+        let mismatch = stated::mismatch(check, expected, &response.message().into(), &turn.values);
+        Resolution::of(mismatch.map(|finding| finding.at(at)))
+    }
+
+    pub fn invoke_status(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
+        let mut findings = Vec::new();
+        for (at, exchange) in &turn.exchanges {
+            if let Some(finding) = self.no_stream(check, &exchange.response) {
+                findings.push(finding.at(*at));
+            }
+        }
+        Resolution::of(findings)
+    }
+
+    fn no_stream(&self, check: &Planned, response: &Response) -> Option<Finding> {
+        if let Some(finding) = obstructed(check, "a stream", response) {
+            return Some(finding);
+        }
+        let lacks_key = response.status == Some(422) && response.message().contains("credential");
+        if lacks_key && !self.evidence.is_scripted() {
+            return Some(Finding::blocked(check, "a stream", response.summary()));
+        }
+        if response.status == Some(200) {
+            return None;
+        }
+        let finding = Finding::broken(check, "a stream", response.outcome());
+        Some(finding.with_detail(&response.message()))
+    }
+
+    pub fn stream(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
+        let mut findings = Vec::new();
+        for (at, exchange) in &turn.exchanges {
+            let response = &exchange.response;
+            if self.no_stream(check, response).is_none()
+                && let Some((seen, detail)) = stream::fault(response, self.evidence.ledger, *at)
+            {
+                let finding = Finding::broken(check, "a well-formed stream", seen);
+                findings.push(finding.with_detail(&detail).at(*at));
+            }
+        }
+        let status: CheckId = turn.turn.id(TurnCheck::Status);
+        match self.first_unmet([status]) {
+            Some(status) if findings.is_empty() => Resolution::NotReached(status),
+            _ => Resolution::of(findings),
+        }
+    }
+}
+
+fn wrong_status(check: &Planned, expected: &Status, response: &Response) -> Option<Finding> {
+    let status = match response.broke {
+        Some(_) => None,
+        None => response.status,
+    };
+    if status.is_some_and(|status| expected.names(status)) {
+        return None;
+    }
+    // A class such as 4xx must not be met by a rate limit or a bad key.
+    if let Some(finding) = obstructed(check, expected, response) {
+        return Some(finding);
+    }
+    if status.is_some_and(|status| expected.allows(status)) {
+        return None;
+    }
+    let finding = Finding::broken(check, expected, response.outcome());
+    Some(finding.with_detail(&response.message()))
+}
+
+/// The finding for an answer that says nothing about the product.
+fn obstructed(check: &Planned, expected: impl ToString, response: &Response) -> Option<Finding> {
+    let obstacle = response.obstacle()?;
+    let state = if obstacle.passing {
+        State::Inconclusive
+    } else {
+        State::Blocked
+    };
+    Some(Finding::new(check, state, expected, obstacle.message))
+}
