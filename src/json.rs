@@ -1,14 +1,63 @@
 //! Reading JSON whose shape is not ours to trust.
 
+use std::ops::Range;
+
 use serde_json::Value;
 
 /// Deeper JSON could be saved in a transcript but not read back from it.
 pub const MAX_DEPTH: usize = 64;
 
+/// In memory a value takes up to 460 bytes, though its text may take four.
+const MAX_VALUES: usize = 500_000;
+
+/// How many values one response has spent.
+#[derive(Default)]
+pub struct Budget(usize);
+
+impl Budget {
+    /// As [`parse`], and an error once the budget is spent.
+    pub fn parse(&mut self, text: &str) -> Result<Option<Value>, String> {
+        self.0 += count_values(text);
+        if self.0 > MAX_VALUES {
+            return Err(format!("more JSON values than the limit of {MAX_VALUES}"));
+        }
+        Ok(parse(text))
+    }
+}
+
+/// `None` for text that is not JSON, or is too deep.
 pub fn parse(text: &str) -> Option<Value> {
-    serde_json::from_str(text)
-        .ok()
-        .filter(|value| depth(value) <= MAX_DEPTH)
+    let parsed = serde_json::from_str(text).ok();
+    parsed.filter(|value| depth(value) <= MAX_DEPTH)
+}
+
+/// Counts without building. An empty list or object counts twice.
+fn count_values(text: &str) -> usize {
+    if !text.trim_start().starts_with(['[', '{']) {
+        return 1;
+    }
+    let marks = |part: &str| part.bytes().filter(|byte| b"[{,".contains(byte)).count();
+    let (mut count, mut from) = (1, 0);
+    for string in strings(text) {
+        count += marks(&text[from..string.start]);
+        from = string.end;
+    }
+    count + marks(&text[from..])
+}
+
+/// Where the keys and strings of a JSON text are, with their quotes.
+pub fn strings(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut bytes = text.bytes().enumerate();
+    std::iter::from_fn(move || {
+        let (start, _) = bytes.find(|(_, byte)| *byte == b'"')?;
+        loop {
+            match bytes.next()? {
+                (end, b'"') => return Some(start..end + 1),
+                (_, b'\\') => bytes.next()?,
+                other => other,
+            };
+        }
+    })
 }
 
 fn depth(value: &Value) -> usize {
@@ -54,4 +103,22 @@ pub fn merge(target: &mut Value, patch: Value) {
         }
     }
     *target = fields.into();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_values_and_not_what_strings_hold() {
+        for (text, count) in [
+            ("7", 1),
+            ("a page, with, commas", 1),
+            (r#"{"a": 1, "b": [2, 3]}"#, 5),
+            (r#"["[{,\"[{,\\", {"": 0}]"#, 4),
+            ("[[[1, 2", 5),
+        ] {
+            assert_eq!(count_values(text), count, "{text}");
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Command};
+use clap::{Arg, ArgMatches, Args, Command};
 
 use crate::input::Invalid;
 use crate::input::environment::Environment;
@@ -57,63 +57,99 @@ pub fn parse(command: Command) -> Result<Parsed, Invalid> {
 
 /// Makes the env file's values defaults, and keeps every value out of the help.
 fn with_variables(command: Command, environment: &Environment) -> Command {
-    let command = command.mut_args(|arg| {
-        let name = arg
-            .get_env()
-            .and_then(|name| name.to_str())
-            .map(str::to_owned);
-        match name
-            .as_deref()
-            .and_then(|name| Some((name, environment.get(name)?)))
-        {
-            // An empty variable is an unset one, but an empty base is a lost one.
-            Some((name, "")) if name != "AGENTA_BASE" => arg.env(None),
-            Some((name, value)) if std::env::var_os(name).is_none_or(|own| own.is_empty()) => {
-                let takes_values = arg.get_action().takes_values();
-                let arg = arg
-                    .env(None)
-                    .required(false)
-                    .default_value(value.to_owned());
-                arg.hide_default_value(takes_values)
-            }
-            _ => arg.hide_env_values(true),
-        }
-    });
+    let command = command.mut_args(|arg| with_variable(arg, environment));
     command.mut_subcommands(|inner| with_variables(inner, environment))
 }
 
+fn with_variable(mut arg: Arg, environment: &Environment) -> Arg {
+    if arg.get_id() == "test_threads"
+        && let Some(threads) = environment.get("RUST_TEST_THREADS")
+        && !threads.is_empty()
+    {
+        arg = arg.default_value(threads.to_owned());
+    }
+    let Some((name, value)) = variable(&arg, environment) else {
+        return arg.hide_env_values(true);
+    };
+    // An empty variable is an unset one, but an empty base is a lost one.
+    if value.is_empty() && name != "AGENTA_BASE" {
+        return arg.env(None);
+    }
+    if std::env::var_os(name).is_some_and(|own| !own.is_empty()) {
+        return arg.hide_env_values(true);
+    }
+    let takes_values = arg.get_action().takes_values();
+    arg.env(None)
+        .required(false)
+        .default_value(value.to_owned())
+        .hide_default_value(takes_values)
+}
+
+/// The name and the value of the variable behind `arg`, if it is set.
+fn variable<'a>(arg: &Arg, environment: &'a Environment) -> Option<(String, &'a str)> {
+    let name = arg.get_env()?.to_str()?;
+    Some((name.to_owned(), environment.get(name)?))
+}
+
 impl Parsed {
-    /// `start` and the flags that were given, less the keys and those that choose trials.
+    /// `start` and the flags that were given, less the keys and those that choose trials. The
+    /// target is spelt out even where variables named it, since another shell will lack them.
     pub fn rerun(&self, start: &str) -> String {
-        let inner = self
-            .matches
-            .subcommand()
-            .and_then(|(name, matches)| Some((self.command.find_subcommand(name)?, matches)));
-        let (command, matches) = inner.unwrap_or((&self.command, &self.matches));
-        let env_file = self
-            .command
-            .get_arguments()
-            .filter(|arg| inner.is_some() && arg.get_id() == ENV_FILE);
+        let (mut command, mut matches) = (&self.command, &self.matches);
+        if let Some((name, inner)) = self.matches.subcommand() {
+            command = self.command.find_subcommand(name).unwrap_or(command);
+            matches = inner;
+        }
         let mut words = vec![start.to_owned()];
-        for arg in command.get_arguments().chain(env_file) {
+        if !matches.contains_id("target") {
+            let has_base = matches.contains_id("base");
+            let kind = if has_base { "live" } else { "reference" };
+            words.push(format!("--target={kind}"));
+        }
+
+        let of_target = targets::Options::augment_args(Command::new("target"));
+        for arg in command.get_arguments() {
             let id = arg.get_id().as_str();
-            let left_out =
-                targets::Options::SECRET.contains(&id) || run::Options::SELECTING.contains(&id);
-            let given = matches.value_source(id) == Some(ValueSource::CommandLine);
-            match arg
-                .get_long()
-                .filter(|_| given && !left_out && !arg.is_hide_set())
-            {
-                Some(flag) if arg.get_action().takes_values() => {
-                    let values = matches.get_raw(id).into_iter().flatten();
-                    words.extend(
-                        values.map(|it| escape::shell(&format!("--{flag}={}", it.display()))),
-                    );
-                }
-                Some(flag) => words.push(format!("--{flag}")),
-                None => {}
+            let is_left_out = targets::Options::SECRET.contains(&id)
+                || run::Options::SELECTING.contains(&id)
+                || id == ENV_FILE
+                || arg.is_hide_set();
+            let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
+            let is_inherited = of_target
+                .get_arguments()
+                .filter(|own| own.get_id() == id)
+                .filter_map(|own| variable(own, &self.environment))
+                .any(|(_, value)| !value.is_empty());
+            if !is_left_out && (is_given || is_inherited) {
+                words.extend(flags(arg, matches));
             }
+        }
+        if let Some(file) = self.matches.get_one::<PathBuf>(ENV_FILE) {
+            words.push(escape::shell(&format!("--env-file={}", file.display())));
         }
         words.join(" ")
     }
+}
+
+/// The words of a shell command that give `arg` its present value.
+fn flags(arg: &Arg, matches: &ArgMatches) -> Vec<String> {
+    let (id, mut words) = (arg.get_id().as_str(), Vec::new());
+    let Some(flag) = arg.get_long() else {
+        return words;
+    };
+    if !arg.get_action().takes_values() {
+        if matches.get_flag(id) {
+            words.push(format!("--{flag}"));
+        }
+        return words;
+    }
+    for value in matches.get_raw(id).into_iter().flatten() {
+        let mut value = value.display().to_string();
+        // A page's URL may carry a token behind its `?`.
+        if id == "base" {
+            value = targets::address::base(&value).unwrap_or_default();
+        }
+        words.push(escape::shell(&format!("--{flag}={value}")));
+    }
+    words
 }

@@ -1,77 +1,27 @@
 //! HTTP to a deployment. Whatever goes wrong comes back as a `Response`.
 
-use std::path::Path;
+use std::future::pending;
 use std::time::Duration;
 
-use reqwest::header::{self, HeaderMap};
-use reqwest::{Method, RequestBuilder, Url};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::{Method, RequestBuilder, header};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+pub use super::network::Network;
 use super::sse::Decoder;
-use crate::input::Invalid;
 use crate::transcript::{Break, Response};
 use crate::{json, net};
 
 const MAX_RESPONSE_BYTES: usize = 16 << 20;
-const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 const REQUEST_LIMIT: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 pub const ATTEMPTS: usize = 3;
 
-/// How to reach any deployment, whichever it is.
-#[derive(Clone)]
-pub struct Network {
-    /// Sent with every call to the deployment, and to nothing else.
-    pub headers: HeaderMap,
-    pub authorities: Vec<reqwest::Certificate>,
-    pub turn_limit: Duration,
-}
-
-impl Network {
-    /// For our own servers on loopback.
-    pub fn plain() -> Self {
-        Self {
-            headers: HeaderMap::new(),
-            authorities: Vec::new(),
-            turn_limit: REQUEST_LIMIT,
-        }
-    }
-
-    pub fn read_authorities(path: &Path) -> Result<Vec<reqwest::Certificate>, Invalid> {
-        let pem = crate::input::source::Source::read(path)?.text;
-        let found = reqwest::Certificate::from_pem_bundle(pem.as_bytes()).unwrap_or_default();
-        match found.is_empty() {
-            true => Err(format!("{} holds no PEM certificate", path.display()).into()),
-            false => Ok(found),
-        }
-    }
-
-    /// A client for `url`. Proxies named in the environment are used, except for loopback.
-    fn client_for(&self, url: &str) -> Result<reqwest::Client, String> {
-        let host = Url::parse(url)
-            .ok()
-            .and_then(|url| url.host_str().map(str::to_owned));
-        let host = host.unwrap_or_default();
-        let address = host.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
-        let local = host == "localhost" || address.is_ok_and(|address| address.is_loopback());
-        let builder = net::client()
-            .connect_timeout(CONNECT_LIMIT)
-            .user_agent("agenta-gate");
-        let builder = match (local, url.starts_with("http:")) {
-            (true, true) => builder.no_proxy().tls_certs_only([]),
-            (true, false) => builder.no_proxy().tls_certs_merge(self.authorities.clone()),
-            (false, _) => builder.tls_certs_merge(self.authorities.clone()),
-        };
-        builder
-            .build()
-            .map_err(|error| format!("cannot set up HTTP: {}", net::causes(&error)))
-    }
-}
-
 /// A URL that paths are added to.
+#[derive(Clone)]
 pub struct Root {
-    url: String,
+    pub url: String,
     http: reqwest::Client,
 }
 
@@ -89,9 +39,10 @@ impl Root {
     }
 }
 
+#[derive(Clone)]
 pub struct Client {
-    api: Root,
-    services: Root,
+    pub api: Root,
+    pub services: Root,
     network: Network,
     pub stop: CancellationToken,
 }
@@ -115,23 +66,30 @@ impl Client {
 
     pub fn request(&self, method: &str, path: &str, body: Option<&Value>) -> RequestBuilder {
         let request = match path.strip_prefix("/services") {
-            Some(path) => self.services.request(method, path),
-            None => self.api.request(method, path.trim_start_matches("/api")),
+            Some(path) => self.request_at(&self.services, method, path),
+            None => self.request_at(&self.api, method, path.trim_start_matches("/api")),
         };
-        let request = request.headers(self.network.headers.clone());
         match body {
             Some(body) => request.json(body),
             None => request,
         }
     }
 
+    /// A request with the user's headers, so `root` must be on the deployment.
+    pub fn request_at(&self, root: &Root, method: &str, path: &str) -> RequestBuilder {
+        let headers = self.network.headers.clone();
+        root.request(method, path).headers(headers)
+    }
+
+    /// How long one invoke may take.
+    pub fn turn_limit(&self) -> Duration {
+        self.network.turn_limit
+    }
+
     /// Sends an invoke. Only this is cut short by an interrupt: a REST call that makes
     /// something must be heard out, or what it made could not be removed.
     pub async fn stream(&self, request: RequestBuilder) -> Response {
-        let request = request
-            .header(header::ACCEPT, "text/event-stream")
-            .header("x-ag-messages-format", "vercel");
-        exchange(request, self.network.turn_limit, self.stop.cancelled()).await
+        stream(request, self.turn_limit(), self.stop.cancelled(), |_| {}).await
     }
 
     /// Waits before another attempt, as long as the server asked if it did. False if interrupted.
@@ -148,48 +106,88 @@ impl Client {
         let mut attempt = 1;
         loop {
             let response = send(request()).await;
-            let passing = response.obstacle().is_some_and(|obstacle| obstacle.passing);
-            if !passing || attempt == ATTEMPTS || !self.pause(attempt, response.retry_after).await {
+            if !self.will_repeat(attempt, &response).await {
                 return response;
             }
             attempt += 1;
         }
     }
+
+    /// Whether `attempt`, which got `response`, is worth another. If so, waits until it is due.
+    pub async fn will_repeat(&self, attempt: usize, response: &Response) -> bool {
+        response.may_pass() && attempt < ATTEMPTS && self.pause(attempt, response.retry_after).await
+    }
 }
 
 pub async fn send(request: RequestBuilder) -> Response {
-    exchange(request, REQUEST_LIMIT, std::future::pending::<()>()).await
+    let (response, body) = send_for_bytes(request).await;
+    with_body(response, &body)
 }
 
-async fn exchange(request: RequestBuilder, limit: Duration, stop: impl Future) -> Response {
-    let mut response = Response::default();
+/// Leaves the body out of the response, and gives its bytes as they came.
+pub async fn send_for_bytes(request: RequestBuilder) -> (Response, Vec<u8>) {
+    exchange(request, REQUEST_LIMIT, pending::<()>(), |_| {}).await
+}
+
+/// Sends an invoke, and reads it until `limit` or `stop`. `on_frames` gets all the frames so far
+/// whenever more have come.
+pub async fn stream(
+    request: RequestBuilder,
+    limit: Duration,
+    stop: impl Future,
+    on_frames: impl FnMut(&[Value]),
+) -> Response {
+    let request = request
+        .header(header::ACCEPT, "text/event-stream")
+        .header("x-ag-messages-format", "vercel");
+    let (response, body) = exchange(request, limit, stop, on_frames).await;
+    with_body(response, &body)
+}
+
+/// Gives `response` the JSON in `body`, or else its text.
+pub fn with_body(mut response: Response, body: &[u8]) -> Response {
+    if body.is_empty() || response.broke.is_some() {
+        return response;
+    }
+    let text = String::from_utf8_lossy(body);
+    match json::Budget::default().parse(&text) {
+        Ok(parsed) => response.body = parsed.unwrap_or_else(|| text.into()),
+        Err(why) => response.broke = Some(Break::Damaged(why)),
+    }
+    response
+}
+
+async fn exchange(
+    request: RequestBuilder,
+    limit: Duration,
+    stop: impl Future,
+    on_frames: impl FnMut(&[Value]),
+) -> (Response, Vec<u8>) {
+    let (mut response, mut body) = (Response::default(), Vec::new());
     let broke = tokio::select! {
         biased;
         _ = stop => Some(Break::Interrupted),
-        read = read(request, &mut response) => read.err(),
+        read = read(request, &mut response, &mut body, on_frames) => read.err(),
         () = tokio::time::sleep(limit) => Some(Break::Deadline(limit.as_secs())),
     };
-    Response { broke, ..response }
+    (Response { broke, ..response }, body)
 }
 
 /// Fills `response` as the answer arrives, so that a break leaves all that came before it.
-async fn read(request: RequestBuilder, response: &mut Response) -> Result<(), Break> {
+async fn read(
+    request: RequestBuilder,
+    response: &mut Response,
+    body: &mut Vec<u8>,
+    mut on_frames: impl FnMut(&[Value]),
+) -> Result<(), Break> {
     let cause = |error: reqwest::Error| net::causes(&error.without_url());
     let mut answer = request
         .send()
         .await
         .map_err(|error| Break::Unreachable(cause(error)))?;
-    let header = |name| answer.headers().get(name)?.to_str().ok().map(str::to_owned);
-    response.status = Some(answer.status().as_u16());
-    response.content_type = header("content-type")
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    response.trace_id = header("x-ag-trace-id");
-    response.location = header("location");
-    response.retry_after = header("retry-after").as_deref().and_then(seconds_until);
+    *response = read_head(&answer);
 
-    let is_stream = response.is_stream();
-    let (mut decoder, mut body, mut size) = (Decoder::default(), Vec::new(), 0);
+    let (mut decoder, mut size) = (Decoder::default(), 0);
     let cut = |error| Break::Damaged(format!("a connection cut in mid-answer ({})", cause(error)));
     while let Some(chunk) = answer.chunk().await.map_err(cut)? {
         size += chunk.len();
@@ -198,39 +196,46 @@ async fn read(request: RequestBuilder, response: &mut Response) -> Result<(), Br
                 "an answer larger than the limit of 16 MiB".into(),
             ));
         }
-        match is_stream {
-            true => decoder
-                .feed(&chunk, &mut response.frames)
-                .map_err(Break::Damaged)?,
-            false => body.extend_from_slice(&chunk),
+        if !response.is_stream() {
+            body.extend_from_slice(&chunk);
+            continue;
         }
-    }
-    if !body.is_empty() {
-        let text = String::from_utf8_lossy(&body);
-        response.body = json::parse(&text).unwrap_or_else(|| text.into());
+        let frames = &mut response.frames;
+        let before = frames.len();
+        decoder.feed(&chunk, frames).map_err(Break::Damaged)?;
+        if frames.len() > before {
+            on_frames(frames);
+        }
     }
     decoder.finish().map_err(Break::Damaged)
 }
 
+fn read_head(answer: &reqwest::Response) -> Response {
+    let header = |name| answer.headers().get(name)?.to_str().ok();
+    let content_type = header("content-type").unwrap_or_default();
+    Response {
+        status: Some(answer.status().as_u16()),
+        content_type: content_type.to_ascii_lowercase(),
+        trace_id: header("x-ag-trace-id").map(str::to_owned),
+        location: header("location").map(str::to_owned),
+        retry_after: header("retry-after").and_then(seconds_until),
+        ..Response::default()
+    }
+}
+
 /// `Retry-After` is a number of seconds or a date.
 fn seconds_until(retry_after: &str) -> Option<u64> {
-    retry_after.trim().parse().ok().or_else(|| {
-        let when = jiff::fmt::rfc2822::DateTimeParser::new()
-            .parse_timestamp(retry_after)
-            .ok()?;
-        Some(
-            (when.as_second() - jiff::Timestamp::now().as_second())
-                .max(0)
-                .unsigned_abs(),
-        )
-    })
+    if let Ok(seconds) = retry_after.trim().parse() {
+        return Some(seconds);
+    }
+    let parser = jiff::fmt::rfc2822::DateTimeParser::new();
+    let when = parser.parse_timestamp(retry_after).ok()?;
+    let seconds = when.as_second() - jiff::Timestamp::now().as_second();
+    Some(seconds.max(0).unsigned_abs())
 }
 
 /// Makes `text` one segment of a path, or one value of a query.
 pub fn encode(text: &str) -> String {
-    let encoded = text.bytes().map(|byte| match byte {
-        b'-' | b'_' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).into(),
-        _ => format!("%{byte:02X}"),
-    });
-    encoded.collect::<Vec<String>>().concat()
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(text, RESERVED).to_string()
 }

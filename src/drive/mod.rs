@@ -5,5 +5,6 @@ pub mod client;
 pub mod conversation;
 mod history;
 pub mod leftovers;
+pub mod network;
 pub mod project;
 mod sse;

@@ -16,6 +16,7 @@ pub struct Decoder {
     /// The data lines of the event in progress, each with its line feed.
     data: String,
     after_carriage_return: bool,
+    budget: json::Budget,
 }
 
 impl Decoder {
@@ -39,10 +40,11 @@ impl Decoder {
     }
 
     pub fn finish(self) -> Result<(), String> {
-        match self.data.is_empty() && matches!(self.line.first(), None | Some(b':')) {
-            true => Ok(()),
-            false => Err("a stream cut in the middle of a frame".into()),
+        let in_a_line = !matches!(self.line.first(), None | Some(b':'));
+        if in_a_line || !self.data.is_empty() {
+            return Err("a stream cut in the middle of a frame".into());
         }
+        Ok(())
     }
 
     fn end_line(&mut self, frames: &mut Vec<Value>) -> Result<(), String> {
@@ -54,7 +56,7 @@ impl Decoder {
             if frames.len() == MAX_FRAMES {
                 return Err(format!("more frames than the limit of {MAX_FRAMES}"));
             }
-            let object = json::parse(&self.data).filter(Value::is_object);
+            let object = self.budget.parse(&self.data)?.filter(Value::is_object);
             frames.push(object.unwrap_or_else(|| self.data.as_str().into()));
             self.data.clear();
         }
@@ -65,6 +67,10 @@ impl Decoder {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
     use serde_json::json;
 
     use super::*;
@@ -91,23 +97,63 @@ mod tests {
         assert_eq!(decode([VARIED.as_bytes()]), (frames, Ok(())));
     }
 
-    #[test]
-    fn any_split_of_any_bytes_reads_the_same() {
-        let mut random = fastrand::Rng::with_seed(7);
-        for round in 0..3000 {
-            let mut bytes = VARIED.as_bytes().to_vec();
-            for _ in 0..round % 3 {
-                let at = random.usize(..bytes.len());
-                bytes[at] = random.choice([b'\r', b'\n', b':', 0xff, b'x']).unwrap();
+    /// `bytes` in chunks of these sizes, which repeat.
+    fn chunks<'a>(mut bytes: &'a [u8], sizes: &[usize]) -> Vec<&'a [u8]> {
+        let mut chunks = Vec::new();
+        for size in sizes.iter().chain(&[1]).cycle() {
+            let (chunk, rest) = bytes.split_at(bytes.len().min(*size));
+            chunks.push(chunk);
+            bytes = rest;
+            if bytes.is_empty() {
+                break;
             }
-            let (mut chunks, mut rest) = (Vec::new(), &bytes[..]);
-            while !rest.is_empty() {
-                chunks.push(
-                    rest.split_off(..random.usize(..=rest.len().min(9)))
-                        .unwrap(),
-                );
+        }
+        chunks
+    }
+
+    fn pieces() -> Vec<&'static [u8]> {
+        let texts = ["data:", " ", "\r", "\n", ":", "{}", "é🙂", "\u{feff}", "id"];
+        let mut pieces = texts.map(str::as_bytes).to_vec();
+        pieces.extend([b"\xff".as_slice(), b"\n\ndata: {\"a\":1}\n\n"]);
+        pieces
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(7),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_frames_come_back_from_any_spelling_at_any_chunking(
+            texts in vec(vec(any::<char>(), 0..8), 0..5),
+            line_end in select(&["\n", "\r\n", "\r"][..]),
+            field in select(&["data:", "data: "][..]),
+            beside in select(&["", ": keepalive\n", "event: x\nid: 1\n", "\n\n"][..]),
+            sizes in vec(0..12_usize, 1..8),
+        ) {
+            let (mut frames, mut stream) = (Vec::new(), String::new());
+            for text in texts {
+                let frame = json!({"delta": String::from_iter(text)});
+                stream += beside;
+                for line in format!("{frame:#}").lines() {
+                    stream += &format!("{field}{line}\n");
+                }
+                stream += "\n";
+                frames.push(frame);
             }
-            assert_eq!(decode(chunks), decode([&bytes[..]]), "{bytes:?}");
+            let stream = stream.replace('\n', line_end);
+            prop_assert_eq!(decode(chunks(stream.as_bytes(), &sizes)), (frames, Ok(())));
+        }
+
+        #[test]
+        fn any_bytes_read_the_same_at_any_chunking(
+            pieces in vec(select(pieces()), 0..30),
+            sizes in vec(0..12_usize, 1..8),
+        ) {
+            let bytes = pieces.concat();
+            prop_assert_eq!(decode(chunks(&bytes, &sizes)), decode([&bytes[..]]));
         }
     }
 

@@ -10,6 +10,7 @@ use super::secrets::redact;
 /// The progress line at the foot of a terminal. Its lock also keeps lines whole.
 static PROGRESS: Mutex<String> = Mutex::new(String::new());
 static COLOUR: AtomicBool = AtomicBool::new(false);
+static DATA_ONLY: AtomicBool = AtomicBool::new(false);
 const ERASE_LINE: &str = "\r\x1b[K";
 
 #[derive(Clone, Copy)]
@@ -23,8 +24,13 @@ pub fn use_colour(wanted: bool) {
     COLOUR.store(wanted, Ordering::Relaxed);
 }
 
+/// Leaves standard output to a format that programs read. Prose then goes to standard error.
+pub fn keep_output_for_data() {
+    DATA_ONLY.store(true, Ordering::Relaxed);
+}
+
 pub fn out(text: &str) {
-    print(io::stdout(), &clean(text));
+    print_prose(&clean(text));
 }
 
 pub fn err(text: &str) {
@@ -33,14 +39,11 @@ pub fn err(text: &str) {
 
 /// A line with one coloured word.
 pub fn marked(before: &str, colour: Colour, word: &str, after: &str) {
-    let word = match COLOUR.load(Ordering::Relaxed) {
-        true => format!("\x1b[{}m{word}\x1b[0m", colour as u8),
-        false => word.to_owned(),
-    };
-    print(
-        io::stdout(),
-        &format!("{}{word}{}", clean(before), clean(after)),
-    );
+    let mut word = word.to_owned();
+    if COLOUR.load(Ordering::Relaxed) {
+        word = format!("\x1b[{}m{word}\x1b[0m", colour as u8);
+    }
+    print_prose(&format!("{}{word}{}", clean(before), clean(after)));
 }
 
 /// Asks GitHub Actions to show `message` at a line of a file.
@@ -48,10 +51,9 @@ pub fn annotate(file: &str, line: u32, title: &str, message: &str) {
     let data = |text: &str| clean(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let (file, title, message) = (property(file), property(title), data(message));
-    print(
-        io::stdout(),
-        &format!("::error file={file},line={line},title={title}::{message}"),
-    );
+    print_prose(&format!(
+        "::error file={file},line={line},title={title}::{message}"
+    ));
 }
 
 /// Hands the user the keys of a stack that they started. Nothing else may skip redaction.
@@ -70,6 +72,14 @@ pub fn progress(text: &str) {
 
 fn clean(text: &str) -> String {
     escape::terminal(&redact(text))
+}
+
+fn print_prose(text: &str) {
+    if DATA_ONLY.load(Ordering::Relaxed) {
+        print(io::stderr(), text);
+    } else {
+        print(io::stdout(), text);
+    }
 }
 
 fn print(mut stream: impl Write, text: &str) {

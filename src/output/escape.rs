@@ -34,13 +34,15 @@ pub fn terminal(text: &str) -> String {
     let plain = controls(text)
         .replace("##[", "##\\[")
         .replace("##vso[", "##vso\\[");
-    let lines = plain
-        .split('\n')
-        .map(|line| match line.trim_start().starts_with("::") {
-            true => line.replacen("::", "\\::", 1),
-            false => line.to_owned(),
-        });
-    lines.collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    for line in plain.split('\n') {
+        if line.trim_start().starts_with("::") {
+            lines.push(line.replacen("::", "\\::", 1));
+        } else {
+            lines.push(line.to_owned());
+        }
+    }
+    lines.join("\n")
 }
 
 /// For the text and the quoted attributes of HTML and XML.
@@ -87,17 +89,19 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn markdown_prose(text: &str) -> String {
     let line = controls(&text.split_whitespace().collect::<Vec<_>>().join(" "));
     let parts: Vec<_> = line.split('`').collect();
-    let escaped = parts
-        .iter()
-        .enumerate()
-        .map(|(index, part)| match index % 2 {
-            1 if index + 1 < parts.len() && !part.is_empty() => {
-                format!("`{}`", part.replace('|', "\\|"))
+    let mut escaped = String::new();
+    for (index, part) in parts.iter().enumerate() {
+        let is_code = index % 2 == 1 && index + 1 < parts.len() && !part.is_empty();
+        if is_code {
+            let _ = write!(escaped, "`{}`", part.replace('|', "\\|"));
+            continue;
+        }
+        for c in part.chars() {
+            if "\\|<[*&".contains(c) {
+                escaped.push('\\');
             }
-            _ => part
-                .chars()
-                .flat_map(|c| "\\|<[*&".contains(c).then_some('\\').into_iter().chain([c]))
-                .collect(),
-        });
-    escaped.collect()
+            escaped.push(c);
+        }
+    }
+    escaped
 }

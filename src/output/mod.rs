@@ -4,19 +4,29 @@ pub mod console;
 pub mod escape;
 pub mod secrets;
 
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::{fs, io};
 
 /// Writes a redacted file, with its folders. The error names the file.
 pub fn write(path: &Path, text: &str) -> Result<(), String> {
-    let text = secrets::redact(text);
-    let save = || fs::write(path, text.as_bytes());
-    let saved = match save() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| save()),
-        saved => saved,
-    };
-    saved.map_err(|error| format!("cannot write {}: {error}", path.display()))
+    write_whole(path, &secrets::redact(text))
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+/// The file appears whole or not at all, also on a full disk.
+fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    // A link or a device, such as /dev/stdout, must not be replaced.
+    if path.symlink_metadata().is_ok_and(|old| !old.is_file()) {
+        return fs::write(path, text);
+    }
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut part = tempfile::Builder::new()
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    part.as_file_mut().write_all(text.as_bytes())?;
+    part.persist(path)?;
+    Ok(())
 }

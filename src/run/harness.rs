@@ -24,11 +24,11 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
         libtest::list(&selection.trials);
         return Ok(Exit::Passed);
     }
+    options.libtest.set_up_console(environment);
     if selection.trials.is_empty() {
         return Ok(nothing_to_run(&selection.target));
     }
     selection.check_criteria(&options)?;
-    console::use_colour(options.libtest.wants_colour(environment));
 
     let mut pending = Vec::new();
     for trial in &selection.trials {
@@ -132,7 +132,7 @@ fn play_all(
         }
     };
     let playing = runtime.spawn(schedule::run_all(jobs, together, alone, play));
-    libtest::follow(awaited, &player.options);
+    let _ = libtest::follow(awaited, &player.options).join();
     let _ = runtime.block_on(playing);
     console::progress("");
     ended.try_iter().collect()

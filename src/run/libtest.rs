@@ -1,7 +1,8 @@
 //! Behaves as any Rust test binary: its filters, its list and its output formats.
 
 use std::io::IsTerminal;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic;
+use std::thread::{self, JoinHandle};
 
 use libtest_mimic::{Arguments, ColorSetting, Completion, Failed, FormatSetting};
 use tokio::sync::oneshot;
@@ -12,6 +13,8 @@ use crate::input::environment::Environment;
 use crate::judge::Verdict;
 use crate::output::console;
 
+const THREAD: &str = "libtest";
+
 /// A trial's name, and its verdict when it has one.
 pub type Awaited = (String, oneshot::Receiver<Verdict>);
 
@@ -21,7 +24,14 @@ impl Libtest {
         !self.quiet && self.format.unwrap_or_default() == FormatSetting::Pretty
     }
 
-    pub fn wants_colour(&self, environment: &Environment) -> bool {
+    pub fn set_up_console(&self, environment: &Environment) {
+        console::use_colour(self.wants_colour(environment));
+        if self.format == Some(FormatSetting::Json) {
+            console::keep_output_for_data();
+        }
+    }
+
+    fn wants_colour(&self, environment: &Environment) -> bool {
         match self.color.unwrap_or_default() {
             ColorSetting::Always => true,
             ColorSetting::Never => false,
@@ -58,8 +68,9 @@ pub fn list(trials: &[Trial]) {
     }
 }
 
-/// Shows each trial as a test that ends when its verdict arrives.
-pub fn follow(trials: Vec<Awaited>, options: &Options) {
+/// Shows each trial as a test that ends when its verdict arrives. The verdicts, and not libtest's
+/// count, decide the exit code.
+pub fn follow(trials: Vec<Awaited>, options: &Options) -> JoinHandle<()> {
     let libtest = &options.libtest;
     let mut arguments = Arguments {
         test_threads: Some(options.test_threads.get().min(trials.len())),
@@ -82,6 +93,14 @@ pub fn follow(trials: Vec<Awaited>, options: &Options) {
         };
         tests.push(libtest_mimic::Trial::ignorable_test(name, wait));
     }
-    // It panics when its output is closed. The verdicts, not its count, decide the exit code.
-    let _ = catch_unwind(AssertUnwindSafe(|| libtest_mimic::run(&arguments, tests)));
+    // libtest-mimic panics when its output is closed, as by `| head`. That is no bug to report.
+    let report_panic = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if thread::current().name() != Some(THREAD) {
+            report_panic(panic);
+        }
+    }));
+    let run = move || drop(libtest_mimic::run(&arguments, tests));
+    let thread = thread::Builder::new().name(THREAD.into()).spawn(run);
+    thread.expect("the operating system allows another thread")
 }

@@ -61,7 +61,7 @@ pub struct Options {
     /// After a failure, keep the throw-away account and the failed sessions, to open their traces
     #[arg(long, env = "GATE_KEEP_ON_FAILURE", value_parser = BoolishValueParser::new())]
     pub keep_on_failure: bool,
-    /// How many trials run at once
+    /// How many trials talk at once. RUST_TEST_THREADS replaces the default
     #[arg(
         long,
         visible_alias = "jobs",
@@ -125,17 +125,16 @@ impl Options {
         "filters", "only", "cell", "all", "exact", "skip", "ignored", "repeat",
     ];
 
+    /// The needs that `--require` names, with all that they imply.
     pub fn required(&self) -> Needs {
-        let named = |need: &Need| {
-            self.require
-                .iter()
-                .any(|it| it == "all" || *it == need.to_string())
-        };
-        Need::value_variants()
-            .iter()
-            .copied()
-            .filter(named)
-            .collect()
+        let mut required = Needs::new();
+        for need in Need::value_variants() {
+            let name = need.to_string();
+            if self.require.iter().any(|it| it == "all" || *it == name) {
+                required.extend(need.with_implied());
+            }
+        }
+        required
     }
 }
 

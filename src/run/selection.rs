@@ -16,6 +16,17 @@ pub struct Selection {
 impl Selection {
     pub fn read(options: &Options, environment: &Environment) -> Result<Self, Invalid> {
         let target = Target::choose(&options.target, &environment.names())?;
+        target.refuse_implicit(&[
+            (
+                "--provider-key-var (GATE_PROVIDER_KEY_VAR)",
+                !options.provider_key_var.is_empty(),
+            ),
+            ("--model (GATE_MODEL)", options.model.is_some()),
+            (
+                "--custom-slug (GATE_CUSTOM_SLUG)",
+                options.custom_slug.is_some(),
+            ),
+        ])?;
         let mut suite = Suite::load(&options.files)?;
         if options.table {
             suite.journeys.extend(suite::parse_all(table::sources(

@@ -126,7 +126,7 @@ impl<'a> Setup<'a> {
         }
         Ok(Self {
             target,
-            network: options.target.network()?,
+            network: options.target.network(environment)?,
             wait: options.target.wait,
             cells,
             provider_keys,

@@ -22,6 +22,7 @@ use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
 use crate::net::{self, Server};
+use crate::output;
 
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
 
@@ -57,7 +58,7 @@ impl Authority {
         params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
         params.key_usages = vec![KeyUsagePurpose::KeyCertSign];
         if !certificate.exists() {
-            std::fs::write(&certificate, params.self_signed(&key)?.pem())?;
+            output::write(&certificate, &params.self_signed(&key)?.pem())?;
         }
         Ok(Self {
             certificate,

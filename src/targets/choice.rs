@@ -1,12 +1,13 @@
 //! Chooses the target, so that a lost CI variable never becomes a green run on the reference.
 
-use reqwest::Url;
-
-use super::{Access, Credentials, Declared, Endpoint, Kind, Options, Source, Target};
+use super::{Access, Credentials, Declared, Endpoint, Kind, Options, Source, Target, address};
 use crate::input::Invalid;
 use crate::input::needs::{Need, Needs};
 use crate::net;
 use crate::output::secrets;
+
+const NAME_A_TARGET: &str =
+    "Set it to the deployment's URL, or pass --target reference to test no deployment";
 
 impl Target {
     /// `variables` names every variable that is set, even to nothing.
@@ -17,60 +18,73 @@ impl Target {
             &options.model_key,
             &options.tap_key,
         ];
-        keys.into_iter()
-            .flatten()
-            .for_each(|key| secrets::hold(key));
+        for key in keys.into_iter().flatten() {
+            secrets::hold(key);
+        }
         if options.target != Some(Kind::Containers) {
             options.containers.refuse()?;
         }
         match (options.target, options.base.as_deref().map(str::trim)) {
             (Some(Kind::Containers), _) => containers(options),
             (Some(Kind::Reference), _) => Ok(Self::reference(options.reference.clone())),
-            (_, Some("")) => Err(
-                "AGENTA_BASE is empty. Set it to the deployment's URL, or pass \
-                --target reference to test no deployment"
-                    .into(),
-            ),
+            (_, Some("")) => Err(format!("AGENTA_BASE is empty. {NAME_A_TARGET}").into()),
             (_, Some(base)) => live(options, base),
             (Some(Kind::Live), None) => Err("--target live needs AGENTA_BASE or --base".into()),
-            (None, None) if variables.iter().any(|name| name == "GATE_TAG") => Err(
-                "GATE_TAG is empty. Set it and pass --target containers, or pass --target \
-                    reference to test no deployment"
-                    .into(),
-            ),
-            (None, None) => match sign_of_a_deployment(options, variables) {
-                Some(sign) => Err(format!(
-                    "{sign} is set but AGENTA_BASE is not. Set it to the deployment's URL, or pass \
-                    --target reference to test no deployment"
-                )
-                .into()),
-                None => Ok(Self {
-                    implicit: true,
-                    ..Self::reference(options.reference.clone())
-                }),
-            },
+            (None, None) => implicit_reference(options, variables),
         }
+    }
+
+    /// Refuses a reference stack that nobody named, if an option for a deployment is given.
+    /// Each sign is an option's name, and whether it is given.
+    pub fn refuse_implicit(&self, signs: &[(&str, bool)]) -> Result<(), Invalid> {
+        for (name, is_given) in signs {
+            if self.implicit && *is_given {
+                let message = format!("{name} is set but AGENTA_BASE is not. {NAME_A_TARGET}");
+                return Err(message.into());
+            }
+        }
+        Ok(())
     }
 }
 
-fn sign_of_a_deployment<'a>(options: &Options, variables: &'a [String]) -> Option<&'a str> {
-    let given = [
-        ("AGENTA_API_KEY", &options.api_key),
-        ("AGENTA_PROJECT_ID", &options.project_id),
-        ("AGENTA_AUTH_KEY", &options.auth_key),
-        ("GATE_SERVICE_URL", &options.service_url),
-        ("GATE_MODEL_URL", &options.model_url),
-        ("GATE_TAP_URL", &options.tap_url),
+fn implicit_reference(options: &Options, variables: &[String]) -> Result<Target, Invalid> {
+    if variables.iter().any(|name| name == "GATE_TAG") {
+        return Err(
+            "GATE_TAG is empty. Set it and pass --target containers, or pass --target \
+            reference to test no deployment"
+                .into(),
+        );
+    }
+    let mut signs = vec![
+        ("AGENTA_API_KEY", options.api_key.is_some()),
+        ("AGENTA_PROJECT_ID", options.project_id.is_some()),
+        ("AGENTA_AUTH_KEY", options.auth_key.is_some()),
+        ("GATE_SERVICE_URL", options.service_url.is_some()),
+        ("GATE_MODEL_URL", options.model_url.is_some()),
+        ("GATE_MODEL_KEY", options.model_key.is_some()),
+        ("GATE_TAP_URL", options.tap_url.is_some()),
+        ("GATE_TAP_KEY", options.tap_key.is_some()),
+        ("--release (GATE_RELEASE)", options.release.is_some()),
+        ("--has (GATE_HAS)", !options.has.is_empty()),
+        ("--stand-in (GATE_STAND_IN)", options.stand_in),
+        ("--header (GATE_HEADER)", !options.header.is_empty()),
+        ("--ca (GATE_CA)", options.ca.is_some()),
+        ("--cert (GATE_CERT)", options.cert.is_some()),
+        ("--key (GATE_KEY)", options.key.is_some()),
     ];
-    let telling = |name: &&str| {
-        let words = ["URL", "KEY", "HOST", "BASE", "TOKEN", "PROJECT"];
-        name.starts_with("AGENTA_") && name.split('_').any(|word| words.contains(&word))
-    };
-    let option = given
-        .iter()
-        .find(|(_, value)| value.is_some())
-        .map(|(name, _)| *name);
-    option.or_else(|| variables.iter().map(String::as_str).find(telling))
+    for name in variables {
+        signs.push((name, points_at_a_deployment(name)));
+    }
+    let mut target = Target::reference(options.reference.clone());
+    target.implicit = true;
+    target.refuse_implicit(&signs)?;
+    Ok(target)
+}
+
+/// Whether a variable, though it may be misspelt or empty, was meant for a deployment.
+fn points_at_a_deployment(variable: &str) -> bool {
+    let words = ["URL", "KEY", "HOST", "BASE", "TOKEN", "PROJECT"];
+    variable.starts_with("AGENTA_") && variable.split('_').any(|word| words.contains(&word))
 }
 
 fn containers(options: &Options) -> Result<Target, Invalid> {
@@ -101,29 +115,23 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
     if let Some(need) = options.has.iter().find(|need| !need.is_declarable()) {
         return Err(format!("--has cannot give {need}, which {}", need.remedy()).into());
     }
-    let base = url("AGENTA_BASE", base)?;
-    let base = ["/w", "/api"]
-        .iter()
-        .find_map(|end| strip_path(&base, end))
-        .unwrap_or(&base);
-    let services = options
-        .service_url
-        .as_deref()
-        .map(|it| url("GATE_SERVICE_URL", it))
-        .transpose()?;
+    let base = address::base(base)?;
+    let services = match &options.service_url {
+        Some(url) => Some(address::plain("GATE_SERVICE_URL", url)?),
+        None => None,
+    };
 
     // With no key of its own the model takes any, and Agenta stores no connection without one.
     let model_key = options.model_key.clone().unwrap_or_else(net::random_key);
-    let model = options
-        .model_url
-        .as_deref()
-        .map(|it| endpoint("GATE_MODEL_URL", it, &model_key));
+    let model = match &options.model_url {
+        Some(url) => Some(endpoint("GATE_MODEL_URL", url, &model_key)?),
+        None => None,
+    };
     let tap = match (&options.tap_url, &options.tap_key) {
         (Some(tap), Some(key)) => Some(endpoint("GATE_TAP_URL", tap, key)?),
         (Some(_), None) => return Err("--tap-url needs the tap's key in GATE_TAP_KEY".into()),
         (None, _) => None,
     };
-    let model = model.transpose()?;
 
     let implied = [
         (Need::ScriptedModel, model.is_some()),
@@ -131,14 +139,15 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         (Need::RealService, !options.stand_in || services.is_some()),
         (Need::RealApi, !options.stand_in),
     ];
-    let mut has: Needs = implied
-        .iter()
-        .filter(|(_, has)| *has)
-        .map(|(need, _)| *need)
-        .collect();
+    let mut has = Needs::new();
+    for (need, is_met) in implied {
+        if is_met {
+            has.insert(need);
+        }
+    }
     has.extend(options.has.iter().flat_map(|need| need.with_implied()));
     let label = match (options.stand_in, &services) {
-        (false, _) => base.to_owned(),
+        (false, _) => base.clone(),
         (true, None) => format!("the reference stack at {base} (no deployment was tested)"),
         (true, Some(service)) => {
             format!("the service at {service} over the reference stack (no deployment was tested)")
@@ -187,28 +196,7 @@ fn credentials(options: &Options) -> Result<Credentials, String> {
 
 fn endpoint(name: &str, text: &str, key: &str) -> Result<Endpoint, Invalid> {
     Ok(Endpoint {
-        url: url(name, text)?,
+        url: address::plain(name, text)?,
         key: key.trim().to_owned(),
     })
-}
-
-/// A plain web address with no slash at its end. The message never repeats it: it may hold a key.
-fn url(name: &str, text: &str) -> Result<String, Invalid> {
-    let url = Url::parse(text.trim())
-        .ok()
-        .filter(|url| ["http", "https"].contains(&url.scheme()));
-    let problem = match &url {
-        None => "is not a URL that starts with https:// or http://",
-        Some(url) if !url.username().is_empty() || url.password().is_some() => {
-            "holds a user or password; send what a proxy wants with --header"
-        }
-        Some(url) if url.query().is_some() || url.fragment().is_some() => "holds a ? or # part",
-        Some(url) => return Ok(url.as_str().trim_end_matches('/').to_owned()),
-    };
-    Err(format!("{name} {problem}").into())
-}
-
-/// `url` without the last segment of its path. A host that is called `api` keeps its name.
-fn strip_path<'a>(url: &'a str, end: &str) -> Option<&'a str> {
-    url.strip_suffix(end).filter(|rest| !rest.ends_with(":/"))
 }

@@ -1,6 +1,7 @@
 //! What a run is pointed at, and how that is started and stopped.
 
 mod access;
+pub mod address;
 mod choice;
 mod containers;
 mod options;

@@ -7,8 +7,9 @@ use clap::ValueEnum;
 use clap::builder::BoolishValueParser;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 
-use crate::drive::client::Network;
+use crate::drive::network::{self, Network, Proxies};
 use crate::input::Invalid;
+use crate::input::environment::Environment;
 use crate::input::needs::{Need, Release};
 use crate::output::secrets;
 
@@ -29,7 +30,7 @@ pub struct Options {
     /// What to run against [default: live with a base, else reference]
     #[arg(long, env = "GATE_TARGET")]
     pub target: Option<Kind>,
-    /// The deployment's URL. It may end in /, /w or /api
+    /// The deployment's URL, or that of any page of its web app
     #[arg(long, env = "AGENTA_BASE", value_name = "URL")]
     pub base: Option<String>,
     /// The agent service's own URL, where no gateway serves it under /services
@@ -76,6 +77,12 @@ pub struct Options {
     /// A PEM file of further certificate authorities to trust
     #[arg(long, env = "GATE_CA", value_name = "FILE")]
     pub ca: Option<PathBuf>,
+    /// A PEM client certificate, for a gateway that wants one
+    #[arg(long, env = "GATE_CERT", value_name = "FILE")]
+    pub cert: Option<PathBuf>,
+    /// Its PEM private key, unless the certificate's file holds it
+    #[arg(long, env = "GATE_KEY", value_name = "FILE")]
+    pub key: Option<PathBuf>,
     /// How long one invoke may take, in seconds
     #[arg(long, env = "GATE_TIMEOUT", default_value = "180", value_name = "SECONDS",
         value_parser = clap::value_parser!(u64).range(1..=86_400))]
@@ -95,39 +102,44 @@ impl Options {
     /// The flags whose values no message or rerun command may repeat.
     pub const SECRET: [&str; 5] = ["api_key", "auth_key", "model_key", "tap_key", "header"];
 
-    pub fn network(&self) -> Result<Network, Invalid> {
-        let mut headers = HeaderMap::new();
-        for (index, header) in self
-            .header
-            .iter()
-            .filter(|it| !it.trim().is_empty())
-            .enumerate()
-        {
-            let parsed = header.split_once(':').and_then(|(name, value)| {
-                secrets::hold(value);
-                let name = HeaderName::from_bytes(name.trim().as_bytes()).ok()?;
-                Some((name, HeaderValue::from_str(value.trim()).ok()?))
-            });
-            match parsed {
-                Some((AUTHORIZATION, _)) => {
-                    return Err(
-                        "--header cannot set Authorization, which carries Agenta's key".into(),
-                    );
-                }
-                Some((name, value)) => headers.append(name, value),
-                None => return Err(format!("header {} is not \"Name: value\"", index + 1).into()),
-            };
-        }
-        let authorities = self
-            .ca
-            .as_deref()
-            .map(Network::read_authorities)
-            .transpose()?;
-        let turn_limit = Duration::from_secs(self.timeout);
+    pub fn network(&self, environment: &Environment) -> Result<Network, Invalid> {
+        let authorities = match &self.ca {
+            Some(file) => network::read_authorities(file)?,
+            None => Vec::new(),
+        };
+        let identity = match (&self.cert, &self.key) {
+            (Some(file), key) => Some(network::read_identity(file, key.as_deref())?),
+            (None, Some(_)) => return Err("--key needs its certificate in --cert".into()),
+            (None, None) => None,
+        };
         Ok(Network {
-            headers,
-            authorities: authorities.unwrap_or_default(),
-            turn_limit,
+            headers: self.headers()?,
+            authorities,
+            identity,
+            proxies: Proxies::read(environment),
+            turn_limit: Duration::from_secs(self.timeout),
         })
     }
+
+    fn headers(&self) -> Result<HeaderMap, Invalid> {
+        let mut headers = HeaderMap::new();
+        let lines = self.header.iter().filter(|line| !line.trim().is_empty());
+        for (index, line) in lines.enumerate() {
+            let Some((name, value)) = parse_header(line) else {
+                return Err(format!("header {} is not \"Name: value\"", index + 1).into());
+            };
+            if name == AUTHORIZATION {
+                return Err("--header cannot set Authorization, which carries Agenta's key".into());
+            }
+            headers.append(name, value);
+        }
+        Ok(headers)
+    }
+}
+
+fn parse_header(line: &str) -> Option<(HeaderName, HeaderValue)> {
+    let (name, value) = line.split_once(':')?;
+    secrets::hold(value);
+    let name = HeaderName::from_bytes(name.trim().as_bytes()).ok()?;
+    Some((name, HeaderValue::from_str(value.trim()).ok()?))
 }

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Access, Credentials, Declared, Endpoint, Hosted, Started};
 use crate::input::Invalid;
-use crate::input::needs::Need;
+use crate::input::needs::{Need, Needs};
 use crate::net::{self, Server};
 use crate::reference::{Fault, Front, Runner, Settings};
 use crate::servers::{model, tap};
@@ -41,23 +41,20 @@ pub struct Options {
 impl Options {
     /// Beside another target these options would be ignored.
     pub fn refuse(&self) -> Result<(), Invalid> {
-        match self.fault.is_empty() && self.latency == 0 && !self.cold {
-            true => Ok(()),
-            false => Err(
-                "--fault, --latency and --cold are for the reference stack, not a real one".into(),
-            ),
+        if self.fault.is_empty() && self.latency == 0 && !self.cold {
+            return Ok(());
         }
+        Err("--fault, --latency and --cold are for the reference stack, not a real one".into())
     }
 
     pub(super) fn declared(&self) -> Declared {
-        let warm = [Need::KeptDirectory, Need::WarmSessions]
-            .into_iter()
-            .filter(|_| !self.cold);
+        let mut has = Needs::from([Need::ScriptedModel, Need::RunHop, Need::LocalSandboxOnly]);
+        if !self.cold {
+            has.extend([Need::KeptDirectory, Need::WarmSessions]);
+        }
         Declared {
             label: "the reference stack (no deployment was tested)".into(),
-            has: warm
-                .chain([Need::ScriptedModel, Need::RunHop, Need::LocalSandboxOnly])
-                .collect(),
+            has,
             release: None,
         }
     }

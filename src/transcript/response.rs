@@ -133,22 +133,11 @@ impl Response {
         let from_agenta = self.body["status"]["message"].is_string();
         let (message, passing) = match (&self.broke, self.status) {
             (Some(Break::Interrupted), _) => (self.outcome(), false),
-            (Some(Break::Unreachable(cause)), _) if cause.contains("certificate") => (
-                format!("{}; for a private CA, pass --ca", self.outcome()),
-                false,
-            ),
-            (Some(Break::Unreachable(_)), _) => (self.outcome(), true),
-            (_, Some(300..=399)) => {
-                let to = brief(self.location.as_deref().unwrap_or("nowhere"), 200);
-                let remedy = "use the final address, or send what the proxy wants with --header";
-                (
-                    format!(
-                        "{} to {to}, which is not followed; {remedy}",
-                        self.outcome()
-                    ),
-                    false,
-                )
-            }
+            (Some(Break::Unreachable(cause)), _) => match tls_remedy(cause) {
+                Some(remedy) => (format!("{}; {remedy}", self.outcome()), false),
+                None => (self.outcome(), true),
+            },
+            (_, Some(300..=399)) => (self.redirection(), false),
             (_, Some(401 | 403 | 407)) => (self.summary(), false),
             (_, Some(429)) => (self.summary(), true),
             (_, Some(502..=504)) if !from_agenta => (self.summary(), true),
@@ -156,4 +145,55 @@ impl Response {
         };
         Some(Obstacle { message, passing })
     }
+
+    /// Whether it met an obstacle that may be gone at another attempt.
+    pub fn may_pass(&self) -> bool {
+        self.obstacle().is_some_and(|obstacle| obstacle.passing)
+    }
+
+    fn redirection(&self) -> String {
+        format!(
+            "{} to {}, which is not followed; use the final address, or send what the proxy \
+            wants with --header",
+            self.outcome(),
+            brief(self.location.as_deref().unwrap_or("nowhere"), 200)
+        )
+    }
+}
+
+/// What to do about a TLS refusal, which no wait would mend. `cause` is in rustls' words.
+fn tls_remedy(cause: &str) -> Option<&'static str> {
+    const REMEDIES: [(&str, &str); 7] = [
+        (
+            "CaUsedAsEndEntity",
+            "the server's certificate is marked as an authority (CA:TRUE, as `openssl req -x509` \
+            does by default), and the gate takes no such one from a server. Make it with `-addext \
+            basicConstraints=critical,CA:FALSE -addext subjectAltName=DNS:HOST`",
+        ),
+        ("UnknownIssuer", "for a private CA, pass --ca"),
+        (
+            "not valid for name",
+            "the certificate must list the host as a subjectAltName",
+        ),
+        ("invalid peer certificate", "mend the server's certificate"),
+        (
+            "CertificateRequired",
+            "the server wants a client certificate; pass --cert and --key",
+        ),
+        (
+            "received fatal alert",
+            "the server refused the handshake; if it wants a client certificate, check --cert and \
+            --key",
+        ),
+        (
+            "received corrupt message",
+            "the server does not speak TLS; check the URL's https:// and its port",
+        ),
+    ];
+    // A gateway says these until it has obtained a certificate for a new preview.
+    if cause.contains("alert: InternalError") || cause.contains("alert: UnrecognisedName") {
+        return None;
+    }
+    let (_, remedy) = REMEDIES.iter().find(|(sign, _)| cause.contains(sign))?;
+    Some(remedy)
 }

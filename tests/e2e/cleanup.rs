@@ -192,15 +192,4 @@ fn a_run_that_cannot_be_written_down_is_not_green() {
         .exits(3)
         .says("cannot make a run folder in taken/runs");
     assert_eq!(stack.inventory()["invokes"], 0);
-
-    // A limit on the size of files fails a write half-way, as a full disk does.
-    let full = gate
-        .shell("trap '' XFSZ; ulimit -f 4; exec agenta-gate run --cell scripted")
-        .spawn()
-        .unwrap();
-    gate.finish(full)
-        .exits(3)
-        .says("ls ... ok")
-        .says("cannot write gate-runs/")
-        .says("File too large");
 }

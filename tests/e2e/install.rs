@@ -111,9 +111,9 @@ fn another_crate_runs_its_own_journeys_with_cargo_test_and_nextest() {
             .contains("3 passed, 0 failed")
     );
     let failed = cargo(&folder, "test --test journeys -- --fault stream-cut", &[]).unwrap_err();
-    assert!(
-        failed.contains("rerun: cargo test --test journeys -- --fault=stream-cut --cell scripted")
-    );
+    assert!(failed.contains(
+        "rerun: cargo test --test journeys -- --target=reference --fault=stream-cut --cell scripted"
+    ));
 
     let stack = Served::reference("");
     let mut variables: Vec<_> = stack

@@ -5,6 +5,7 @@ mod bad_files;
 mod browser;
 mod cleanup;
 mod docs;
+mod faults;
 mod install;
 mod known_failures;
 mod layers;

@@ -47,9 +47,63 @@ fn a_lost_variable_never_runs_the_reference() {
 }
 
 #[test]
+fn nor_does_a_flag_that_is_meant_for_a_deployment() {
+    for option in [
+        "--provider-key-var MY_KEY",
+        "--release v0.113.0",
+        "--has store",
+        "--header X-Pass:1",
+        "--ca ca.pem",
+        "--cert me.pem",
+        "--model other",
+        "--custom-slug mine",
+    ] {
+        let flag = option.split(' ').next().unwrap();
+        let ran = Gate::new().run(&format!("run rule_deny {option}"));
+        ran.exits(2).says(flag).says("but AGENTA_BASE is not");
+    }
+    Gate::new()
+        .run("run rule_deny --release v0.113.0 --model other --target reference")
+        .exits(0);
+}
+
+#[test]
+fn the_rerun_line_names_the_target_that_variables_named() {
+    let stack = Served::reference("--fault two-outcomes");
+    let base = stack.get("AGENTA_BASE");
+    let page = format!("{base}/w/abc?token=hunter22");
+    let gate = stack.gate().journey("ls", LS).env("AGENTA_BASE", &page);
+    let ran = gate.run("run");
+    ran.exits(1).never_says("hunter22");
+    let mut lines = ran.stdout.lines();
+    let rerun = lines.find_map(|it| it.strip_prefix("rerun: agenta-gate "));
+    let rerun = rerun.unwrap();
+    assert!(rerun.contains(&format!(" --base={base} ")), "{rerun}");
+
+    let mut elsewhere = Gate::new().journey("ls", LS);
+    elsewhere = elsewhere.env("GATE_TARGET", "reference");
+    elsewhere.run(rerun).exits(2);
+    for key in ["AGENTA_API_KEY", "GATE_MODEL_KEY", "GATE_TAP_KEY"] {
+        elsewhere = elsewhere.env(key, stack.get(key));
+    }
+    elsewhere.run(rerun).exits(1).says("two final outcomes");
+}
+
+#[test]
+fn requiring_a_need_requires_all_that_it_implies() {
+    let gate = Gate::new()
+        .journey("ls", LS)
+        .journey("kept", &format!("needs: [kept_directory]\n{LS}"));
+    gate.run("run --cold").exits(0);
+    gate.run("run --cold --require store")
+        .exits(3)
+        .says("1 trial blocked: needs a kept");
+}
+
+#[test]
 fn a_base_may_end_in_a_slash_the_web_app_or_the_api() {
     let stack = Served::reference("");
-    for end in ["", "/", "/w", "/w/", "/api", "/api/"] {
+    for end in ["", "/", "/w", "/w/abc/p/def/apps?tab=1", "/api", "/api/"] {
         let base = format!("{}{end}", stack.get("AGENTA_BASE"));
         stack
             .gate()

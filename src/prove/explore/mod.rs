@@ -95,7 +95,7 @@ pub fn explore(options: &Options, environment: &Environment) -> Result<Exit, Inv
     );
     let setup = Setup::for_cell(
         &target,
-        options.target.network()?,
+        options.target.network(environment)?,
         options.target.wait,
         cell.clone(),
     );
