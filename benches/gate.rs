@@ -119,7 +119,7 @@ fn more_frames(stack: &Served) {
     );
 }
 
-/// The least time is the probe's turn, then the trials' turns packed perfectly onto the threads.
+/// The least time is that of the trials' turns, packed perfectly onto the threads.
 fn waiting() {
     let stack = Served::reference(&format!("--latency {}", LATENCY_SECONDS * 1000.0));
     let gate = stack.gate();
@@ -139,7 +139,7 @@ fn waiting() {
             .count()
     });
     let turns: Vec<_> = turns.collect();
-    let least = 1 + turns
+    let least = turns
         .iter()
         .sum::<usize>()
         .div_ceil(JOBS)

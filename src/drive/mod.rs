@@ -1,5 +1,6 @@
 //! All of a trial's I/O: it follows a journey against a deployment and writes down what happens.
 
+pub mod account;
 mod answers;
 pub mod client;
 pub mod conversation;

@@ -4,25 +4,17 @@ use reqwest::RequestBuilder;
 use reqwest::header::AUTHORIZATION;
 use serde_json::{Value, json};
 
-use super::client::{Client, encode};
+use super::client::{Client, encode, send};
 use crate::input::journey::{Key, Route};
-use crate::output::secrets;
+use crate::json;
 use crate::transcript::Response;
-use crate::{json, net};
 
-const ACCOUNTS: &str = "/api/admin/simple/accounts/";
+const VAULT: &str = "/api/secrets/";
 
 pub struct Project {
     pub client: Client,
     pub id: String,
     key: String,
-    account: Option<Account>,
-}
-
-struct Account {
-    admin_key: String,
-    user: String,
-    email: String,
 }
 
 impl Project {
@@ -31,47 +23,7 @@ impl Project {
             client,
             id: id.to_owned(),
             key: key.to_owned(),
-            account: None,
         }
-    }
-
-    pub async fn throw_away(client: Client, admin_key: &str) -> Result<Self, String> {
-        let email = format!("gate-{}@example.com", &net::random_key()[..12]);
-        let options =
-            json!({"create_api_keys": true, "return_api_keys": true, "seed_defaults": true});
-        let body = json!({"accounts": {"user": {"user": {"email": email}, "options": options}}});
-        let response = client
-            .insist(|| admin(&client, "POST", admin_key, &body))
-            .await;
-        let made = &response.body["accounts"]["user"];
-        let first = |map: &Value| map.as_object().and_then(|map| map.values().next().cloned());
-        let key = json::display(&first(&made["api_keys"]).unwrap_or_default());
-        secrets::hold(&key);
-        let id = first(&made["projects"]).and_then(|it| it["id"].as_str().map(str::to_owned));
-        match (id, made["user"]["id"].as_str()) {
-            (Some(id), Some(user)) if response.is_success() => {
-                let account = Account {
-                    admin_key: admin_key.into(),
-                    user: user.into(),
-                    email,
-                };
-                Ok(Self {
-                    client,
-                    id,
-                    key,
-                    account: Some(account),
-                })
-            }
-            _ => Err(format!(
-                "cannot make a throw-away account: {}. AGENTA_AUTH_KEY must be this deployment's admin key",
-                explain(&response)
-            )),
-        }
-    }
-
-    /// The address of the throw-away account, if this is one.
-    pub fn email(&self) -> Option<&str> {
-        self.account.as_ref().map(|account| account.email.as_str())
     }
 
     /// A call in this project, with its key unless `key` says otherwise.
@@ -90,60 +42,44 @@ impl Project {
     pub async fn store(&self, name: &str, kind: &str, data: Value) -> Result<Route, String> {
         let secret = json!({"kind": kind, "data": data});
         let body = json!({"slug": name, "header": {"name": name}, "secret": secret});
-        let route = Route::new("POST", "/api/secrets/");
-        let response = self
-            .client
-            .insist(|| self.request(&route, Some(&body), None))
-            .await;
-        match response.body["id"]
-            .as_str()
-            .filter(|_| response.is_success())
-        {
-            Some(id) => Ok(Route::new("DELETE", format!("/api/secrets/{}", encode(id)))),
-            None => Err(explain(&response)),
-        }
+        let route = Route::new("POST", VAULT);
+        let mut attempt = 1;
+        let id = loop {
+            let response = send(self.request(&route, Some(&body), None)).await;
+            if let Some(id) = response.body["id"].as_str()
+                && response.is_success()
+            {
+                break id.to_owned();
+            }
+            let will_repeat = self.client.will_repeat(attempt, &response).await;
+            // The answer may be lost though the secret was stored.
+            if let Some(id) = self.find_secret(name).await {
+                break id;
+            }
+            if !will_repeat {
+                return Err(explain(&response));
+            }
+            attempt += 1;
+        };
+        Ok(Route::new("DELETE", format!("{VAULT}{}", encode(&id))))
+    }
+
+    async fn find_secret(&self, name: &str) -> Option<String> {
+        let response = send(self.request(&Route::new("GET", VAULT), None, None)).await;
+        let mut secrets = json::items(&response.body).iter();
+        let secret = secrets.find(|secret| secret["header"]["name"] == name)?;
+        secret["id"].as_str().map(str::to_owned)
     }
 
     /// Removes something that the run made. It is no error if it is already gone.
     pub async fn remove(&self, route: &Route) -> Result<(), String> {
         let response = self.client.insist(|| self.request(route, None, None)).await;
-        match response.is_success() || response.status == Some(404) {
-            true => Ok(()),
-            false => Err(format!(
-                "{} {}: {}",
-                route.method,
-                route.path,
-                explain(&response)
-            )),
-        }
-    }
-
-    /// Deletes the throw-away account, with all that it holds.
-    pub async fn close(&self) -> Result<(), String> {
-        let Some(Account {
-            admin_key,
-            user,
-            email,
-        }) = &self.account
-        else {
+        if response.is_success() || response.status == Some(404) {
             return Ok(());
-        };
-        let body = json!({"accounts": {"user": {"user": {"id": user}}}, "confirm": "delete"});
-        let response = self
-            .client
-            .insist(|| admin(&self.client, "DELETE", admin_key, &body))
-            .await;
-        match response.is_success() {
-            true => Ok(()),
-            false => Err(format!("the account {email}: {}", explain(&response))),
         }
+        let why = explain(&response);
+        Err(format!("{} {}: {why}", route.method, route.path))
     }
-}
-
-fn admin(client: &Client, method: &str, key: &str, body: &Value) -> RequestBuilder {
-    client
-        .request(method, ACCOUNTS, Some(body))
-        .header(AUTHORIZATION, format!("Access {key}"))
 }
 
 pub fn explain(response: &Response) -> String {

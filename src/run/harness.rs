@@ -1,14 +1,18 @@
 //! A run from its options to its exit code.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use tokio::runtime::Runtime;
-use tokio::sync::oneshot;
+use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use tokio_util::sync::CancellationToken;
 
 use super::player::Player;
+use super::results::{Ended, Results};
 use super::selection::Selection;
-use super::{Options, Setup, Trial, libtest, schedule, signals};
+use super::session::Closing;
+use super::signals::{self, REPORT_GRACE};
+use super::{Options, Setup, Trial, libtest, schedule};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::judge::Verdict;
@@ -35,7 +39,8 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
         pending.push(TrialResult::pending(trial.subject(), trial.not_run.clone()));
     }
     let label = &selection.target.declared.label;
-    let report = Report::new(label, options.repeat, pending, rerun);
+    let mut report = Report::new(label, options.repeat, pending, rerun);
+    report.notices.clone_from(&selection.suite.notices);
     execute(selection, report, options, environment)
 }
 
@@ -54,7 +59,7 @@ fn nothing_to_run(target: &Target) -> Exit {
 /// Opens the session, plays the trials into `report`, closes the session, and publishes.
 fn execute(
     selection: Selection,
-    mut report: Report,
+    report: Report,
     options: Options,
     environment: &Environment,
 ) -> Result<Exit, Invalid> {
@@ -68,7 +73,7 @@ fn execute(
     let runtime = signals::runtime();
     let stop = signals::stop_on_signal(&runtime);
     let folder = match Folder::create(&options.runs_dir, &report) {
-        Ok(folder) => folder,
+        Ok(folder) => Arc::new(folder),
         Err(why) => {
             console::err(&format!(
                 "agenta-gate: BLOCKED before any request: {why}. Choose another with --runs-dir"
@@ -76,79 +81,84 @@ fn execute(
             return Ok(Exit::Blocked);
         }
     };
-    report.notices.clone_from(&suite.notices);
     let own_lines = options.libtest.has_own_lines();
     let progress = Progress::begin(&report, suite.origin.as_deref(), own_lines);
-    let session = runtime.block_on(setup.open(&folder.path.join("logs"), &stop));
-    let player = Arc::new(Player {
-        declared: target.declared.clone(),
-        troubles: Mutex::default(),
-        options,
-        suite,
-        session,
-        folder,
-        stop,
+    let mut results = Results::begin(report, progress, &options);
+
+    let (sender, receiver) = mpsc::unbounded_channel();
+    let mut work = pin!(async {
+        let player = Player {
+            session: setup.open(&folder.path.join("logs"), &stop).await,
+            declared: target.declared.clone(),
+            folder: folder.clone(),
+            stop: stop.clone(),
+            troubles: Default::default(),
+            has_failed: Default::default(),
+            options,
+            suite,
+        };
+        play_all(player, trials, sender).await.close().await
     });
+    let closing = runtime.block_on(watch(&mut work, receiver, &mut results, &stop));
 
-    for (index, result) in play_all(&runtime, &player, trials, progress) {
-        report.outcomes[index] = result;
-    }
-
-    let mut player = Arc::into_inner(player).expect("every trial has ended");
-    runtime.block_on(close(&mut player, &mut report));
+    let mut report = results.end();
     report.millis = started.elapsed().as_millis() as u64;
-    report::publish(&mut report, &player.folder, environment);
+    report.cut_short = stop.is_cancelled();
+    if let Some(closing) = closing {
+        report.conversations = closing.conversations;
+        report.troubles.extend(closing.troubles);
+        report.notices.extend(closing.notices);
+        report::publish(&mut report, &folder, environment);
+    } else {
+        // Whoever sent the signal will soon kill the process, so the reports come first.
+        report::publish(&mut report, &folder, environment);
+        let closing = runtime.block_on(&mut work);
+        for line in closing.troubles.iter().chain(&closing.notices) {
+            console::err(line);
+        }
+    }
+    // A look-up of a name cannot be cancelled, and may hang as the deployment does.
+    runtime.shutdown_timeout(Duration::from_secs(1));
     Ok(exit(&report, environment))
 }
 
-/// The result of each trial that ended, with its index in `trials`.
-fn play_all(
-    runtime: &Runtime,
-    player: &Arc<Player>,
-    trials: Vec<Trial>,
-    progress: Progress,
-) -> Vec<(usize, TrialResult)> {
-    let (mut together, mut alone, mut awaited) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, trial) in trials.into_iter().enumerate() {
-        let (verdict, receiver) = oneshot::channel();
-        awaited.push((trial.subject().to_string(), receiver));
-        if trial.runs_alone {
-            alone.push((index, trial, verdict));
-        } else {
-            together.push((index, trial, verdict));
-        }
-    }
-
-    let (results, ended) = std::sync::mpsc::channel();
-    let (shared, progress) = (player.clone(), Arc::new(progress));
-    let jobs = player.options.test_threads;
-    let play = move |(index, trial, verdict): (usize, Trial, oneshot::Sender<_>), place| {
-        let (results, progress, player) = (results.clone(), progress.clone(), shared.clone());
-        async move {
-            let result = player.play(&trial, place).await;
-            progress.finished(&result);
-            let _ = verdict.send(result.verdict());
-            let _ = results.send((index, result));
+/// Collects the results until `work` is done, or until a signal leaves no more time for it.
+async fn watch(
+    work: impl Future<Output = Closing>,
+    mut ended: UnboundedReceiver<Ended>,
+    results: &mut Results,
+    stop: &CancellationToken,
+) -> Option<Closing> {
+    let mut work = pin!(signals::within_grace(stop, REPORT_GRACE, work));
+    let closing = loop {
+        tokio::select! {
+            closing = &mut work => break closing,
+            Some(trial) = ended.recv() => results.add(trial),
         }
     };
-    let playing = runtime.spawn(schedule::run_all(jobs, together, alone, play));
-    let _ = libtest::follow(awaited, &player.options).join();
-    let _ = runtime.block_on(playing);
-    console::progress("");
-    ended.try_iter().collect()
+    while let Ok(trial) = ended.try_recv() {
+        results.add(trial);
+    }
+    closing
 }
 
-async fn close(player: &mut Player, report: &mut Report) {
-    let failed = report.count(Verdict::Fail) > 0;
-    let closing = player.session.close(failed).await;
-    let troubles = player.troubles.get_mut();
-    report
-        .troubles
-        .append(troubles.unwrap_or_else(PoisonError::into_inner));
-    report.troubles.extend(closing.troubles);
-    report.notices.extend(closing.notices);
-    report.conversations = closing.conversations;
-    report.cut_short = player.stop.is_cancelled();
+async fn play_all(player: Player, trials: Vec<Trial>, ended: UnboundedSender<Ended>) -> Player {
+    let player = Arc::new(player);
+    let numbered = trials.into_iter().enumerate();
+    let (alone, together) = numbered.partition(|(_, trial)| trial.runs_alone);
+    let play = |(index, trial): (usize, Trial), place| {
+        let (player, ended) = (player.clone(), ended.clone());
+        async move {
+            let result = player.play(&trial, place).await;
+            let _ = ended.send(Ended {
+                index,
+                result,
+                conversations: player.session.conversations(),
+            });
+        }
+    };
+    schedule::run_all(player.options.test_threads, together, alone, play).await;
+    Arc::into_inner(player).expect("every trial has ended")
 }
 
 fn exit(report: &Report, environment: &Environment) -> Exit {

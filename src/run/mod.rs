@@ -1,14 +1,18 @@
 //! A whole run: plan the trials, make the target ready, run them, and report.
 
+mod cleanup;
 mod harness;
 mod libtest;
 mod options;
 mod player;
 mod preflight;
+mod readiness;
 mod replay;
+mod results;
 mod schedule;
 mod selection;
 mod session;
+mod setup;
 mod signals;
 mod stage;
 mod trials;
@@ -16,7 +20,8 @@ mod trials;
 pub use harness::run;
 pub use options::Options;
 pub use replay::{load_transcript, replay};
-pub use session::{Session, Setup};
+pub use session::Session;
+pub use setup::Setup;
 pub use signals::{runtime, stop_on_signal};
 pub use stage::Stage;
 pub use trials::{Trial, inapplicable};

@@ -1,10 +1,13 @@
 //! Plays one trial in an open session, and saves what it showed.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio_util::sync::CancellationToken;
 
 use super::schedule::Place;
+use super::session::Closing;
+use super::signals::{self, CALL_GRACE};
 use super::{Options, Session, Trial};
 use crate::input::snapshots;
 use crate::input::suite::Suite;
@@ -13,19 +16,31 @@ use crate::output;
 use crate::report::{Folder, NotRun, Repetition, TrialResult};
 use crate::targets::Declared;
 
+const INTERRUPTED: &str = "the run was interrupted";
+
 /// What the trials share.
 pub struct Player {
     pub options: Options,
     pub suite: Suite,
     pub declared: Declared,
     pub session: Session,
-    pub folder: Folder,
+    pub folder: Arc<Folder>,
     pub stop: CancellationToken,
     /// The files that could not be saved.
     pub troubles: Mutex<Vec<String>>,
+    pub has_failed: AtomicBool,
 }
 
 impl Player {
+    pub async fn close(mut self) -> Closing {
+        let mut closing = self.session.close(self.has_failed.into_inner()).await;
+        let troubles = self.troubles.into_inner();
+        closing
+            .troubles
+            .extend(troubles.unwrap_or_else(PoisonError::into_inner));
+        closing
+    }
+
     pub async fn play(&self, trial: &Trial, mut place: Place) -> TrialResult {
         let mut result = TrialResult {
             subject: trial.subject(),
@@ -37,7 +52,9 @@ impl Player {
         }
         for repetition in 1..=self.options.repeat {
             place.take().await;
-            match self.play_once(trial, repetition, &mut place).await {
+            let playing = self.play_once(trial, repetition, &mut place);
+            let played = signals::within_grace(&self.stop, CALL_GRACE, playing).await;
+            match played.unwrap_or_else(|| Err(INTERRUPTED.to_owned())) {
                 Ok(played) => result.played.push(played),
                 Err(reason) => {
                     result.not_run = Some(NotRun {
@@ -46,6 +63,9 @@ impl Player {
                     });
                 }
             }
+        }
+        if result.verdict() == Verdict::Fail {
+            self.has_failed.store(true, Ordering::Relaxed);
         }
         result.played.shrink_to_fit();
         result
@@ -60,7 +80,7 @@ impl Player {
     ) -> Result<Repetition, String> {
         let stage = self.session.stage(&trial.cell)?;
         if self.stop.is_cancelled() {
-            return Err("the run was interrupted".to_owned());
+            return Err(INTERRUPTED.to_owned());
         }
         let criteria = trial
             .criteria(&self.suite, &self.declared, &self.options)
@@ -74,6 +94,8 @@ impl Player {
         if let Some(loss) = self.session.loss(last.verdict != Verdict::Pass).await {
             return Err(loss);
         }
+        // A probe may have found meanwhile that nothing can run on this cell.
+        self.session.stage(&trial.cell)?;
 
         let subject = trial.subject();
         self.note(

@@ -1,22 +1,23 @@
 //! A project with a model in its vault, on which trials are played and after which they tidy up.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use futures_util::future::join_all;
 use serde_json::json;
 
+use super::cleanup::Cleanup;
+use super::readiness::Readiness;
 use super::schedule::Place;
 use crate::drive::client::{ATTEMPTS, Client, Network, Root};
 use crate::drive::conversation::Driver;
 use crate::drive::leftovers::Leftovers;
 use crate::drive::project::Project;
 use crate::input::cells::Cell;
+use crate::input::journey::Journey;
 use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
-use crate::input::journey::{Journey, Route};
 use crate::judge::{Judgement, Verdict, judge_attempt};
 use crate::net;
-use crate::targets::{Access, Credentials, Endpoint};
+use crate::targets::{Access, Endpoint};
 use crate::transcript::{Conversation, Criteria, FORMAT, Transcript};
 
 pub struct Stage {
@@ -25,22 +26,16 @@ pub struct Stage {
     scripted_slug: String,
     pub custom_slug: String,
     pub keep_on_failure: bool,
-    /// The routes that remove the run's own secrets.
-    stored: Vec<Route>,
+    pub(super) readiness: Readiness,
     sessions: AtomicUsize,
-    not_removed: Mutex<Vec<String>>,
+    cleanup: Cleanup,
 }
 
 impl Stage {
-    pub async fn open(client: Client, access: &Access, network: &Network) -> Result<Self, String> {
-        let tap = access
-            .tap
-            .as_ref()
-            .map(|tap| Root::new(&tap.url, network).map(|it| (it, tap.key.clone())));
-        let tap = tap.transpose()?;
-        let project = match &access.credentials {
-            Credentials::Project { id, key } => Project::existing(client, id, key),
-            Credentials::Admin(key) => Project::throw_away(client, key).await?,
+    pub fn open(project: Project, access: &Access, network: &Network) -> Result<Self, String> {
+        let tap = match &access.tap {
+            Some(tap) => Some((Root::new(&tap.url, network)?, tap.key.clone())),
+            None => None,
         };
         let model = access
             .model
@@ -60,9 +55,9 @@ impl Stage {
             scripted_slug: format!("gate-{}", &net::random_key()[..12]),
             custom_slug: String::new(),
             keep_on_failure: false,
-            stored: Vec::new(),
+            readiness: Readiness::default(),
             sessions: AtomicUsize::new(0),
-            not_removed: Mutex::default(),
+            cleanup: Cleanup::default(),
         })
     }
 
@@ -82,7 +77,7 @@ impl Stage {
             .project
             .store(&self.scripted_slug, "custom_provider", data)
             .await;
-        self.stored.push(stored.map_err(|why| {
+        self.cleanup.postpone(stored.map_err(|why| {
             format!("cannot register the scripted model: {why}. Check the API key and --model-url")
         })?);
         Ok(())
@@ -95,8 +90,8 @@ impl Stage {
             .project
             .store(provider, "provider_key", data)
             .await;
-        self.stored
-            .push(stored.map_err(|why| format!("cannot store the {provider} key: {why}"))?);
+        self.cleanup
+            .postpone(stored.map_err(|why| format!("cannot store the {provider} key: {why}"))?);
         Ok(())
     }
 
@@ -120,7 +115,8 @@ impl Stage {
         loop {
             let (attempt, judgement) = self.attempt(place, journey, &criteria).await;
             let retry_after = longest_retry_after(&attempt);
-            let again = judgement.deserves_retry() && attempts.len() + 1 < ATTEMPTS;
+            let may_work = self.readiness.failure(&criteria.cell).is_none();
+            let again = judgement.deserves_retry() && may_work && attempts.len() + 1 < ATTEMPTS;
             attempts.push(attempt);
             judgements.push(judgement);
             if !again || !self.client().pause(attempts.len(), retry_after).await {
@@ -146,6 +142,10 @@ impl Stage {
         place.take().await;
         let copies = (0..journey.conversations).map(|_| self.converse(journey, &criteria.cell));
         let (attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
+        // With the place held, so that no further trial starts while the cell is in doubt.
+        self.readiness
+            .learn(self, &criteria.cell, journey, &attempt)
+            .await;
         place.leave();
 
         let judgement = judge_attempt(journey, criteria, &attempt);
@@ -166,22 +166,13 @@ impl Stage {
             .await;
         self.sessions
             .fetch_add(played.1.sessions(), Ordering::Relaxed);
+        self.cleanup.note_traces(&played.0);
         played
     }
 
     pub async fn tidy(&self, leftovers: Leftovers, keep_sessions: bool) {
-        self.remove(&leftovers.removals(keep_sessions)).await;
-    }
-
-    async fn remove(&self, routes: &[Route]) {
-        for route in routes {
-            if let Err(why) = self.driver.project.remove(route).await {
-                self.not_removed
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push(why);
-            }
-        }
+        let routes = leftovers.removals(keep_sessions);
+        self.cleanup.remove(&self.driver.project, routes).await;
     }
 
     /// How many fresh conversations the run has started.
@@ -189,31 +180,17 @@ impl Stage {
         self.sessions.load(Ordering::Relaxed)
     }
 
-    /// Removes the run's secrets and its account. Returns what the user should know is left.
-    pub async fn close(&self, failed: bool) -> Vec<String> {
-        self.remove(&self.stored).await;
-        let mut left = self
-            .not_removed
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .split_off(0);
-        let (project, mut notices) = (&self.driver.project, Vec::new());
-        match project.email() {
-            Some(email) if failed && self.keep_on_failure => {
-                notices.push(format!(
-                    "kept the account {email}, with the project {}",
-                    project.id
-                ));
-            }
-            // The account takes all that was in it along.
-            Some(_) => left = project.close().await.err().into_iter().collect(),
-            None => {}
-        }
-        notices.extend(
-            left.into_iter()
-                .map(|why| format!("could not remove {why}")),
-        );
-        notices
+    /// Removes the run's secrets, and all that an interrupt left. Returns why anything is left.
+    pub async fn close(&self) -> Vec<String> {
+        self.cleanup.finish(&self.driver.project).await
+    }
+
+    pub async fn remove_traces(&self) -> Result<(), String> {
+        self.cleanup.remove_traces(&self.driver.project).await
+    }
+
+    pub fn project_id(&self) -> &str {
+        &self.driver.project.id
     }
 }
 

@@ -68,6 +68,11 @@ impl Response {
                 .is_some_and(|status| (200..300).contains(&status))
     }
 
+    /// Whether the request was turned away for what it was, so that it made nothing.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self.status, Some(400..=499))
+    }
+
     pub fn is_stream(&self) -> bool {
         self.status == Some(200) && self.content_type.starts_with("text/event-stream")
     }

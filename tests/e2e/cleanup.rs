@@ -1,12 +1,15 @@
 //! What a run makes is removed, however it ends.
 
-use std::sync::{Mutex, mpsc};
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::support::http::{Answer, End};
+use crate::support::http::{self, Answer, End, Request};
 use crate::support::{Gate, LS, Ran, Served};
 
 const MAKES_THINGS: &str = "\
@@ -147,13 +150,9 @@ fn a_session_that_is_left_at_a_card_is_stopped_before_it_is_deleted() {
         .env("AGENTA_BASE", &proxy.url)
         .run("run --only rule_allow")
         .exits(0);
-    let (probe, journey) = (
-        ["/api/sessions/"],
-        ["/api/sessions/streams/", "/api/sessions/"],
-    );
     assert_eq!(
         deletions.try_iter().collect::<Vec<_>>(),
-        [&probe[..], &journey].concat()
+        ["/api/sessions/streams/", "/api/sessions/"]
     );
 }
 
@@ -192,4 +191,118 @@ fn a_run_that_cannot_be_written_down_is_not_green() {
         .exits(3)
         .says("cannot make a run folder in taken/runs");
     assert_eq!(stack.inventory()["invokes"], 0);
+}
+
+/// A run in a throw-away account on a deployment that hangs for good at the first call to `route`.
+/// It gets SIGTERM, and is given back when it has printed its verdict.
+fn terminated_while_hanging(stack: &Served, route: &'static str) -> (Gate, Child) {
+    let (hanging, is_hanging) = mpsc::channel();
+    let hangs = AtomicBool::new(false);
+    let proxy = stack.behind(move |request, pass| {
+        if request.target.contains(route) || hangs.load(SeqCst) {
+            hangs.store(true, SeqCst);
+            let _ = hanging.send(());
+            std::thread::sleep(Duration::from_secs(600));
+        }
+        pass()
+    });
+    let gate = stack.as_preview().journey("makes", MAKES_THINGS);
+    let gate = gate.env("AGENTA_BASE", &proxy.url);
+    let mut child = gate.spawn("run");
+    is_hanging.recv().unwrap();
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().ends_with("CUT SHORT")));
+    (gate, child)
+}
+
+#[test]
+fn on_a_hanging_deployment_the_reports_come_first_and_a_second_signal_ends_the_run() {
+    let stack = Served::reference("");
+    for route in ["/accounts/", "/workflows/", "/invoke", "/api/sessions/"] {
+        let (gate, mut child) = terminated_while_hanging(&stack, route);
+        let files = gate.files("gate-runs");
+        assert!(files.iter().any(|(path, _)| path.ends_with("report.html")));
+        assert!(child.try_wait().unwrap().is_none(), "{route}");
+        kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+        gate.finish(child).exits(3).never_says("could not remove");
+    }
+}
+
+#[test]
+fn the_clean_up_gives_up_on_a_hanging_deployment_and_names_the_account() {
+    let (gate, child) = terminated_while_hanging(&Served::reference(""), "/invoke");
+    gate.finish(child)
+        .exits(3)
+        .says("could not remove the account gate-");
+}
+
+#[test]
+fn an_account_whose_answer_was_lost_is_removed_by_its_address() {
+    let stack = Served::reference("");
+    let (base, lost) = (stack.get("AGENTA_BASE").to_owned(), Mutex::new(None));
+    let proxy = stack.behind(move |request, pass| {
+        if !request.target.contains("/accounts/") {
+            return pass();
+        }
+        let (mut lost, mut body) = (lost.lock().unwrap(), request.json());
+        let Some::<Value>(made) = lost.clone() else {
+            let answer: Value = serde_json::from_slice(&pass().body).unwrap();
+            *lost = Some(answer["accounts"]["user"]["user"].clone());
+            return Answer::page(504).header("retry-after", "0");
+        };
+        let user = &mut body["accounts"]["user"]["user"];
+        if user["email"] != made["email"] {
+            return pass();
+        }
+        if request.method == "POST" {
+            return Answer::page(409);
+        }
+        // The reference stack knows a user only by its id.
+        user["id"] = made["id"].clone();
+        let key = request.header("authorization").unwrap();
+        http::send(&base, &Request::new("DELETE", &request.target, key, &body))
+    });
+    let gate = stack.as_preview().journey("ls", LS);
+    gate.env("AGENTA_BASE", &proxy.url).run("run").exits(0);
+    assert_eq!(left(&stack), json!([0, 0, 0, []]));
+}
+
+#[test]
+fn a_secret_whose_answer_was_lost_is_used_and_removed() {
+    let stack = Served::reference("");
+    let proxy = stack.behind(|request, pass| {
+        let answer = pass();
+        if request.method == "POST" && request.target.starts_with("/api/secrets/") {
+            return Answer::page(504).header("retry-after", "0");
+        }
+        answer
+    });
+    let gate = stack.gate().journey("ls", LS);
+    gate.env("AGENTA_BASE", &proxy.url).run("run").exits(0);
+    assert_eq!(left(&stack), json!([0, 0, 0, []]));
+}
+
+#[test]
+fn traces_go_with_a_throw_away_account_and_stay_in_the_users_project() {
+    let (stack, deleted) = (Served::reference(""), Arc::new(Mutex::new(Vec::new())));
+    let seen = deleted.clone();
+    let proxy = stack.behind(move |request, pass| {
+        if request.method == "DELETE" && request.target.starts_with("/api/traces/") {
+            seen.lock().unwrap().push(request.target.clone());
+        }
+        pass()
+    });
+    let run = |gate: Gate| {
+        let gate = gate.journey("ls", LS).env("AGENTA_BASE", &proxy.url);
+        gate.run("run")
+            .exits(0)
+            .json("transcripts/scripted/ls.json")
+    };
+    run(stack.gate());
+    let transcript = run(stack.as_preview());
+    let trace = &transcript["attempts"][0][0]["exchanges"][0]["response"]["trace_id"];
+    let deleted = deleted.lock().unwrap();
+    assert_eq!(deleted.len(), 1);
+    assert!(deleted[0].contains(trace.as_str().unwrap()));
 }

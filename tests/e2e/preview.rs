@@ -241,3 +241,63 @@ fn repeat_gives_a_pass_rate_and_one_failure_fails() {
         .exits(1)
         .says("3 of 4 passed");
 }
+
+#[test]
+fn no_conversation_is_held_only_to_warm_up() {
+    let stack = Served::reference("");
+    let gate = stack.as_preview().journey("a", LS).journey("b", LS);
+    gate.run("run").exits(0).says("; 2 conversations");
+    assert_eq!(stack.inventory()["invokes"], 2);
+}
+
+#[test]
+fn an_agent_service_that_is_cold_behind_its_health_check_is_waited_for() {
+    let (stack, invokes) = (Served::reference(""), AtomicUsize::new(0));
+    let proxy = stack.behind(move |request, pass| {
+        if request.is_invoke() && invokes.fetch_add(1, SeqCst) < 4 {
+            return Answer::page(502).header("retry-after", "1");
+        }
+        pass()
+    });
+    let gate = stack.gate().journey("ls", LS);
+    let ran = gate.env("AGENTA_BASE", &proxy.url).run("run");
+    ran.exits(0).says("waiting for the agent service");
+}
+
+#[test]
+fn a_deployment_that_is_up_and_broken_fails_unless_the_set_up_can_be_the_cause() {
+    let stack = Served::reference("");
+    for (status, message, exit) in [
+        (500, "database is down", 1),
+        (503, "database connection refused", 1),
+        (500, "connection 'gate-1' not found", 3),
+        (500, "the runner returned HTTP 401", 3),
+        (422, "the endpoint is not allowed", 3),
+    ] {
+        let body = json!({"status": {"message": message}}).to_string();
+        let proxy = stack.behind(move |request, pass| {
+            if request.is_invoke() {
+                return Answer::new(status, "application/json", body.clone());
+            }
+            pass()
+        });
+        let gate = stack.gate().journey("a", LS).journey("b", LS);
+        let ran = gate.env("AGENTA_BASE", &proxy.url).run("run");
+        ran.exits(exit).says(message);
+        assert_eq!(ran.text.contains("Check that the runner is up"), exit == 3);
+    }
+}
+
+#[test]
+fn a_wrong_path_is_named_at_once() {
+    let stack = Served::reference("");
+    let base = stack.get("AGENTA_BASE");
+    let gate = stack.gate().journey("ls", LS);
+    gate.run(&format!("run --base {base}/docs/intro"))
+        .exits(3)
+        .says("/docs/intro/api/health gave HTTP 404, but /api/health answers")
+        .never_says("waiting");
+    gate.run(&format!("run --service-url {base}/services/agent"))
+        .exits(3)
+        .says("/services/agent/health gave HTTP 404, but /services/health answers");
+}

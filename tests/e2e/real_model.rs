@@ -162,7 +162,7 @@ fn a_model_that_never_complies_is_blocked_after_three_attempts() {
         run("", "rule_deny", whim)
             .exits(3)
             .says("no such call")
-            .says("4 conversations");
+            .says("; 3 conversations");
     }
 }
 
@@ -185,7 +185,7 @@ fn a_wrong_decision_fails_at_once_even_on_a_reworded_or_added_call() {
     ran.exits(1)
         .says("expected: bash is denied")
         .says("seen: bash runs")
-        .says("2 conversations");
+        .says("; 1 conversation");
     let ran = run(
         "--fault grep-asks",
         "{about: x, snapshots: false, steps: [{call: ls, expect: ran}]}",

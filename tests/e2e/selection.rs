@@ -10,7 +10,7 @@ fn by_default_one_pi_cell_runs_and_the_others_cost_no_request() {
         .says("test C1::rule_deny ... skipped: for pi_core only")
         .says("1 passed")
         .says("5 skipped");
-    assert_eq!(stack.inventory()["invokes"], 2, "the probe and the journey");
+    assert_eq!(stack.inventory()["invokes"], 1);
     stack
         .gate()
         .journey("ls", LS)

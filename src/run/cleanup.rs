@@ -1,0 +1,97 @@
+//! Removes what a run made in its project, and keeps a list of what it could not.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::mem::take;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use futures_util::future::join_all;
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::signals::{self, REMOVAL_GRACE};
+use crate::drive::client::encode;
+use crate::drive::project::Project;
+use crate::input::journey::Route;
+use crate::transcript::Conversation;
+
+const TRACES_AT_ONCE: usize = 6;
+
+#[derive(Default)]
+pub struct Cleanup(Mutex<Lists>);
+
+#[derive(Default)]
+struct Lists {
+    /// For the end of the run. The calls of one sequence are made in order.
+    postponed: Vec<VecDeque<Route>>,
+    traces: BTreeSet<String>,
+    failures: Vec<String>,
+}
+
+impl Cleanup {
+    fn lists(&self) -> MutexGuard<'_, Lists> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes these calls in order. An interrupt postpones the rest, so that the reports come first.
+    pub async fn remove(&self, project: &Project, routes: Vec<Route>) {
+        let mut routes = VecDeque::from(routes);
+        let removing = self.remove_each(project, &mut routes);
+        project.client.stop.run_until_cancelled(removing).await;
+        if !routes.is_empty() {
+            self.lists().postponed.push(routes);
+        }
+    }
+
+    pub fn postpone(&self, route: Route) {
+        self.lists().postponed.push([route].into());
+    }
+
+    pub fn note_traces(&self, conversation: &Conversation) {
+        let exchanges = conversation.exchanges.iter();
+        let invokes = exchanges.filter(|exchange| exchange.invoke().is_some());
+        let traces = invokes.filter_map(|exchange| exchange.response.trace_id.clone());
+        self.lists().traces.extend(traces);
+    }
+
+    /// Makes the postponed calls. Returns why each thing that is left was not removed.
+    pub async fn finish(&self, project: &Project) -> Vec<String> {
+        let mut postponed = take(&mut self.lists().postponed);
+        let sequences = postponed.iter_mut();
+        let removing = join_all(sequences.map(|routes| self.remove_each(project, routes)));
+        signals::within_grace(&project.client.stop, REMOVAL_GRACE, removing).await;
+
+        let mut failures = take(&mut self.lists().failures);
+        for Route { method, path, .. } in postponed.iter().flatten() {
+            failures.push(format!("{method} {path}: {}", signals::OVERDUE));
+        }
+        failures
+    }
+
+    /// Deleting an account leaves its traces, where nobody can open or delete them any more.
+    pub async fn remove_traces(&self, project: &Project) -> Result<(), String> {
+        let mut routes = Vec::new();
+        for trace in take(&mut self.lists().traces) {
+            // Anything but an id could aim the call at another route.
+            if trace.len() >= 32 && trace.chars().all(|c| c.is_ascii_hexdigit() || c == '-') {
+                let path = format!("/api/traces/{}", encode(&trace));
+                routes.push(Route::new("DELETE", path));
+            }
+        }
+        let removing = stream::iter(&routes)
+            .map(Ok)
+            .try_for_each_concurrent(TRACES_AT_ONCE, |route| project.remove(route));
+        let removed = signals::within_grace(&project.client.stop, REMOVAL_GRACE, removing).await;
+        removed
+            .unwrap_or_else(|| Err(signals::OVERDUE.to_owned()))
+            .map_err(|why| format!("the run's traces: {why}"))
+    }
+
+    /// Takes each route off `routes` once it is dealt with.
+    async fn remove_each(&self, project: &Project, routes: &mut VecDeque<Route>) {
+        while let Some(route) = routes.front() {
+            if let Err(why) = project.remove(route).await {
+                self.lists().failures.push(why);
+            }
+            routes.pop_front();
+        }
+    }
+}

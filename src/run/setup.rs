@@ -1,0 +1,208 @@
+//! Brings a target up and makes it ready for some cells.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use super::preflight::{self, Patience};
+use super::readiness::Readiness;
+use super::signals::{self, CALL_GRACE};
+use super::{Options, Session, Stage, Trial};
+use crate::drive::account::Account;
+use crate::drive::client::{Client, Network};
+use crate::drive::project::Project;
+use crate::input::Invalid;
+use crate::input::cells::{Cell, Credential};
+use crate::input::environment::Environment;
+use crate::output::secrets;
+use crate::targets::{Access, Credentials, Target};
+use crate::transcript::Response;
+
+/// All that can be checked before the first request.
+pub struct Setup<'a> {
+    target: &'a Target,
+    network: Network,
+    wait: u64,
+    /// The cells that run, and whether any of their trials talks to a model.
+    cells: Vec<(Arc<Cell>, bool)>,
+    /// The keys to store, by provider.
+    provider_keys: BTreeMap<String, String>,
+    custom_slug: String,
+    keep_on_failure: bool,
+    /// Whether to probe at once, and not only when a trial leaves its cell in doubt.
+    probes_first: bool,
+}
+
+impl<'a> Setup<'a> {
+    /// For conversations on one cell that needs no provider key.
+    pub fn for_cell(target: &'a Target, network: Network, wait: u64, cell: Arc<Cell>) -> Self {
+        Self {
+            target,
+            network,
+            wait,
+            cells: vec![(cell, true)],
+            provider_keys: BTreeMap::new(),
+            custom_slug: String::new(),
+            keep_on_failure: false,
+            probes_first: true,
+        }
+    }
+
+    pub fn for_trials(
+        target: &'a Target,
+        options: &Options,
+        trials: &[Trial],
+        environment: &Environment,
+    ) -> Result<Self, Invalid> {
+        if environment.is_nextest() {
+            target.allow_a_process_per_trial()?;
+        }
+        let mut cells: Vec<(Arc<Cell>, bool)> = Vec::new();
+        for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.not_run.is_none()) {
+            match cells.iter_mut().find(|(own, _)| own.name == cell.name) {
+                Some((_, converses)) => *converses |= journey.converses(),
+                None => cells.push((cell.clone(), journey.converses())),
+            }
+        }
+        let credentials = target.credentials().transpose()?;
+        let mut provider_keys = BTreeMap::new();
+        // The user's own project has its keys, and the reference stack answers for every provider.
+        if !matches!(credentials, Some(Credentials::Project { .. })) && !target.is_in_process() {
+            for (cell, _) in cells.iter().filter(|(_, converses)| *converses) {
+                provider_keys.extend(provider_key(cell, target, options, environment)?);
+            }
+        }
+        Ok(Self {
+            target,
+            network: options.target.network(environment)?,
+            wait: options.target.wait,
+            cells,
+            provider_keys,
+            custom_slug: options.custom_slug.clone().unwrap_or_default(),
+            keep_on_failure: options.keep_on_failure,
+            probes_first: false,
+        })
+    }
+
+    /// A session that failed to open still has to be closed.
+    pub async fn open(&self, logs: &Path, stop: &CancellationToken) -> Session {
+        let mut session = Session::default();
+        if self.cells.is_empty() {
+            return session;
+        }
+        let failure = self.start(&mut session, logs, stop).await.err();
+        let failure = session.loss(failure.is_some()).await.or(failure);
+        session.failure = failure.map(|failure| secrets::redact(&failure).into_owned());
+        session
+    }
+
+    async fn start(
+        &self,
+        session: &mut Session,
+        logs: &Path,
+        stop: &CancellationToken,
+    ) -> Result<(), String> {
+        let started = session.started.insert(self.target.start(logs, stop).await?);
+        let (access, halt) = (started.access.clone(), started.halt.clone());
+        access.hold_secrets();
+        let client = Client::new(&access.api, &access.services, &self.network, halt.clone())?;
+        let preparing = self.prepare(session, client, &access);
+        let prepared = signals::within_grace(&halt, CALL_GRACE, preparing).await;
+        prepared.unwrap_or_else(|| Err(Response::interrupted().outcome()))
+    }
+
+    async fn prepare(
+        &self,
+        session: &mut Session,
+        client: Client,
+        access: &Access,
+    ) -> Result<(), String> {
+        let mut patience = Patience::new(self.wait);
+        preflight::wait_for_health(&client, &mut patience).await?;
+        let project = match &access.credentials {
+            Credentials::Project { id, key } => Project::existing(client, id, key),
+            Credentials::Admin(key) => {
+                let account = session.account.insert(Account::new(client, key));
+                account.open().await?
+            }
+        };
+
+        let stage = session
+            .stage
+            .insert(Stage::open(project, access, &self.network)?);
+        stage.custom_slug = self.custom_slug.clone();
+        stage.keep_on_failure = self.keep_on_failure;
+        let cells = self.cells.iter().map(|(cell, _)| cell.as_ref());
+        let scripted: Vec<_> = cells.clone().filter(|cell| cell.is_scripted()).collect();
+        if let Some(model) = &access.model
+            && !scripted.is_empty()
+        {
+            stage.store_model(model, &scripted).await?;
+        }
+        for (provider, key) in &self.provider_keys {
+            stage.store_provider_key(provider, key).await?;
+        }
+
+        if !self.target.is_in_process() {
+            let conversing = self.cells.iter().filter(|(_, converses)| *converses);
+            stage.readiness = Readiness::new(conversing.map(|(cell, _)| &**cell), patience);
+        }
+        if self.probes_first {
+            for cell in cells {
+                stage.readiness.probe(stage, cell).await;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The provider and the key that `cell` needs in a project that starts with an empty vault.
+fn provider_key(
+    cell: &Cell,
+    target: &Target,
+    options: &Options,
+    environment: &Environment,
+) -> Result<Option<(String, String)>, Invalid> {
+    let name = &cell.name;
+    let provider = match (cell.credential, &cell.provider) {
+        (Credential::Vault, Some(provider)) => provider,
+        (Credential::Custom, _) => {
+            return Err(format!(
+                "a fresh project has no connection for the cell {name}; use AGENTA_API_KEY"
+            )
+            .into());
+        }
+        _ => return Ok(None),
+    };
+    if target.is_offline() {
+        return Err(format!("the cell {name} has a real model, which needs --egress").into());
+    }
+    // A bare name must not send one provider's key to another.
+    let has_one_cell = options.cell.len() <= 1 && !options.all;
+    let mut entries = options.provider_key_var.iter();
+    let variable = entries.find_map(|entry| match entry.split_once('=') {
+        Some((own, variable)) if own == provider => Some(variable),
+        None if has_one_cell => Some(entry.as_str()),
+        _ => None,
+    });
+    let Some(variable) = variable else {
+        return Err(format!(
+            "a throw-away project has no {provider} key for the cell {name}. Either name the \
+            variable that holds one (--provider-key-var {provider}=NAME), or use the scripted \
+            model (--model-url URL)"
+        )
+        .into());
+    };
+    let key = environment.get(variable).unwrap_or_default().trim();
+    if key.is_empty() {
+        return Err(
+            "the variable that --provider-key-var names is not set; give its name, not \
+            its value"
+                .into(),
+        );
+    }
+    secrets::hold(key);
+    Ok(Some((provider.clone(), key.to_owned())))
+}
