@@ -20,7 +20,9 @@
 - id: builtins.offered
   says: Every Pi run offers the seven built-ins, whatever the tool list and the rules say.
 - id: builtins.work
-  says: Each of read, bash, edit, write, grep, find and ls does its work.
+  says: Each of read, bash, edit, write, grep and ls does its work.
+- id: builtins.find
+  says: The find tool runs with no card, and lists the files that fit its pattern.
 - id: builtins.shell
   says: The agent can run a shell command on Pi and on Claude.
 - id: builtins.codex

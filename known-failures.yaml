@@ -1,5 +1,5 @@
 # Promises that real releases break. An entry excuses one check with one wrong value, and nothing
-# else in its journey. docs/agenta-defects.md describes each defect.
+# else in its journey. `detail` pins the message. docs/agenta-defects.md describes each defect.
 
 # Failures that the client never hears of
 - journey: provider_error_after_tool
@@ -29,48 +29,66 @@
 - journey: bad_policy
   check: step2.refused
   seen: HTTP 500
+  detail: invalid runner.permissions.default
   reason: An unknown policy is refused with 500.
 - journey: bad_harness
   check: step2.refused
   seen: HTTP 500
+  detail: is not a valid HarnessKind
   fixed: v0.125.1
   reason: An unknown harness kind is refused with 500.
 - journey: bad_skill
   check: step2.refused
   seen: HTTP 500
+  detail: Invalid skill configuration
   reason: An invalid skill is refused with 500.
 - journey: bad_skill_file
   check: step2.refused
   seen: HTTP 500
+  detail: Invalid skill configuration
   reason: An invalid skill file is refused with 500.
 - journey: bad_tool
   check: step2.refused
   seen: HTTP 500
+  detail: tool configuration
   reason: An invalid tool entry is refused with 500.
 - journey: bad_mcp
   check: step2.refused
   seen: HTTP 500
+  detail: Invalid MCP server configuration
   reason: An invalid MCP server is refused with 500.
 - journey: bad_gateway
+  cases: [connection_twice]
   check: step2.refused
   seen: HTTP 500
+  detail: Duplicate gateway connection
+  reason: An invalid gateway entry is refused with 500.
+- journey: bad_gateway
+  cases: [custom_with_provider, standard_with_slug, hidden_tool]
+  check: step2.refused
+  seen: HTTP 500
+  detail: Invalid MCP server configuration
   reason: An invalid gateway entry is refused with 500.
 - journey: self_managed_slug
   check: step2.refused
   seen: HTTP 500
+  detail: must not carry a 'slug'
   fixed: v0.125.1
   reason: A slug on a self-managed connection is refused with 500.
 - journey: reserved_name
   check: step2.refused
   seen: HTTP 500
+  detail: is reserved
   reason: A reserved tool name is refused with 500.
 - journey: reserved_name_secret
   check: step2.refused
   seen: HTTP 500
+  detail: is reserved
   reason: A reserved tool name is refused with 500.
 - journey: reserved_name_secret
   check: step4.refused
   seen: HTTP 500
+  detail: is missing required secret
   reason: A code tool's missing secret is refused with 500.
 
 # Accepted, although the docs say that it is refused
@@ -85,6 +103,7 @@
 - journey: self_managed_slug
   check: step2.message
   seen: no "self_managed", no "slug"
+  detail: No subscription connection named
   since: v0.125.1
   reason: The slug is looked up as a hosted subscription.
 
@@ -92,19 +111,23 @@
 - journey: harness_pi_agenta
   check: turn1.status
   seen: HTTP 422
+  detail: is not supported by harness 'pi_agenta'
   since: v0.125.1
   reason: The harness kind pi_agenta is refused.
 - journey: model_name_connection
   check: turn1.status
   seen: HTTP 422
+  detail: provider '' is not supported
   reason: A model's name is not split once the template has a connection.
 - journey: section_extras
   check: step2.refused
   seen: HTTP 400
+  detail: unknown key(s) ['extras']
   reason: The runner and sandbox sections are refused their extras.
 - journey: section_extras
   check: step2.message
   seen: no "'nowhere' is not enabled"
+  detail: unknown key(s) ['extras']
   reason: The runner and sandbox sections are refused their extras.
 - journey: code_tool
   check: turn1.end
@@ -127,14 +150,22 @@
   reason: A declared filesystem boundary fails the run.
 
 # Other
+- journey: builtin_find
+  check: step2.outcome
+  seen: failed
+  detail: "'--no-require-git'"
+  since: v0.107.0
+  reason: Pi's find passes a flag that the fd in the runner's image is too old for.
 - journey: custom_permission
   check: step1.outcome
   seen: failed
+  detail: declined
   snapshots: [stream]
   reason: A denied client tool is shown as a failed call.
 - journey: reference_tool
   check: step7.outcome
   seen: ran
+  detail: was refused and did not run
   snapshots: [stream]
   reason: A denied reference tool is shown as a successful call. Step 8 checks that it did not run.
 - journey: reference_tool
@@ -144,4 +175,5 @@
 - journey: skill_files
   check: step3.output
   seen: no "-rwx"
+  detail: "-rw-"
   reason: A skill's file is never made executable.

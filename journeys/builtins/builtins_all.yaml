@@ -1,4 +1,4 @@
-about: Each of the seven built-ins does its work, and none asks under the policy allow.
+about: Six built-ins do their work, and none asks under the policy allow. `builtin_find` has the seventh.
 claims: [builtins.work, builtins.offered, policy.allow]
 harnesses: [pi_core]
 agent:
@@ -28,7 +28,7 @@ steps:
     input: {path: work}
     expect: ran
     output: {contains: ["{{nonce}}.txt", upper.log], lacks: AGENTS.md}
-  - call: find
-    input: {pattern: "*.txt", path: work}
+  - call: read
+    input: {path: work/upper.log, offset: 2}
     expect: ran
-    output: {contains: "{{nonce}}.txt", lacks: upper.log}
+    output: {contains: FINAL-, lacks: FIRST}

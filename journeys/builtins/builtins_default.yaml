@@ -1,4 +1,4 @@
-about: With no policy and no rules, bash, edit and write ask, and the four read-only tools run.
+about: With no policy and no rules, bash, edit and write ask, and read, grep and ls run.
 claims: [policy.allow_reads, policy.default, approvals.refuse]
 harnesses: [pi_core]
 agent:
@@ -27,7 +27,7 @@ steps:
   - call: ls
     expect: ran
     output: {contains: AGENTS.md, lacks: ran-}
-  - call: find
-    input: {pattern: "*.md"}
-    expect: ran
-    output: {contains: AGENTS.md, lacks: ran-}
+  - call: read
+    input: {path: ran-write.md}
+    expect: failed
+    output: {contains: [ENOENT, ran-write.md]}
