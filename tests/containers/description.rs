@@ -1,11 +1,13 @@
 //! What must hold for the stack, read from `serve --describe`.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::without_engine;
 
 /// Each way in which the options change the stack's shape.
-const SHAPES: [&str; 3] = ["", "--store", "--egress"];
+const SHAPES: [&str; 3] = ["--store=false", "--store", "--egress"];
 
 fn describe(options: &str) -> Value {
     let line = format!("serve --target containers --describe --tag v0.113.0 {options}");
@@ -71,7 +73,7 @@ fn analytics_are_off_even_with_a_route_out() {
             .to_string()
             .contains("-master.telemetry=false")
     );
-    for role in ["migration", "api", "worker"] {
+    for role in ["migration", "api", "worker", "queues"] {
         assert_eq!(
             part(&stack, role)["variables"]["POSTHOG_API_URL"],
             "http://127.0.0.1:9"
@@ -108,14 +110,14 @@ fn every_secret_is_the_runs_own_and_the_runner_has_only_its_token() {
 #[test]
 fn all_can_start_and_only_the_apis_image_waits_for_the_database() {
     for (shape, first) in [
-        ("", &["relay", "postgres", "redis"][..]),
+        ("--store=false", &["relay", "postgres", "redis"][..]),
         ("--store", &["relay", "postgres", "redis", "store"]),
     ] {
         let stack = describe(shape);
         let mut ready: Vec<&str> = Vec::new();
         let later = [
             &["migration", "services", "runner"][..],
-            &["api", "worker"],
+            &["api", "worker", "queues"],
             &[],
         ];
         for wave in [first].into_iter().chain(later) {
@@ -139,14 +141,39 @@ fn the_service_calls_the_tap_and_the_runner_trusts_the_model() {
     let runner = part(&stack, "runner");
     let trusted = runner["variables"]["NODE_EXTRA_CA_CERTS"].as_str().unwrap();
     assert_eq!(runner["files"][trusted], "<ca>");
+    // The MCP server is a path of the model's.
+    assert_eq!(
+        runner["variables"]["AGENTA_AGENT_MCPS_HOST_ALLOWLIST"],
+        relay
+    );
 }
 
 #[test]
 fn only_the_store_gives_the_runner_privileges() {
-    assert!(roles(&describe(""), |it| it["fuse"] == true).is_empty());
+    assert!(roles(&describe("--store=false"), |it| it["fuse"] == true).is_empty());
     assert_eq!(
         roles(&describe("--store"), |it| it["fuse"] == true),
         ["runner"]
+    );
+}
+
+#[test]
+fn the_store_is_the_default_where_there_is_fuse() {
+    let has_fuse = !cfg!(target_os = "linux") || Path::new("/dev/fuse").exists();
+    assert_eq!(describe(""), describe(&format!("--store={has_fuse}")));
+    assert_ne!(describe("--store"), describe("--store=false"));
+}
+
+#[test]
+fn each_worker_runs_its_own_module() {
+    let stack = describe("");
+    assert_eq!(
+        part(&stack, "worker")["command"][2],
+        "entrypoints.worker_streams"
+    );
+    assert_eq!(
+        part(&stack, "queues")["command"][2],
+        "entrypoints.worker_queues"
     );
 }
 

@@ -1,180 +1,37 @@
 //! Starting, watching and removing the stack, on a real engine with stand-in images.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::net::TcpListener;
+use std::process::Command;
 
-use rustix::process::{Pid, Signal, kill_process};
-use tempfile::TempDir;
+use rustix::process::Signal;
 
-use crate::stand_in::{StandIn, output};
-use crate::{Ended, GATE};
+use crate::machine::Machine;
+use crate::stand_in::{docker, output};
 
-/// A user's machine: a working folder, which also holds the leases, and an image.
-struct Machine {
-    folder: TempDir,
-    stand_in: StandIn,
-}
-
-/// `serve`, which is told to stop if its test fails.
-struct Served {
-    child: Option<Child>,
-    variables: BTreeMap<String, String>,
-}
-
-impl Machine {
-    fn new(fault: &str) -> Self {
-        Self {
-            folder: tempfile::tempdir().unwrap(),
-            stand_in: StandIn::build(fault),
-        }
-    }
-
-    fn gate(&self, line: &str) -> Command {
-        let mut gate = Command::new(GATE);
-        gate.args(line.split_whitespace())
-            .args(["--target", "containers"]);
-        gate.current_dir(&self.folder)
-            .env_clear()
-            .env("XDG_STATE_HOME", self.folder.path());
-        for name in ["DOCKER_HOST", "HOME", "XDG_RUNTIME_DIR"] {
-            gate.envs(std::env::var_os(name).map(|value| (name, value)));
-        }
-        for part in ["API", "SERVICES", "RUNNER", "POSTGRES", "REDIS"] {
-            gate.env(format!("GATE_{part}_IMAGE"), &self.stand_in.image);
-        }
-        gate
-    }
-
-    fn run(&self, line: &str) -> Ended {
-        self.gate(line).output().unwrap().into()
-    }
-
-    fn spawn(&self) -> Served {
-        let mut gate = self.gate("serve --logs logs");
-        let child = gate
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        Served {
-            child: Some(child),
-            variables: BTreeMap::new(),
-        }
-    }
-
-    fn serve(&self) -> Served {
-        let mut served = self.spawn();
-        let stdout = served.child.as_mut().unwrap().stdout.as_mut().unwrap();
-        let lines = BufReader::new(stdout).lines().map(Result::unwrap);
-        let pairs = lines.map_while(|line| line.split_once('=').map(|(a, b)| (a.into(), b.into())));
-        served.variables = pairs.collect();
-        assert!(!served.variables.is_empty(), "{}", served.wait().said);
-        served
-    }
-
-    /// The runs that have not been removed. A lease ends only after all of its run has.
-    fn leases(&self) -> Vec<String> {
-        let files = fs::read_dir(self.folder.path().join("agenta-gate"))
-            .into_iter()
-            .flatten();
-        files
-            .map(|file| file.unwrap().file_name().into_string().unwrap())
-            .collect()
-    }
-
-    fn containers(&self) -> String {
-        docker(&format!(
-            "ps --all --format {{{{.Names}}}} --filter ancestor={}",
-            self.stand_in.image
-        ))
-    }
-
-    #[track_caller]
-    fn expect_nothing_left(&self) {
-        assert_eq!(
-            (self.containers(), self.leases()),
-            (String::new(), Vec::new())
-        );
-    }
-}
-
-impl Served {
-    fn id(&self) -> String {
-        self.variables["GATE_MODEL_URL"]
-            .split('-')
-            .nth(2)
-            .unwrap()
-            .to_owned()
-    }
-
-    fn container(&self, role: &str) -> String {
-        format!("agenta-gate-{}-{role}", self.id())
-    }
-
-    /// What `script` prints inside the runner's container.
-    fn in_runner(&self, script: &str) -> String {
-        output(Command::new("docker").args([
-            "exec",
-            &self.container("runner"),
-            "node",
-            "-e",
-            script,
-        ]))
-    }
-
-    fn signal(&mut self, signal: Signal) -> Ended {
-        kill_process(Pid::from_child(self.child.as_ref().unwrap()), signal).unwrap();
-        self.wait()
-    }
-
-    fn wait(&mut self) -> Ended {
-        self.child
-            .take()
-            .unwrap()
-            .wait_with_output()
-            .unwrap()
-            .into()
-    }
-}
-
-impl Drop for Served {
-    fn drop(&mut self) {
-        if self.child.is_some() {
-            self.signal(Signal::TERM);
-        }
-    }
-}
-
-fn docker(line: &str) -> String {
-    output(Command::new("docker").args(line.split_whitespace()))
-}
-
-/// How many containers and networks carry a run's label.
-fn labelled(id: &str) -> [usize; 2] {
-    ["ps --all", "network ls"].map(|list| {
-        docker(&format!(
-            "{list} --quiet --filter label=agenta-gate.run={id}"
-        ))
-        .lines()
-        .count()
-    })
-}
+/// The containers and the networks of a stack without the store.
+const WHOLE: [usize; 2] = [9, 2];
 
 #[test]
 #[ignore = "needs a container engine"]
 fn each_signal_removes_everything_and_leaves_redacted_logs() {
     let machine = Machine::new("none");
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
-        let mut served = machine.serve();
-        assert_eq!(labelled(&served.id()), [8, 2]);
+        let mut served = machine.serve("");
+        assert_eq!(served.labelled(), WHOLE);
+        let postgres = served.container("postgres");
+        let volume = docker(&format!(
+            "inspect --format {{{{range.Mounts}}}}{{{{.Name}}}}{{{{end}}}} {postgres}"
+        ));
+        let find_volume = format!("volume ls --quiet --filter name={volume}");
+        assert_eq!(docker(&find_volume), volume);
+
         served.signal(signal).expect(0, &[]);
-        assert_eq!(labelled(&served.id()), [0, 0]);
+        assert_eq!(served.labelled(), [0, 0]);
+        assert_eq!(docker(&find_volume), "");
         machine.expect_nothing_left();
     }
-    let log = fs::read_to_string(machine.folder.path().join("logs/api.log")).unwrap();
+    let log = machine.log("api");
     assert!(
         log.contains("gunicorn started with the token [redacted]"),
         "{log}"
@@ -185,11 +42,13 @@ fn each_signal_removes_everything_and_leaves_redacted_logs() {
 #[ignore = "needs a container engine"]
 fn the_containers_reach_the_model_and_the_tap_and_are_open_to_loopback_only() {
     let machine = Machine::new("none");
-    let served = machine.serve();
+    let served = machine.serve("");
     let model = served.variables["GATE_MODEL_URL"].trim_end_matches("/v1");
     // Through the tap, /health is the runner's own, which here is a scripted model too.
     for url in [model, &format!("http://{}:7765", served.container("relay"))] {
-        let script = format!("fetch('{url}/health').then(r => r.text()).then(console.log)");
+        let (scheme, _) = url.split_once(':').unwrap();
+        let script =
+            format!("{scheme}.get('{url}/health', (answer) => answer.pipe(process.stdout))");
         assert!(
             served.in_runner(&script).contains("prompt_version"),
             "{url}"
@@ -219,21 +78,15 @@ fn a_run_that_is_blocked_keeps_the_logs_and_nothing_else() {
         .run("run --only rule_deny")
         .expect(3, &["0 passed, 0 failed", "404"]);
     machine.expect_nothing_left();
-    let run = fs::read_dir(machine.folder.path().join("gate-runs"))
-        .unwrap()
-        .next()
-        .unwrap();
-    assert_eq!(
-        fs::read_dir(run.unwrap().path().join("logs"))
-            .unwrap()
-            .count(),
-        8
-    );
+    let mut runs = fs::read_dir(machine.folder.path().join("gate-runs")).unwrap();
+    let logs = runs.next().unwrap().unwrap().path().join("logs");
+    assert_eq!(fs::read_dir(logs).unwrap().count(), WHOLE[0]);
 }
 
 #[test]
 #[ignore = "needs a container engine"]
 fn a_failed_migration_blocks_with_its_last_lines() {
+    // The migration waits for PostgreSQL, whose every probe is slow in this image.
     let machine = Machine::new("failed-migration");
     let cause = [
         "the migration container exited with code 7",
@@ -246,20 +99,17 @@ fn a_failed_migration_blocks_with_its_last_lines() {
 #[test]
 #[ignore = "needs a container engine"]
 fn a_start_that_hangs_ends_at_its_limit_or_at_a_signal() {
-    let machine = Machine::new("endless-migration");
-    machine
-        .run("serve --wait 15")
-        .expect(3, &["the migration container was not ready within 15"]);
+    // Redis never gets ready, and it is awaited from the first. The migration never ends.
+    let machine = Machine::new("hang");
+    let cause = "the redis container was not ready within 1 s (--wait): `redis-cli -p 6379 ping` ";
+    machine.run("serve --wait 1").expect(3, &[cause]);
     machine.expect_nothing_left();
 
-    let (mut starting, began) = (machine.spawn(), Instant::now());
-    while !machine.containers().contains("migration") {
-        assert!(
-            began.elapsed() < Duration::from_secs(120),
-            "the migration never started"
-        );
-        std::thread::sleep(Duration::from_millis(200));
-    }
+    let mut starting = machine.spawn("");
+    starting.wait_for_progress(&[
+        "redis: `redis-cli -p 6379 ping` exited with code 1 and said \"still loading\"",
+        "migration: it has not exited",
+    ]);
     starting.signal(Signal::INT).expect(3, &["interrupted"]);
     machine.expect_nothing_left();
 }
@@ -268,13 +118,16 @@ fn a_start_that_hangs_ends_at_its_limit_or_at_a_signal() {
 #[ignore = "needs a container engine"]
 fn a_missing_image_blocks() {
     let machine = Machine::new("none");
-    let closed = std::net::TcpListener::bind("127.0.0.1:0")
+    let closed = TcpListener::bind("127.0.0.1:0")
         .unwrap()
         .local_addr()
         .unwrap();
-    let image = format!("{closed}/missing:v1");
-    let ended = machine.run(&format!("run --only rule_deny --redis-image {image}"));
-    ended.expect(3, &[&format!("cannot get the image {image}")]);
+    for (tag, of_a_pull_request) in [("v1", false), ("pr-7-0f0f0f0", true)] {
+        let image = format!("{closed}/missing:{tag}");
+        let ended = machine.run(&format!("run --only rule_deny --api-image {image}"));
+        ended.expect(3, &[&format!("cannot get the image {image}")]);
+        assert_eq!(ended.said.contains("merge commit"), of_a_pull_request);
+    }
     machine.expect_nothing_left();
 }
 
@@ -282,15 +135,59 @@ fn a_missing_image_blocks() {
 #[ignore = "needs a container engine"]
 fn a_death_blocks_with_the_containers_last_lines() {
     let machine = Machine::new("none");
-    let mut served = machine.serve();
+    let mut served = machine.serve("");
     docker(&format!("kill {}", served.container("runner")));
-    served.wait().expect(
-        3,
-        &[
-            "the runner container exited with code 137",
-            "| runner started",
-        ],
-    );
+    let cause = [
+        "the runner container exited with code 137",
+        "| runner started",
+    ];
+    served.wait().expect(3, &cause);
+    machine.expect_nothing_left();
+}
+
+#[test]
+#[ignore = "needs a container engine"]
+fn a_death_in_the_middle_of_a_trial_blocks_it_and_does_not_fail_it() {
+    let machine = Machine::new("dying-api");
+    let journey = "
+about: The API dies of the second request.
+steps:
+  - {request: GET /api/health, json: {/id: {equals: secret}}}
+  - {request: GET /api/fatal, json: {/id: {equals: another}}}
+";
+    fs::create_dir(machine.folder.path().join("own")).unwrap();
+    fs::write(machine.folder.path().join("own/fatal.yaml"), journey).unwrap();
+    let said = [
+        "0 passed, 0 failed",
+        "the api container exited with code 9",
+        "| dying of a request",
+    ];
+    machine
+        .run("run --journeys own --only fatal")
+        .expect(3, &said);
+    machine.expect_nothing_left();
+}
+
+#[test]
+#[ignore = "needs a container engine"]
+fn a_replaced_runner_is_a_new_container_with_fuse_and_is_still_watched() {
+    let machine = Machine::new("none");
+    let mut served = machine.serve("--store");
+    let runner = served.container("runner");
+    let inspect = format!("inspect --format {{{{.Id}}}} {runner}");
+    let old = docker(&inspect);
+
+    let command = &served.variables["AGENTA_QA_RUNNER_REPLACE_CMD"];
+    output(Command::new("sh").args(["-c", command]));
+    assert_ne!(docker(&inspect), old);
+    docker(&format!("exec {runner} sh -c true</dev/fuse"));
+    assert_eq!(served.labelled(), [WHOLE[0] + 1, WHOLE[1]]);
+
+    docker(&format!("kill {runner}"));
+    served
+        .wait()
+        .expect(3, &["the runner container exited with code 137"]);
+    assert_eq!(machine.log("runner").matches("runner started").count(), 2);
     machine.expect_nothing_left();
 }
 
@@ -298,15 +195,17 @@ fn a_death_blocks_with_the_containers_last_lines() {
 #[ignore = "needs a container engine"]
 fn the_next_start_removes_a_killed_run_and_spares_a_live_one() {
     let machine = Machine::new("none");
-    let (live, mut killed) = (machine.serve(), machine.serve());
+    let live = machine.serve("");
+    let mut killed = machine.serve("");
     killed.signal(Signal::KILL);
-    assert_eq!(labelled(&killed.id()), [8, 2]);
+    assert_eq!(killed.labelled(), WHOLE);
 
+    let removal = format!("removed what the killed run {} had left", killed.id());
     machine
-        .serve()
+        .serve("")
         .signal(Signal::TERM)
-        .expect(0, &[&format!("the killed run {}", killed.id())]);
-    assert_eq!(labelled(&killed.id()), [0, 0]);
-    assert_eq!(labelled(&live.id()), [8, 2]);
+        .expect(0, &[&removal]);
+    assert_eq!(killed.labelled(), [0, 0]);
+    assert_eq!(live.labelled(), WHOLE);
     assert_eq!(machine.leases(), [live.id()]);
 }

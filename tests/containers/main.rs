@@ -1,11 +1,15 @@
 //! `--target containers`, through the built binary.
 //!
-//! The tests in `lifecycle` need a container engine, and no registry:
-//! `cargo test --test containers -- --ignored`.
+//! The tests in `lifecycle` and `model_image` need a container engine, and no registry.
+//! `.ci/containers` runs them.
 
 mod description;
 #[cfg(feature = "containers")]
 mod lifecycle;
+#[cfg(feature = "containers")]
+mod machine;
+#[cfg(feature = "containers")]
+mod model_image;
 #[cfg(feature = "containers")]
 mod stand_in;
 mod usage;
@@ -21,17 +25,11 @@ struct Ended {
 }
 
 impl From<Output> for Ended {
-    fn from(
-        Output {
-            status,
-            stdout,
-            stderr,
-        }: Output,
-    ) -> Self {
-        let said = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
+    fn from(output: Output) -> Self {
+        let said = [output.stdout, output.stderr].concat();
         Self {
-            code: status.code(),
-            said,
+            code: output.status.code(),
+            said: String::from_utf8_lossy(&said).into_owned(),
         }
     }
 }

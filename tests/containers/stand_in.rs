@@ -1,33 +1,57 @@
 //! One image that takes the place of all the stack's, so that no registry is needed.
 //!
-//! It holds the built gate and this machine's `sh` and `node`, and so needs a Linux host.
+//! It holds the built gate and a few of this machine's programs, and so needs a Linux host.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
 use crate::GATE;
 
-const PROGRAMS: [&str; 7] = [
-    "postgres",
-    "pg_isready",
-    "redis-server",
-    "redis-cli",
-    "python",
+/// What `stand_in.sh` stands in for.
+const SCRIPTED: [&str; 10] = [
+    "cargo",
+    "curl",
     "gunicorn",
+    "pg_isready",
+    "postgres",
+    "python",
+    "redis-cli",
+    "redis-server",
     "runner",
+    "weed",
 ];
 
+/// Prints the program's own path, then the files of the modules that this build of Node.js keeps
+/// outside its program, as Debian's does.
+const NODE_FILES: &str = r#"
+    const outside = process.config.target_defaults.defines
+        .filter((define) => define.startsWith("NODE_SHARED_BUILTIN_"))
+        .map((define) => define.split("=")[1]);
+    [process.execPath, ...outside].join("\n")
+"#;
+
+/// The files are imported once for all the tests, since that is slow.
+static BASE: LazyLock<Base> = LazyLock::new(Base::import);
+
+struct Base {
+    image: String,
+    /// A static is never dropped. This removes the image when its input closes, at our exit.
+    _remover: Child,
+}
+
+/// An image of one test's own, by which that test knows its containers.
 pub struct StandIn {
     pub image: String,
 }
 
-impl StandIn {
-    /// `fault` is one that `stand_in.sh` knows, or any other word for a healthy image.
-    pub fn build(fault: &str) -> Self {
+impl Base {
+    fn import() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let (root, archive) = (folder.path().join("root"), folder.path().join("root.tar"));
+        let root = folder.path().join("root");
+        let archive = folder.path().join("root.tar");
         lay_out(&root);
         output(
             Command::new("tar")
@@ -37,23 +61,39 @@ impl StandIn {
                 .arg(&root)
                 .arg("."),
         );
-        let image = format!("agenta-gate-stand-in:{}", uuid::Uuid::new_v4().simple());
-        let fault = format!("ENV FAULT={fault}");
-        let changes = [
-            "ENV PATH=/bin",
-            &fault,
-            r#"CMD ["runner"]"#,
-            "USER 1000",
-            "EXPOSE 8765",
-        ];
-        let changes = changes.iter().flat_map(|change| ["--change", change]);
+
+        let image = new_image_name();
         output(
             Command::new("docker")
                 .arg("import")
-                .args(changes)
                 .arg(&archive)
                 .arg(&image),
         );
+        let remover = Command::new("sh")
+            .args(["-c", "read -r _; docker rmi \"$0\"", &image])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
+        Self {
+            image,
+            _remover: remover.unwrap(),
+        }
+    }
+}
+
+impl StandIn {
+    /// `fault` is one that `stand_in.sh` knows, or any other word for a healthy image.
+    pub fn build(fault: &str) -> Self {
+        // As the real ones have: a user, a port that must stay closed, and a volume to remove.
+        let settings = "--user 1000 --expose 8765 --volume /data";
+        let container = docker(&format!(
+            "create --env FAULT={fault} {settings} {} runner",
+            base()
+        ));
+        let image = new_image_name();
+        docker(&format!("commit {container} {image}"));
+        docker(&format!("rm --volumes {container}"));
         Self { image }
     }
 }
@@ -66,35 +106,64 @@ impl Drop for StandIn {
     }
 }
 
+/// The image with the files alone, which runs as root.
+pub fn base() -> &'static str {
+    &BASE.image
+}
+
+pub fn new_image_name() -> String {
+    format!("agenta-gate-stand-in:{}", uuid::Uuid::new_v4().simple())
+}
+
 fn lay_out(root: &Path) {
-    let copy = |from: &str, to: &str| {
-        let to = root.join(to.trim_start_matches('/'));
-        fs::create_dir_all(to.parent().unwrap()).unwrap();
-        fs::copy(from, to).unwrap();
+    let place = |path: &str| {
+        let place = root.join(path.trim_start_matches('/'));
+        fs::create_dir_all(place.parent().unwrap()).unwrap();
+        place
     };
-    let node = output(Command::new("node").args(["-p", "process.execPath"]));
-    for (name, program) in [("agenta-gate", GATE), ("sh", "/bin/sh"), ("node", &node)] {
-        copy(program, &format!("bin/{name}"));
-        let libraries = output(Command::new("ldd").arg(program));
-        let paths = libraries
-            .split_whitespace()
-            .filter(|word| word.starts_with('/'));
-        paths.for_each(|library| copy(library, library));
+    let copy = |from: &str, to: &str| fs::copy(from, place(to)).unwrap();
+
+    let node_files = output(Command::new("node").args(["-p", NODE_FILES]));
+    let mut node_files = node_files.lines();
+    let node = node_files.next().unwrap();
+    for module in node_files {
+        copy(module, module);
     }
-    for name in PROGRAMS {
-        let path = root.join("bin").join(name);
+    for (program, path) in [
+        (GATE, "/stand-in/agenta-gate"),
+        (node, "/bin/node"),
+        ("/bin/sh", "/bin/sh"),
+        ("/bin/sleep", "/bin/sleep"),
+        ("/usr/bin/install", "/bin/install"),
+    ] {
+        copy(program, path);
+        for word in output(Command::new("ldd").arg(program)).split_whitespace() {
+            if word.starts_with('/') {
+                copy(word, word);
+            }
+        }
+    }
+    fs::write(
+        place("/stand-in/dying_api.cjs"),
+        include_str!("dying_api.cjs"),
+    )
+    .unwrap();
+    for name in SCRIPTED {
+        let path = place(&format!("/bin/{name}"));
         fs::write(&path, include_str!("stand_in.sh")).unwrap();
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
 }
 
+/// Runs the engine's client with words that hold no space.
+pub fn docker(line: &str) -> String {
+    output(Command::new("docker").args(line.split_whitespace()))
+}
+
 /// What a command that must succeed prints.
 pub fn output(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    assert!(
-        output.status.success(),
-        "{command:?}: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?}: {complaint}");
     String::from_utf8_lossy(&output.stdout).trim().to_owned()
 }

@@ -3,9 +3,10 @@
 use crate::without_engine;
 
 const RUN: &str = "run --target containers --tag v0.113.0";
-const NO_ENGINE: &str = match cfg!(feature = "containers") {
-    true => "no container engine answers",
-    false => "built without its `containers` feature",
+const NO_ENGINE: &str = if cfg!(feature = "containers") {
+    "no container engine answers"
+} else {
+    "built without its `containers` feature"
 };
 
 #[test]
@@ -86,7 +87,8 @@ fn bad_options_are_refused() {
     for (more, said) in [
         ("--api-image mirror/api", "--api-image is not"),
         ("--api-image :v1", "--api-image is not"),
-        ("--store-image 4", "needs --store"),
+        ("--store=perhaps", "--store"),
+        ("--store=false --store-image 4", "needs --store"),
         (
             "--base http://127.0.0.1:1",
             "--base (AGENTA_BASE) is for a live deployment",
@@ -101,6 +103,14 @@ fn bad_options_are_refused() {
     ] {
         without_engine(&format!("{RUN} {more}"), &[]).expect(2, &[said]);
     }
+}
+
+#[test]
+fn a_run_without_the_store_says_so() {
+    let without = "without the store";
+    without_engine(RUN, &[("GATE_STORE", "0")]).expect(3, &[without]);
+    let with = without_engine(RUN, &[("GATE_STORE", "1")]);
+    assert!(!with.said.contains(without), "{}", with.said);
 }
 
 #[test]
@@ -123,7 +133,7 @@ fn skips_follow_from_the_tags_and_the_store() {
         std::fs::write(folder.path().join(format!("{name}.yaml")), journey).unwrap();
     }
     for (options, skipped) in [
-        ("--tag v0.113.0", &["kept"][..]),
+        ("--tag v0.113.0 --store=false", &["kept"][..]),
         ("--tag v0.113.0 --store", &[]),
         ("--tag v0.107.0 --store", &["recent"]),
         (

@@ -1,10 +1,13 @@
 //! The terms in which the stack is described.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Serialize;
 
 use super::images::Image;
+
+pub const FUSE_DEVICE: &str = "/dev/fuse";
 
 #[derive(Serialize)]
 pub struct Description {
@@ -22,7 +25,7 @@ pub struct Network {
     pub internal: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Relay,
@@ -31,7 +34,10 @@ pub enum Role {
     Store,
     Migration,
     Api,
+    /// Stores records and traces.
     Worker,
+    /// Resumes a run whose card was answered outside the chat.
+    Queues,
     Services,
     Runner,
 }
@@ -69,6 +75,8 @@ pub enum Ready {
     Running,
     /// It has done its one job and exited with 0.
     Finished,
+    /// This published port of the relay accepts a connection.
+    Accepts(u16),
     /// This command succeeds inside it.
     Command(Vec<String>),
     /// `/health` answers behind this published port of the relay.
@@ -90,6 +98,34 @@ pub struct Run {
     pub store_signing_key: String,
 }
 
+#[cfg(feature = "containers")]
+impl Description {
+    pub fn container(&self, role: Role) -> &Container {
+        let found = self.containers.iter().find(|it| it.role == role);
+        found.expect("a role of this stack")
+    }
+}
+
+#[cfg(feature = "containers")]
+impl Container {
+    /// Whether it is meant to exit.
+    pub fn is_job(&self) -> bool {
+        matches!(self.ready, Ready::Finished)
+    }
+}
+
+/// The probe, as a message names it.
+impl fmt::Display for Ready {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Running | Self::Finished => write!(formatter, "the engine"),
+            Self::Accepts(port) => write!(formatter, "a connection to its port {port}"),
+            Self::Command(words) => write!(formatter, "`{}`", words.join(" ")),
+            Self::Health(_) => write!(formatter, "GET /health"),
+        }
+    }
+}
+
 impl Role {
     pub fn name(self) -> &'static str {
         match self {
@@ -100,6 +136,7 @@ impl Role {
             Self::Migration => "migration",
             Self::Api => "api",
             Self::Worker => "worker",
+            Self::Queues => "queues",
             Self::Services => "services",
             Self::Runner => "runner",
         }

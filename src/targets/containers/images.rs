@@ -27,13 +27,13 @@ impl Image {
         let plain = tag
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
-        match plain && (1..=128).contains(&tag.len()) && !tag.starts_with(['.', '-']) {
-            true => Ok(Self {
-                name: name.into(),
-                tag: tag.into(),
-            }),
-            false => Err(format!("{flag} is not an image's tag, such as v0.113.0")),
+        if !plain || !(1..=128).contains(&tag.len()) || tag.starts_with(['.', '-']) {
+            return Err(format!("{flag} is not an image's tag, such as v0.113.0"));
         }
+        Ok(Self {
+            name: name.into(),
+            tag: tag.into(),
+        })
     }
 
     /// A whole reference, or only another tag of the image `usual`. No tag never means `latest`:
@@ -43,10 +43,23 @@ impl Image {
         let plain = name
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "_.-/:@".contains(c));
-        let image = Self::tagged(flag, tag, name)
-            .ok()
-            .filter(|_| plain && !name.is_empty());
-        image.ok_or_else(|| format!("{flag} is not a tag, name:tag or name@digest"))
+        match Self::tagged(flag, tag, name) {
+            Ok(image) if plain && !name.is_empty() => Ok(image),
+            _ => Err(format!("{flag} is not a tag, name:tag or name@digest")),
+        }
+    }
+
+    /// What to say when the engine cannot pull it.
+    #[cfg(feature = "containers")]
+    pub fn missing(&self, why: &str) -> String {
+        let mut message = format!(
+            "cannot get the image {self}: {why}. Check the tag, and `docker login` for a private image"
+        );
+        if self.tag.starts_with("pr-") {
+            message += ". A pull request's tag is pr-<number>-<commit>, with the short id of its \
+                merge commit (GITHUB_SHA), not of its branch's last commit";
+        }
+        message
     }
 }
 

@@ -17,7 +17,7 @@ pub use options::Options;
 pub use running::{Stack, start};
 
 use super::Declared;
-use crate::input::needs::{Need, Release};
+use crate::input::needs::{Need, Needs, Release};
 
 /// The options, checked.
 pub struct Settings {
@@ -32,17 +32,22 @@ pub struct Settings {
 
 impl Settings {
     pub fn declared(&self) -> Declared {
-        let always = [
+        let mut has = Needs::from([
             Need::RealService,
             Need::RealApi,
             Need::RunHop,
             Need::ScriptedModel,
             Need::LocalSandboxOnly,
-        ];
-        let stored = Need::Store.with_implied().filter(|_| self.store);
+        ]);
+        let mut label = self.images.label();
+        if self.store {
+            has.extend(Need::Store.with_implied());
+        } else {
+            label += ", without the store";
+        }
         Declared {
-            label: self.images.label(),
-            has: stored.chain(always).collect(),
+            label,
+            has,
             release: self.release.clone(),
         }
     }

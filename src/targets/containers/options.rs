@@ -1,10 +1,12 @@
 //! The options of `--target containers`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
 
 use super::Settings;
+use super::description::FUSE_DEVICE;
 use super::images::{Image, Images};
 use crate::input::Invalid;
 use crate::input::needs::Release;
@@ -15,10 +17,10 @@ const PUBLISHER: &str = "ghcr.io/agenta-ai";
 #[group(id = "containers-options")]
 #[command(next_help_heading = "Containers")]
 pub struct Options {
-    /// The tag of Agenta's published images, such as v0.113.0 or pr-<number>-<commit>
+    /// The tag of Agenta's published images, such as v0.113.0 or pr-<number>-<merge commit>
     #[arg(long, env = "GATE_TAG")]
     tag: Option<String>,
-    /// Another tag, or a whole name:tag, for the API, its migration and its worker
+    /// Another tag, or a whole name:tag, for the API, its migration and its workers
     #[arg(long, env = "GATE_API_IMAGE", value_name = "IMAGE")]
     api_image: Option<String>,
     /// The same for the agent service
@@ -36,9 +38,11 @@ pub struct Options {
     /// The same for the store [default: chrislusf/seaweedfs:4.37]
     #[arg(long, env = "GATE_STORE_IMAGE", value_name = "IMAGE")]
     store_image: Option<String>,
-    /// Add the store, which keeps working directories. The runner gets FUSE and SYS_ADMIN for it
-    #[arg(long, env = "GATE_STORE", value_parser = BoolishValueParser::new())]
-    store: bool,
+    /// Start the store, which keeps working directories. The runner gets FUSE and SYS_ADMIN for it
+    /// [default: true, except on Linux without /dev/fuse]
+    #[arg(long, env = "GATE_STORE", value_parser = BoolishValueParser::new(), value_name = "BOOL",
+        num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    store: Option<bool>,
     /// Let the containers reach the internet, as a real model needs
     #[arg(long, env = "GATE_EGRESS", value_parser = BoolishValueParser::new())]
     egress: bool,
@@ -55,21 +59,22 @@ impl Options {
             ("--postgres-image", self.postgres_image.is_some()),
             ("--redis-image", self.redis_image.is_some()),
             ("--store-image", self.store_image.is_some()),
-            ("--store", self.store),
+            ("--store", self.store == Some(true)),
             ("--egress", self.egress),
         ];
-        match given.iter().find(|(_, given)| *given) {
-            Some((flag, _)) => {
+        for (flag, is_given) in given {
+            if is_given {
                 let variable = flag[2..].to_uppercase().replace('-', "_");
-                Err(format!("{flag} (GATE_{variable}) needs --target containers").into())
+                return Err(format!("{flag} (GATE_{variable}) needs --target containers").into());
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 
     /// `stated` is what `--release` says, for images whose tags say nothing.
     pub fn settings(&self, stated: Option<Release>, wait: u64) -> Result<Settings, Invalid> {
-        if self.store_image.is_some() && !self.store {
+        let store = self.store.unwrap_or_else(engine_has_fuse);
+        if self.store_image.is_some() && !store {
             return Err("--store-image needs --store".into());
         }
         let images = self.images()?;
@@ -79,12 +84,11 @@ impl Options {
             }
             (tagged, stated) => tagged.or(stated),
         };
-        let (store, egress) = (self.store, self.egress);
         Ok(Settings {
             images,
             release,
             store,
-            egress,
+            egress: self.egress,
             wait: Duration::from_secs(wait),
         })
     }
@@ -117,4 +121,10 @@ impl Options {
             )?,
         })
     }
+}
+
+/// The skips are settled before the engine is asked anything, so this goes by the machine, which
+/// the two share. Off Linux the engine runs in a virtual machine of its own, which has FUSE.
+fn engine_has_fuse() -> bool {
+    !cfg!(target_os = "linux") || Path::new(FUSE_DEVICE).exists()
 }

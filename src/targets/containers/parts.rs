@@ -46,25 +46,28 @@ pub fn describe(settings: &Settings, run: &Run) -> Description {
         redis(settings, run),
         migration(settings, run),
         api(settings, run),
-        worker(settings, run),
+        worker(settings, run, Role::Worker, "worker_streams"),
+        worker(settings, run, Role::Queues, "worker_queues"),
         services(settings, run),
         runner(settings, run),
     ];
-    containers.extend(
-        settings
-            .store
-            .then(|| store::container(&settings.images.store, run)),
-    );
+    if settings.store {
+        containers.push(store::container(&settings.images.store, run));
+    }
     let internal = !settings.egress;
+    let mut edge = None;
+    if internal {
+        edge = Some(Network {
+            name: run.name("edge"),
+            internal: false,
+        });
+    }
     Description {
         network: Network {
             name: run.name("stack"),
             internal,
         },
-        edge: internal.then(|| Network {
-            name: run.name("edge"),
-            internal: false,
-        }),
+        edge,
         containers,
     }
 }
@@ -88,6 +91,7 @@ fn relay(settings: &Settings, run: &Run) -> Container {
         variables: [("RELAY_ROUTES", routes.to_string())].into(),
         files: [(RELAY_FILE, RELAY_SCRIPT.into())].into(),
         published: vec![API_PORT, SERVICES_PORT, RUNNER_PORT, MODEL.dial, TAP.dial],
+        ready: Ready::Accepts(API_PORT),
         ..run.container(Role::Relay, &settings.images.runner)
     }
 }
@@ -102,8 +106,9 @@ fn postgres(settings: &Settings, run: &Run) -> Container {
         ]
         .into(),
         // Over TCP, because the image's set-up server answers on the socket and then goes away.
+        // Without -t 0 it would give a slow server only 3 s.
         ready: Ready::Command(words(
-            "pg_isready -h 127.0.0.1 -p 5432 -U agenta -d postgres",
+            "pg_isready -h 127.0.0.1 -p 5432 -U agenta -d postgres -t 0",
         )),
         ..run.container(Role::Postgres, &settings.images.postgres)
     }
@@ -130,13 +135,13 @@ fn migration(settings: &Settings, run: &Run) -> Container {
 }
 
 fn api(settings: &Settings, run: &Run) -> Container {
-    // The API makes the store's bucket as it starts, and never again.
-    let store = settings.store.then_some(Role::Store);
+    let mut after = vec![Role::Relay, Role::Migration, Role::Redis];
+    if settings.store {
+        // The API makes the store's bucket as it starts, and never again.
+        after.push(Role::Store);
+    }
     Container {
-        after: [Role::Relay, Role::Migration, Role::Redis]
-            .into_iter()
-            .chain(store)
-            .collect(),
+        after,
         command: gunicorn("entrypoints.routers:app", API_PORT),
         variables: api_variables(settings, run),
         ready: Ready::Health(API_PORT),
@@ -144,12 +149,12 @@ fn api(settings: &Settings, run: &Run) -> Container {
     }
 }
 
-fn worker(settings: &Settings, run: &Run) -> Container {
+fn worker(settings: &Settings, run: &Run, role: Role, module: &str) -> Container {
     Container {
         after: vec![Role::Migration, Role::Redis],
-        command: words("python -m entrypoints.worker_streams"),
+        command: words(&format!("python -m entrypoints.{module}")),
         variables: api_variables(settings, run),
-        ..run.container(Role::Worker, &settings.images.api)
+        ..run.container(role, &settings.images.api)
     }
 }
 
@@ -166,7 +171,7 @@ fn services(settings: &Settings, run: &Run) -> Container {
 }
 
 fn runner(settings: &Settings, run: &Run) -> Container {
-    let variables = [
+    let mut variables = Variables::from([
         ("AGENTA_RUNNER_HOST", "0.0.0.0".into()),
         ("AGENTA_RUNNER_PORT", RUNNER_PORT.to_string()),
         ("AGENTA_RUNNER_TOKEN", run.runner_token.clone()),
@@ -175,20 +180,21 @@ fn runner(settings: &Settings, run: &Run) -> Container {
         // Without it, traces go to Agenta's cloud.
         ("AGENTA_API_INTERNAL_URL", run.url(Role::Api, API_PORT)),
         ("NODE_EXTRA_CA_CERTS", AUTHORITY_FILE.into()),
+        // The scripted MCP server has a private address, which a runner can be set to refuse.
+        ("AGENTA_AGENT_MCPS_HOST_ALLOWLIST", run.host(Role::Relay)),
         ("PI_CODING_AGENT_DIR", "/pi-agent".into()),
         // Pi and its adapter would look for updates and report their installation.
         ("PI_OFFLINE", "1".into()),
         ("PI_TELEMETRY", "0".into()),
         ("npm_config_offline", "true".into()),
-    ];
-    // The sandbox daemon would ask a public registry about harnesses that the image lacks.
-    let registry = ("SANDBOX_AGENT_ACP_REGISTRY_URL", NOWHERE.into());
+    ]);
+    if !settings.egress {
+        // The sandbox daemon would ask a public registry about harnesses that the image lacks.
+        variables.insert("SANDBOX_AGENT_ACP_REGISTRY_URL", NOWHERE.into());
+    }
     Container {
         after: vec![Role::Relay],
-        variables: variables
-            .into_iter()
-            .chain((!settings.egress).then_some(registry))
-            .collect(),
+        variables,
         files: [(AUTHORITY_FILE, run.authority.clone())].into(),
         // The sandbox daemon's telemetry, which no variable turns off.
         dead_ends: vec!["tc.rivet.dev"],
@@ -200,10 +206,11 @@ fn runner(settings: &Settings, run: &Run) -> Container {
 }
 
 /// One worker is enough for a gate, and with two the API would sign for the store with two keys.
+/// gunicorn would kill a worker that is slow to start, so its limit is off and `--wait` decides.
 fn gunicorn(application: &str, port: u16) -> Vec<String> {
     words(&format!(
         "gunicorn {application} --bind 0.0.0.0:{port} --worker-class uvicorn.workers.UvicornWorker \
-        --workers 1 --timeout 180 --keep-alive 120 --access-logfile - --error-logfile -"
+        --workers 1 --timeout 0 --keep-alive 120 --access-logfile - --error-logfile -"
     ))
 }
 
@@ -254,9 +261,10 @@ fn api_variables(settings: &Settings, run: &Run) -> Variables {
         // Only people log in through SuperTokens. A refusal is quicker than a failed look-up.
         ("SUPERTOKENS_URI_CORE", NOWHERE.into()),
     ]);
-    match settings.store {
-        true => variables.extend(store::api_variables(run)),
-        false => variables.extend([("AGENTA_STORE_ENDPOINT_URL", NOWHERE.into())]),
+    if settings.store {
+        variables.extend(store::api_variables(run));
+    } else {
+        variables.insert("AGENTA_STORE_ENDPOINT_URL", NOWHERE.into());
     }
     variables
 }

@@ -6,27 +6,53 @@
 
 const net = require("node:net");
 
-const routes = JSON.parse(process.env.RELAY_ROUTES);
+/**
+ * @typedef {object} Routes
+ * @property {string} listen
+ * @property {string} key
+ * @property {{port: number, to: string}[]} inward
+ * @property {{port: number, dial: number}[]} outward
+ */
+
+/** @type {Routes} */
+const routes = JSON.parse(process.env.RELAY_ROUTES ?? "");
 const key = Buffer.from(routes.key);
 const SOCKET = { allowHalfOpen: true, noDelay: true };
 
+/**
+ * @param {number} port
+ * @param {(socket: net.Socket) => void} accept
+ */
 function listen(port, accept) {
-  const server = net.createServer(SOCKET, (socket) => accept(socket.on("error", () => {})));
+  const server = net.createServer(SOCKET, (socket) => {
+    socket.on("error", () => socket.destroy());
+    accept(socket);
+  });
   server.listen(port, routes.listen);
 }
 
+/**
+ * @param {net.Socket} one
+ * @param {net.Socket} other
+ */
 function join(one, other) {
-  for (const [from, to] of [[one, other], [other, one]]) {
-    from.on("error", () => to.destroy()).pipe(to);
-  }
+  one.on("error", () => other.destroy()).pipe(other);
+  other.on("error", () => one.destroy()).pipe(one);
 }
 
-// Keeps `socket` in `line` until it is taken or its peer leaves.
+/**
+ * Keeps `socket` in `line` until it is taken or its peer leaves.
+ * @param {Set<net.Socket>} line
+ * @param {net.Socket} socket
+ */
 function queue(line, socket) {
-  const leave = () => line.delete(socket) && socket.destroy();
+  const leave = () => {
+    if (line.delete(socket)) socket.destroy();
+  };
   line.add(socket.on("end", leave).on("close", leave));
 }
 
+/** @param {Set<net.Socket>} line */
 function take(line) {
   const [first] = line;
   line.delete(first);
@@ -35,11 +61,15 @@ function take(line) {
 
 for (const { port, to } of routes.inward) {
   const url = new URL(to);
-  listen(port, (gate) => join(gate, net.connect({ ...SOCKET, host: url.hostname, port: url.port })));
+  const container = { ...SOCKET, host: url.hostname, port: Number(url.port) };
+  listen(port, (gate) => join(gate, net.connect(container)));
 }
 
 for (const { port, dial } of routes.outward) {
-  const [callers, spares] = [new Set(), new Set()];
+  /** @type {Set<net.Socket>} */
+  const callers = new Set();
+  /** @type {Set<net.Socket>} */
+  const spares = new Set();
   const pair = () => {
     while (callers.size > 0 && spares.size > 0) {
       const spare = take(spares);
@@ -57,7 +87,10 @@ for (const { port, dial } of routes.outward) {
       const given = spare.read(key.length);
       if (given === null) return;
       spare.off("readable", check);
-      if (!given.equals(key)) return spare.destroy();
+      if (!given.equals(key)) {
+        spare.destroy();
+        return;
+      }
       queue(spares, spare);
       pair();
     });

@@ -10,8 +10,9 @@ use futures_util::future::join_all;
 use testcontainers::GenericImage;
 use testcontainers::bollard::Docker;
 use testcontainers::bollard::errors::Error;
+use testcontainers::bollard::exec::StartExecResults;
 use testcontainers::bollard::models::{
-    ContainerSummary, Network as Listed, NetworkConnectRequest, NetworkCreateRequest,
+    ContainerSummary, ExecConfig, Network as Listed, NetworkConnectRequest, NetworkCreateRequest,
 };
 use testcontainers::bollard::query_parameters::{
     ListContainersOptionsBuilder, ListNetworksOptionsBuilder, LogsOptionsBuilder,
@@ -28,6 +29,8 @@ use crate::targets::containers::images::Image;
 /// On every container and network, with the run's id as its value.
 pub const RUN_LABEL: &str = "agenta-gate.run";
 const GREETING_LIMIT: Duration = Duration::from_secs(20);
+/// For what the engine should have known by the time that it was asked.
+const ASK_AGAIN_AFTER: Duration = Duration::from_millis(500);
 /// A container that logs in a loop must not fill the gate's memory.
 const MOST_LOG_LINES: &str = "100000";
 
@@ -50,30 +53,29 @@ impl Engine {
             docker.ping().await.map_err(|error| net::causes(&error))?;
             Ok(Self(docker))
         };
-        let answer = tokio::time::timeout(GREETING_LIMIT, greeting).await;
-        answer
-            .unwrap_or_else(|elapsed| Err(elapsed.to_string()))
-            .map_err(|why| {
-                format!("no container engine answers: {why}. Start Docker, or set DOCKER_HOST")
-            })
+        let why = match tokio::time::timeout(GREETING_LIMIT, greeting).await {
+            Ok(Ok(engine)) => return Ok(engine),
+            Ok(Err(why)) => why,
+            Err(elapsed) => elapsed.to_string(),
+        };
+        Err(format!(
+            "no container engine answers: {why}. Start Docker, or set DOCKER_HOST"
+        ))
     }
 
     /// Pulls an image unless it is here already, as one that was built here is.
     pub async fn fetch(&self, image: &Image) -> Result<(), String> {
-        if self.0.inspect_image(&image.to_string()).await.is_err() {
-            console::err(&format!("pulling {image}"));
-            let pulled = GenericImage::new(&image.name, &image.tag)
-                .pull_image()
-                .await;
-            drop(pulled.map_err(|error| {
-                let remedy = "Check the tag, and `docker login` for a private image";
-                format!(
-                    "cannot get the image {image}: {}. {remedy}",
-                    net::causes(&error)
-                )
-            })?);
+        if self.0.inspect_image(&image.to_string()).await.is_ok() {
+            return Ok(());
         }
-        Ok(())
+        console::err(&format!("pulling {image}"));
+        match GenericImage::new(&image.name, &image.tag)
+            .pull_image()
+            .await
+        {
+            Ok(_) => Ok(()),
+            Err(error) => Err(image.missing(&net::causes(&error))),
+        }
     }
 
     /// testcontainers would make one too, but with no label and with a route out.
@@ -115,6 +117,50 @@ impl Engine {
         })
     }
 
+    /// Waits until a container no longer runs.
+    pub async fn end_of(&self, container: &str) -> Result<State, String> {
+        loop {
+            // The wait also ends when its connection does, so only the state is believed.
+            pin!(self.0.wait_container(container, None)).next().await;
+            match self.state(container).await? {
+                State::Running => tokio::time::sleep(ASK_AGAIN_AFTER).await,
+                ended => return Ok(ended),
+            }
+        }
+    }
+
+    /// Runs a command inside a container, and returns its exit code and all that it printed.
+    pub async fn execute(
+        &self,
+        container: &str,
+        words: &[String],
+    ) -> Result<(i64, String), String> {
+        let command = ExecConfig {
+            cmd: Some(words.to_vec()),
+            attach_stdout: Some(true),
+            attach_stderr: Some(true),
+            ..Default::default()
+        };
+        let run = async {
+            let id = self.0.create_exec(container, command).await?.id;
+            let mut printed = Vec::new();
+            if let StartExecResults::Attached { mut output, .. } =
+                self.0.start_exec(&id, None).await?
+            {
+                while let Some(frame) = output.next().await {
+                    printed.extend(frame?.into_bytes());
+                }
+            }
+            loop {
+                if let Some(code) = self.0.inspect_exec(&id).await?.exit_code {
+                    return Ok((code, String::from_utf8_lossy(&printed).into_owned()));
+                }
+                tokio::time::sleep(ASK_AGAIN_AFTER).await;
+            }
+        };
+        run.await.map_err(failed("run it"))
+    }
+
     /// Both of a container's streams, in the order in which they were written.
     pub async fn log(&self, container: &str) -> String {
         let options = LogsOptionsBuilder::new()
@@ -146,25 +192,26 @@ impl Engine {
             .collect())
     }
 
+    /// Kills a container, and removes it with its volumes.
+    pub async fn kill_and_remove(&self, container: &str) -> Result<(), String> {
+        let options = RemoveContainerOptionsBuilder::new().force(true).v(true);
+        let removed = self.0.remove_container(container, Some(options.build()));
+        unless_gone(removed.await).map_err(failed("remove a container"))
+    }
+
     /// Removes a run's containers, their volumes and its networks.
     pub async fn remove(&self, id: &str) -> Result<(), String> {
         let (containers, networks) = self.labelled(&format!("{RUN_LABEL}={id}")).await?;
-        let options = RemoveContainerOptionsBuilder::new()
-            .force(true)
-            .v(true)
-            .build();
         let containers = containers.iter().flat_map(|container| &container.id);
-        let removals = containers.map(|it| self.0.remove_container(it, Some(options.clone())));
-        let mut results = join_all(removals).await;
-        let networks = networks.iter().flat_map(|network| &network.id);
-        results.extend(join_all(networks.map(|it| self.0.remove_network(it))).await);
-        let failure = results
-            .into_iter()
-            .filter_map(Result::err)
-            .find(|error| !is_gone(error));
-        failure
-            .map_or(Ok(()), Err)
-            .map_err(failed(&format!("remove all of {RUN_LABEL}={id}")))
+        let mut results = join_all(containers.map(|it| self.kill_and_remove(it))).await;
+        for network in networks.iter().flat_map(|network| &network.id) {
+            let removed = unless_gone(self.0.remove_network(network).await);
+            results.push(removed.map_err(failed("remove a network")));
+        }
+        for result in results {
+            result.map_err(|why| format!("{why} (with the label {RUN_LABEL}={id})"))?;
+        }
+        Ok(())
     }
 
     async fn labelled(&self, label: &str) -> Result<(Vec<ContainerSummary>, Vec<Listed>), String> {
@@ -199,6 +246,14 @@ fn is_gone(error: &Error) -> bool {
             ..
         }
     )
+}
+
+/// The removal of what is already gone has succeeded.
+fn unless_gone(removed: Result<(), Error>) -> Result<(), Error> {
+    match removed {
+        Err(error) if is_gone(&error) => Ok(()),
+        other => other,
+    }
 }
 
 fn failed(action: &str) -> impl FnOnce(Error) -> String {

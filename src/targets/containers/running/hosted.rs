@@ -2,11 +2,12 @@
 //! from any binary that links the library, whatever it was built for.
 
 use std::error::Error;
+use std::sync::Arc;
 
 use tokio::task::JoinSet;
 
-use super::boot::Ports;
-use super::{secret, tunnel};
+use super::fleet::Fleet;
+use super::{replace, secret, tunnel};
 use crate::net::{self, Server};
 use crate::servers::{model, tap, tls};
 use crate::targets::containers::description::{Role, Run};
@@ -21,7 +22,7 @@ pub struct Authority {
 
 /// Held only to be dropped, which stops each part.
 pub struct Servers {
-    _parts: (Server, Server, JoinSet<()>),
+    _parts: ([Server; 3], JoinSet<()>),
 }
 
 impl Authority {
@@ -41,8 +42,9 @@ impl Authority {
 pub async fn serve(
     run: &Run,
     authority: &Authority,
-    ports: &Ports,
-) -> Result<(Servers, Access), String> {
+    fleet: &Arc<Fleet>,
+) -> Result<(Servers, Access, String), String> {
+    let ports = fleet.ports.get().expect("the relay has started");
     let address = |port| net::loopback(ports[&port]);
     let url = |port| format!("http://{}", address(port));
     let (relay, model_key, tap_key) = (run.host(Role::Relay), secret(), secret());
@@ -55,6 +57,8 @@ pub async fn serve(
     let model = model.map_err(|error| format!("cannot serve the scripted model: {error}"))?;
     let tap = Server::bind(net::loopback(0), tap::routes(&url(RUNNER_PORT), &tap_key)).await;
     let tap = tap.map_err(|error| format!("cannot serve the tap: {error}"))?;
+
+    let (replacer, replace_command) = replace::serve(fleet).await?;
 
     let mut tunnels = JoinSet::new();
     for (dial, server) in [(MODEL.dial, &model), (TAP.dial, &tap)] {
@@ -79,8 +83,9 @@ pub async fn serve(
     };
     Ok((
         Servers {
-            _parts: (model, tap, tunnels),
+            _parts: ([model, tap, replacer], tunnels),
         },
         access,
+        replace_command,
     ))
 }

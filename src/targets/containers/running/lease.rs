@@ -6,6 +6,7 @@
 //! machine, and is left alone.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::net;
@@ -33,15 +34,16 @@ impl Lease {
     pub fn new(folder: &Path) -> Result<Self, String> {
         let id = net::random_key()[..ID_LENGTH].to_owned();
         let path = folder.join(&id);
-        let file = fs::create_dir_all(folder).and_then(|()| File::create_new(&path));
-        let locked = file
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(|error| {
-                format!(
-                    "cannot lock {}: {error}. Set XDG_STATE_HOME to a folder",
-                    path.display()
-                )
-            })?;
+        let create = || {
+            fs::create_dir_all(folder)?;
+            let file = File::create_new(&path)?;
+            file.lock()?;
+            Ok(file)
+        };
+        let locked = create().map_err(|error: io::Error| {
+            let path = path.display();
+            format!("cannot lock {path}: {error}. Set XDG_STATE_HOME to a folder")
+        })?;
         Ok(Self {
             id,
             path,
@@ -57,7 +59,8 @@ impl Lease {
         }
         let path = folder.join(id);
         let file = File::options().write(true).open(&path).ok()?;
-        file.try_lock().ok().map(|()| Self {
+        file.try_lock().ok()?;
+        Some(Self {
             id: id.into(),
             path,
             _locked: file,
@@ -72,8 +75,6 @@ impl Lease {
 
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, Instant};
-
     use super::*;
 
     #[test]
@@ -92,10 +93,10 @@ mod tests {
         );
 
         // A process that another test is just starting shares the lock for a moment.
-        let began = Instant::now();
-        let tries = std::iter::repeat_with(|| Lease::abandoned(folder.path(), &id));
-        let in_time = tries.take_while(|_| began.elapsed() < Duration::from_secs(5));
-        let taken = in_time.flatten().next().expect("it is dead");
+        let other_holder = File::open(folder.path().join(&id)).unwrap();
+        other_holder.lock().unwrap();
+        other_holder.unlock().unwrap();
+        let taken = Lease::abandoned(folder.path(), &id).expect("it is dead");
         assert!(
             Lease::abandoned(folder.path(), &id).is_none(),
             "it is being removed"

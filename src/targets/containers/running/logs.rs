@@ -2,9 +2,10 @@
 //!
 //! They are read once, at the end, when the gate holds every key that the run has come by.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::watch::Trouble;
+use super::fleet::Trouble;
 use crate::output::escape::brief;
 use crate::output::{self, secrets};
 use crate::targets::containers::description::Role;
@@ -13,27 +14,24 @@ const QUOTED_LINES: usize = 20;
 const QUOTED_WIDTH: usize = 300;
 
 /// Returns `trouble` with its culprit's last lines, then any log that could not be saved.
-pub fn save(folder: &Path, logs: &[(Role, String)], trouble: Option<Trouble>) -> Vec<String> {
+pub fn save(folder: &Path, logs: &BTreeMap<Role, String>, trouble: Option<Trouble>) -> Vec<String> {
     let file = |role: Role| folder.join(format!("{}.log", role.name()));
-    let explained = trouble.map(|Trouble { cause, culprit }| {
-        match logs
-            .iter()
-            .find(|(role, log)| Some(*role) == culprit && !log.trim().is_empty())
+    let mut troubles = Vec::new();
+    if let Some(Trouble { mut cause, culprit }) = trouble {
+        if let Some(role) = culprit
+            && let Some(log) = logs.get(&role)
+            && !log.trim().is_empty()
         {
-            Some((role, log)) => {
-                format!(
-                    "{cause}. The end of {}:{}",
-                    file(*role).display(),
-                    last_lines(log)
-                )
-            }
-            None => cause,
+            cause += &format!(". The end of {}:{}", file(role).display(), last_lines(log));
         }
-    });
-    let unsaved = logs
-        .iter()
-        .filter_map(|(role, log)| output::write(&file(*role), log).err());
-    explained.into_iter().chain(unsaved).collect()
+        troubles.push(cause);
+    }
+    for (role, log) in logs {
+        if let Err(why) = output::write(&file(*role), log) {
+            troubles.push(why);
+        }
+    }
+    troubles
 }
 
 fn last_lines(log: &str) -> String {
@@ -55,7 +53,7 @@ mod tests {
         let long: String = (1..=50)
             .map(|number| format!("line {number} {secret}\n"))
             .collect();
-        let logs = [(Role::Redis, "fine\n".to_owned()), (Role::Migration, long)];
+        let logs = [(Role::Redis, "fine\n".to_owned()), (Role::Migration, long)].into();
         let trouble = Trouble::of(Role::Migration, "exited with code 1");
 
         let [said] = save(folder.path(), &logs, Some(trouble))

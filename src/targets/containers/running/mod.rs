@@ -2,44 +2,47 @@
 
 mod boot;
 mod engine;
+mod fleet;
 mod hosted;
 mod lease;
 mod logs;
+mod probe;
+mod replace;
 mod request;
 mod tunnel;
 mod watch;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
-use testcontainers::{ContainerAsync, GenericImage};
 use tokio::runtime::Handle;
+use tokio::sync::Mutex;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use super::description::{Description, Role, Run};
+use super::description::{Role, Run};
 use super::{Settings, parts};
 use crate::net;
 use crate::output::{console, secrets};
 use crate::targets::{Hosted, Started};
 use engine::Engine;
+use fleet::{Fleet, INTERRUPTED, Trouble};
 use lease::Lease;
-use watch::{Trouble, Watch};
-
-const INTERRUPTED: &str = "the run was interrupted";
 
 pub struct Stack {
     deployment: Deployment,
-    watch: Watch,
     _servers: hosted::Servers,
 }
 
 /// All that a run has put on the engine. Dropping it removes that, so a panic leaves nothing.
 struct Deployment {
-    engine: Engine,
+    fleet: Arc<Fleet>,
+    watchers: JoinSet<()>,
     runtime: Handle,
     /// `None` once everything has been removed.
     lease: Option<Lease>,
-    containers: Vec<(Role, ContainerAsync<GenericImage>)>,
     logs: PathBuf,
 }
 
@@ -48,62 +51,65 @@ pub async fn start(
     logs: &Path,
     stop: &CancellationToken,
 ) -> Result<Started, String> {
-    let engine = stop
-        .run_until_cancelled(Engine::connect())
-        .await
-        .ok_or(INTERRUPTED)??;
+    let connected = stop.run_until_cancelled(Engine::connect()).await;
+    let engine = connected.ok_or(INTERRUPTED)??;
     remove_abandoned(&engine).await?;
 
     let authority = hosted::Authority::new()?;
     let lease = Lease::new(&lease::folder())?;
     let run = Run::new(&lease.id, authority.certificate.clone(), |_| secret());
-    let description = parts::describe(settings, &run);
-    let mut deployment = Deployment {
+    let fleet = Arc::new(Fleet {
         engine,
+        id: run.id.clone(),
+        description: parts::describe(settings, &run),
+        wait: settings.wait,
+        ports: OnceLock::new(),
+        client: net::local_client(),
+        launched: Mutex::default(),
+        loss: OnceLock::new(),
+        halt: stop.child_token(),
+    });
+    let mut deployment = Deployment {
+        fleet: fleet.clone(),
+        watchers: JoinSet::new(),
         runtime: Handle::current(),
         lease: Some(lease),
-        containers: Vec::new(),
         logs: logs.to_owned(),
     };
+
     let served = async {
-        let ports = boot::boot(&mut deployment, &run.id, &description, settings.wait, stop).await?;
-        Ok(hosted::serve(&run, &authority, &ports).await?)
+        boot::boot(&fleet, &mut deployment.watchers).await?;
+        Ok(hosted::serve(&run, &authority, &fleet).await?)
     };
-    match served.await {
-        Ok((servers, access)) => {
-            let halt = stop.child_token();
-            let watch = Watch::begin(&deployment.engine, lasting(&description), halt.clone());
-            let stack = Stack {
-                deployment,
-                watch,
-                _servers: servers,
-            };
-            let hosted = Hosted::Containers(Box::new(stack));
-            Ok(Started {
-                access,
-                variables: Vec::new(),
-                halt,
-                hosted,
-            })
-        }
-        Err(trouble) => Err(deployment.close(Some(trouble)).await.join("\n")),
-    }
+    let (servers, access, replace_command) = match served.await {
+        Ok(served) => served,
+        Err(trouble) => return Err(deployment.close(Some(trouble)).await.join("\n")),
+    };
+    let stack = Stack {
+        deployment,
+        _servers: servers,
+    };
+    Ok(Started {
+        access,
+        variables: vec![("AGENTA_QA_RUNNER_REPLACE_CMD", replace_command)],
+        halt: fleet.halt.clone(),
+        hosted: Hosted::Containers(Box::new(stack)),
+    })
 }
 
 impl Stack {
-    /// Which container has died, if one has. When that is `suspected`, the engine is given a
-    /// moment: a dying process drops its connections before it is reported dead.
+    /// Which container has been lost, if one has. When that is `suspected`, each is asked first.
     pub async fn loss(&self, suspected: bool) -> Option<String> {
-        self.watch
-            .trouble(suspected)
-            .await
-            .map(|trouble| trouble.cause)
+        let fleet = &self.deployment.fleet;
+        if suspected {
+            watch::confirm_alive(fleet).await;
+        }
+        fleet.loss.get().map(|loss| loss.cause.clone())
     }
 
     pub async fn stop(mut self) -> Vec<String> {
-        let trouble = self.watch.trouble(false).await;
-        drop(self.watch);
-        self.deployment.close(trouble).await
+        let loss = self.deployment.fleet.loss.get().cloned();
+        self.deployment.close(loss).await
     }
 }
 
@@ -113,20 +119,25 @@ impl Deployment {
         let Some(lease) = self.lease.take() else {
             return Vec::new();
         };
-        let read = self
-            .containers
-            .iter()
-            .map(async |(role, container)| (*role, self.engine.log(container.id()).await));
-        let mut troubles = logs::save(&self.logs, &join_all(read).await, trouble);
+        let engine = &self.fleet.engine;
+        self.fleet.halt.cancel();
+        self.watchers.shutdown().await;
+        let mut launched = self.fleet.launched.lock().await;
+
+        let mut logs: BTreeMap<Role, String> = BTreeMap::new();
+        for container in launched.iter_mut() {
+            let log = match container.kept_log.take() {
+                Some(log) => log + "agenta-gate: this container was replaced here\n",
+                None => engine.log(container.handle.id()).await,
+            };
+            logs.entry(container.role).or_default().push_str(&log);
+        }
+        let mut troubles = logs::save(&self.logs, &logs, trouble);
+
         // The removal by label also finds a container that was created but did not start, and
         // reports whatever fails here.
-        join_all(
-            self.containers
-                .drain(..)
-                .map(|(_, container)| container.rm()),
-        )
-        .await;
-        match self.engine.remove(&lease.id).await {
+        join_all(launched.drain(..).map(|container| container.handle.rm())).await;
+        match engine.remove(&lease.id).await {
             Ok(()) => lease.end(),
             Err(why) => troubles.push(format!("{why}; the next start tries again")),
         }
@@ -136,10 +147,12 @@ impl Deployment {
 
 impl Drop for Deployment {
     fn drop(&mut self) {
-        if self.lease.is_some() {
-            let runtime = self.runtime.clone();
-            let troubles = tokio::task::block_in_place(|| runtime.block_on(self.close(None)));
-            troubles.iter().for_each(|trouble| console::err(trouble));
+        if self.lease.is_none() {
+            return;
+        }
+        let runtime = self.runtime.clone();
+        for trouble in tokio::task::block_in_place(|| runtime.block_on(self.close(None))) {
+            console::err(&trouble);
         }
     }
 }
@@ -147,35 +160,19 @@ impl Drop for Deployment {
 /// Removes what killed runs have left. What stays is in nobody's way, so it stops no run.
 async fn remove_abandoned(engine: &Engine) -> Result<(), String> {
     let folder = lease::folder();
-    for lease in engine
-        .runs()
-        .await?
-        .iter()
-        .filter_map(|id| Lease::abandoned(&folder, id))
-    {
-        match engine.remove(&lease.id).await {
+    for id in engine.runs().await? {
+        let Some(lease) = Lease::abandoned(&folder, &id) else {
+            continue;
+        };
+        match engine.remove(&id).await {
             Ok(()) => {
-                console::err(&format!(
-                    "removed what the killed run {} had left",
-                    lease.id
-                ));
+                console::err(&format!("removed what the killed run {id} had left"));
                 lease.end();
             }
             Err(why) => console::err(&why),
         }
     }
     Ok(())
-}
-
-/// The containers that must run for as long as the stack does, with their names.
-fn lasting(description: &Description) -> Vec<(Role, String)> {
-    let lasting = description
-        .containers
-        .iter()
-        .filter(|container| !boot::is_job(container));
-    lasting
-        .map(|container| (container.role, container.name.clone()))
-        .collect()
 }
 
 fn secret() -> String {

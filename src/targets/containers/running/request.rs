@@ -1,13 +1,13 @@
 //! Turns a container's description into testcontainers' request for it.
 
+use std::time::Duration;
+
 use testcontainers::bollard::models::{DeviceMapping, HostConfig, PortBinding};
 use testcontainers::core::Host;
 use testcontainers::{ContainerRequest, GenericImage, ImageExt};
 
 use super::engine::RUN_LABEL;
-use crate::targets::containers::description::{Container, Description};
-
-const FUSE_DEVICE: &str = "/dev/fuse";
+use crate::targets::containers::description::{Container, Description, FUSE_DEVICE};
 
 pub fn request(
     id: &str,
@@ -21,14 +21,16 @@ pub fn request(
     for &port in &container.published {
         image = image.with_exposed_port(port.into());
     }
-    let edge = description
-        .edge
-        .as_ref()
-        .filter(|_| !container.published.is_empty());
+    let network = match &description.edge {
+        Some(edge) if !container.published.is_empty() => edge,
+        _ => &description.network,
+    };
     let mut request = image
         .with_container_name(&container.name)
         .with_label(RUN_LABEL, id)
-        .with_network(&edge.unwrap_or(&description.network).name)
+        .with_network(&network.name)
+        // A loaded engine misses testcontainers' own minute. Each request to it still has a limit.
+        .with_startup_timeout(Duration::MAX)
         .with_cmd(&container.command)
         .with_host_config_modifier(host_settings(container));
     for (name, value) in &container.variables {
@@ -54,7 +56,9 @@ fn host_settings(container: &Container) -> impl Fn(&mut HostConfig) + use<> {
         };
         let bind = |port| (format!("{port}/tcp"), Some(vec![any_port.clone()]));
         host.port_bindings = Some(published.iter().map(bind).collect());
-        host.init = init.then_some(true);
+        if init {
+            host.init = Some(true);
+        }
         if fuse {
             host.cap_add = Some(vec!["SYS_ADMIN".into()]);
             host.security_opt = Some(vec!["apparmor:unconfined".into()]);

@@ -18,9 +18,12 @@ pub async fn keep_open(relay: SocketAddr, key: String, server: SocketAddr) {
     let mut calls = JoinSet::new();
     loop {
         match next_caller(relay, &key).await {
-            Ok(mut caller) => drop(calls.spawn(async move {
-                copy_bidirectional(&mut caller, &mut connect(server).await?).await
-            })),
+            Ok(mut caller) => {
+                calls.spawn(async move {
+                    let mut server = connect(server).await?;
+                    copy_bidirectional(&mut caller, &mut server).await
+                });
+            }
             // A relay that is gone for good is reported as a dead container.
             Err(_) => tokio::time::sleep(REDIAL_AFTER).await,
         }
@@ -90,10 +93,8 @@ mod tests {
             tokio::spawn(keep_open(dial, "right".into(), echo.address));
             let client = net::local_client();
             let calls = (0..40u8).map(async |number| {
-                let (to, body) = (
-                    [inward, outward][usize::from(number % 2)],
-                    [number].repeat(300_000),
-                );
+                let to = [inward, outward][usize::from(number % 2)];
+                let body = [number].repeat(300_000);
                 let sent = client
                     .post(format!("http://{to}"))
                     .body(body.clone())

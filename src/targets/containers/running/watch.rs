@@ -1,108 +1,42 @@
-//! Notices a container's death, so that the trials after it are blocked and do not fail.
+//! Notices a container's death, so that the trials that meet it are blocked and do not fail.
 
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::sync::Arc;
 
-use futures_util::future::join_all;
-use tokio::task::JoinSet;
-use tokio::time::sleep;
-use tokio_util::sync::CancellationToken;
-
-use super::engine::{Engine, State};
+use super::engine::State;
+use super::fleet::{Fleet, Trouble};
+use super::probe::Awaited;
 use crate::targets::containers::description::Role;
 
-const POLL_EVERY: Duration = Duration::from_secs(1);
-/// How long after a process has dropped its connections its container may still count as running.
-const DYING: Duration = Duration::from_secs(3);
-
-/// Why the stack is of no use.
-#[derive(Clone)]
-pub struct Trouble {
-    pub cause: String,
-    /// The container whose log says more.
-    pub culprit: Option<Role>,
-}
-
-pub struct Watch {
-    watched: Arc<Watched>,
-    /// Dropping it ends the polling.
-    _poller: JoinSet<()>,
-}
-
-struct Watched {
-    engine: Engine,
-    containers: Vec<(Role, String)>,
-    /// The first death, since later ones tend to follow from it.
-    trouble: OnceLock<Trouble>,
-    halt: CancellationToken,
-}
-
-impl Trouble {
-    pub fn of(role: Role, what: &str) -> Self {
-        Self {
-            cause: format!("the {} container {what}", role.name()),
-            culprit: Some(role),
+/// Gives the stack up when the container of `role` ends, unless it has only been replaced.
+pub async fn until_death(fleet: Arc<Fleet>, role: Role) {
+    let name = &fleet.description.container(role).name;
+    loop {
+        if let Err(why) = fleet.engine.end_of(name).await {
+            return fleet.lose(why.into());
+        }
+        let _no_replacement_under_way = fleet.launched.lock().await;
+        match fleet.engine.state(name).await {
+            Ok(State::Running) => {}
+            Ok(ended) => return fleet.lose(Trouble::of(role, &ended.to_string())),
+            Err(why) => return fleet.lose(why.into()),
         }
     }
 }
 
-impl From<String> for Trouble {
-    fn from(cause: String) -> Self {
-        Self {
-            cause,
-            culprit: None,
+/// Returns once every container has answered or the stack is lost.
+///
+/// A dying process drops its connections before the engine reports its death, and on a loaded
+/// machine long before. So only an answer shows that a container is alive.
+pub async fn confirm_alive(fleet: &Arc<Fleet>) {
+    let mut awaited = Awaited::new(fleet);
+    for container in &fleet.description.containers {
+        if !container.is_job() {
+            awaited.add(container);
         }
     }
-}
-
-impl Watch {
-    /// Cancels `halt` at the first death, which ends the turns that would wait for their limit.
-    pub fn begin(
-        engine: &Engine,
-        containers: Vec<(Role, String)>,
-        halt: CancellationToken,
-    ) -> Self {
-        let (engine, trouble) = (engine.clone(), OnceLock::new());
-        let watched = Arc::new(Watched {
-            engine,
-            containers,
-            trouble,
-            halt,
-        });
-        let (polled, mut poller) = (watched.clone(), JoinSet::new());
-        poller.spawn(async move {
-            while polled.look().await.is_none() {
-                sleep(POLL_EVERY).await;
-            }
-        });
-        Self {
-            watched,
-            _poller: poller,
-        }
-    }
-
-    pub async fn trouble(&self, suspected: bool) -> Option<Trouble> {
-        if suspected {
-            self.watched.halt.run_until_cancelled(sleep(DYING)).await;
-        }
-        self.watched.look().await.cloned()
-    }
-}
-
-impl Watched {
-    async fn look(&self) -> Option<&Trouble> {
-        if self.trouble.get().is_none() {
-            let looks = self.containers.iter().map(async |(role, name)| {
-                match self.engine.state(name).await {
-                    Ok(State::Running) => None,
-                    Ok(ended) => Some(Trouble::of(*role, &ended.to_string())),
-                    Err(why) => Some(why.into()),
-                }
-            });
-            let found = join_all(looks).await.into_iter().flatten().next()?;
-            self.trouble.get_or_init(|| found);
-            self.halt.cancel();
-        }
-        self.trouble.get()
+    if let Err(trouble) = awaited.all().await
+        && !fleet.halt.is_cancelled()
+    {
+        fleet.lose(trouble);
     }
 }
