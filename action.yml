@@ -17,6 +17,8 @@ inputs:
     description: The hosted scripted model's URL, ending in /v1, in place of a provider key.
   model-key:
     description: The scripted model's key.
+  baseline:
+    description: An earlier run's folder, or its downloaded artifact. The reports then say what changed.
   args:
     description: Further arguments of `agenta-gate run`, split at white space. Quotes mean nothing.
   artifact-name:
@@ -83,6 +85,7 @@ runs:
         GATE_MODEL_URL: ${{ inputs.model-url }}
         GATE_MODEL_KEY: ${{ inputs.model-key }}
         PROVIDER_KEY: ${{ inputs.provider-key }}
+        BASELINE: ${{ inputs.baseline }}
         ARGS: ${{ inputs.args }}
       run: |
         runs=$(mktemp -d "$RUNNER_TEMP/gate-runs.XXXXXX")
@@ -90,6 +93,18 @@ runs:
         read -ra args <<< "${ARGS//$'\n'/ }"
         if [[ -n $PROVIDER_KEY ]]; then
           args=(--provider-key-var PROVIDER_KEY "${args[@]}")
+        fi
+        if [[ -n $BASELINE ]]; then
+          # An artifact holds the run's folder. The first run of a workflow has no artifact yet.
+          baseline=
+          for manifest in "$BASELINE"/*/run.json "$BASELINE"/run.json; do
+            if [[ -f $manifest ]]; then baseline=${manifest%/run.json}; fi
+          done
+          if [[ -n $baseline ]]; then
+            args=("--baseline=$baseline" "${args[@]}")
+          else
+            echo "::warning title=agenta-gate::The baseline input holds no run, so nothing is compared."
+          fi
         fi
         # exec lets a cancelled job's signal reach the gate, which then removes its account.
         exec "$RUNNER_TEMP/agenta-gate/bin/agenta-gate" run --target live --runs-dir "$runs" "${args[@]}"

@@ -183,6 +183,25 @@ fn the_second_recipe_passes_a_healthy_stack_and_fails_a_broken_one() {
 }
 
 #[test]
+fn a_downloaded_artifact_is_a_baseline_and_a_missing_one_a_warning() {
+    let (job, stack) = (Job::new(), Server::reference(&[]));
+    let with_baseline = |baseline: &str| {
+        let inputs = stack.inputs(&[
+            ("model-url", &stack.variables["GATE_MODEL_URL"]),
+            ("model-key", &stack.variables["GATE_MODEL_KEY"]),
+            ("args", "--stand-in --only rule_deny"),
+            ("baseline", baseline),
+        ]);
+        job.step("gate", &inputs)
+    };
+    let (code, said) = with_baseline("last run");
+    assert!(code == 0 && said.contains("::warning "), "{said}");
+    fs::rename(job.output("runs-dir"), job.path("workspace/last run")).unwrap();
+    let (code, said) = with_baseline("last run");
+    assert!(code == 0 && said.contains("0 newly broken"), "{said}");
+}
+
+#[test]
 fn inputs_stay_text() {
     let job = Job::new();
     let text = "$(touch>ran) `touch>ran`;touch>ran";

@@ -1,6 +1,8 @@
 //! The command line, of the binary and of a `cargo test` harness.
 
+mod accept;
 mod arguments;
+mod compare;
 mod files;
 mod serve;
 
@@ -32,7 +34,11 @@ enum Command {
     /// Print the JSON Schema of a journey file
     Schema,
     /// Judge a saved run again
-    Replay(Replay),
+    Replay(run::Replay),
+    /// Say what changed between two saved runs
+    Compare(compare::Compare),
+    /// Add the known failures that excuse a saved run's failures
+    Accept(accept::Accept),
     /// Damage passing transcripts, and list the damage that no check notices
     Mutate(prove::mutate::Options),
     /// Try generated rule sets, and write each disagreement out as a journey
@@ -45,18 +51,6 @@ enum Command {
     Model(serve::Model),
     /// Pass a deployment's runner traffic through, so that a run can check /run
     Tap(serve::Tap),
-}
-
-#[derive(Args)]
-struct Replay {
-    /// The run's folder
-    run_dir: PathBuf,
-    /// Compare with the snapshots in this folder, not the saved ones
-    #[arg(long, env = "GATE_SNAPSHOTS", value_name = "DIR")]
-    snapshots: Option<PathBuf>,
-    /// Check against this table, not the saved one
-    #[arg(long, env = "GATE_GOLDEN", value_name = "FILE")]
-    golden: Option<PathBuf>,
 }
 
 pub fn main() -> ExitCode {
@@ -75,11 +69,9 @@ pub fn main() -> ExitCode {
                 console::out(&journey::schema());
                 Ok(Exit::Passed)
             }
-            Command::Replay(Replay {
-                run_dir,
-                snapshots,
-                golden,
-            }) => run::replay(&run_dir, snapshots.as_deref(), golden.as_deref()),
+            Command::Replay(options) => run::replay(&options),
+            Command::Compare(options) => compare::compare(&options, &parsed.environment),
+            Command::Accept(options) => accept::accept(&options),
             Command::Mutate(options) => prove::mutate::mutate(&options),
             Command::Explore(options) => prove::explore::explore(&options, &parsed.environment),
             Command::Coverage(options) => prove::coverage::coverage(&options),

@@ -74,6 +74,15 @@ impl Known {
 
 /// Reads the entries, and refuses any that could never match one of `journeys`.
 pub fn parse(source: &Source, journeys: &[&Journey]) -> Result<Vec<Known>, Invalid> {
+    parse_for(source, Some(journeys))
+}
+
+/// Reads the entries where the suite that they belong to is not at hand.
+pub fn read(source: &Source) -> Result<Vec<Known>, Invalid> {
+    parse_for(source, None)
+}
+
+fn parse_for(source: &Source, journeys: Option<&[&Journey]>) -> Result<Vec<Known>, Invalid> {
     let document = Document::parse(source)?;
     let entries: Option<Vec<Known>> = document.typed(&document.value)?;
     let entries = entries.unwrap_or_default();
@@ -88,7 +97,7 @@ pub fn parse(source: &Source, journeys: &[&Journey]) -> Result<Vec<Known>, Inval
 /// The key that is wrong, and why.
 type Mistake = (&'static str, String);
 
-fn validate(entry: &Known, journeys: &[&Journey]) -> Result<(), Mistake> {
+fn validate(entry: &Known, journeys: Option<&[&Journey]>) -> Result<(), Mistake> {
     if entry.reason.trim().is_empty() {
         return Err(("reason", "a known failure needs a reason".into()));
     }
@@ -96,7 +105,7 @@ fn validate(entry: &Known, journeys: &[&Journey]) -> Result<(), Mistake> {
         return Err(("detail", "an empty text is part of anything".into()));
     }
     match &entry.journey {
-        Some(name) => validate_in_journey(entry, name, journeys),
+        Some(name) => journeys.map_or(Ok(()), |all| validate_in_journey(entry, name, all)),
         None if entry.check.is_of_a_witness() && entry.cases.is_empty() => Ok(()),
         None => {
             let message = "missing key `journey`, which only a witness's check can do without";

@@ -21,5 +21,5 @@ mod views;
 mod wire;
 
 pub use check::{Check, Gap, Resolution};
-pub use findings::{Finding, Spot, State};
+pub use findings::{Finding, State};
 pub use verdict::{Judgement, Verdict, judge, judge_attempt};

@@ -45,22 +45,6 @@ pub fn terminal(text: &str) -> String {
     lines.join("\n")
 }
 
-/// For the text and the quoted attributes of HTML and XML.
-pub fn markup(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in controls(text).chars() {
-        match c {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            '\'' => escaped.push_str("&#39;"),
-            c => escaped.push(c),
-        }
-    }
-    escaped
-}
-
 /// A Markdown code span, which also keeps GitHub from linking addresses and mentions.
 pub fn markdown(text: &str) -> String {
     let line = brief(text, 600)

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Report, Subject};
 use crate::input::Invalid;
+use crate::input::journey::Journey;
 use crate::output;
 use crate::transcript::{FORMAT, Transcript};
 
@@ -39,18 +40,12 @@ impl Folder {
     }
 
     pub fn open(path: &Path) -> Result<(Self, Report), Invalid> {
-        let report = read(&path.join(MANIFEST))?.ok_or_else(|| {
-            format!(
-                "{} is not a run's folder: it has no {MANIFEST}",
-                path.display()
-            )
-        })?;
-        Ok((
-            Self {
-                path: path.to_owned(),
-            },
-            report,
-        ))
+        let Some(report) = read(&path.join(MANIFEST))? else {
+            let shown = path.display();
+            return Err(format!("{shown} is not a run's folder: it has no {MANIFEST}").into());
+        };
+        let path = path.to_owned();
+        Ok((Self { path }, report))
     }
 
     pub fn save_transcript(
@@ -72,6 +67,22 @@ impl Folder {
         repetition: u16,
     ) -> Result<Option<Transcript>, Invalid> {
         read(&self.path.join(subject.transcript(repetition)))
+    }
+
+    /// A saved transcript with the journey that it holds. `None` if the trial left none.
+    pub fn load(
+        &self,
+        subject: &Subject,
+        repetition: u16,
+    ) -> Result<Option<(Journey, Transcript)>, Invalid> {
+        let Some(transcript) = self.read_transcript(subject, repetition)? else {
+            return Ok(None);
+        };
+        let journey = transcript.journey()?;
+        if (&journey.name, &journey.case) != (&subject.journey, &subject.case) {
+            return Err(format!("the transcript of {subject} holds {}", journey.id()).into());
+        }
+        Ok(Some((journey, transcript)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs::OpenOptions;
 use std::io::Write;
 
-use super::{Report, summary};
+use super::{Report, causes, summary};
 use crate::input::environment::Environment;
 use crate::judge::{State, Verdict};
 use crate::output::{console, secrets};
@@ -15,53 +15,47 @@ pub fn publish(report: &Report, environment: &Environment) -> Result<(), String>
         let workspace = environment.get("GITHUB_WORKSPACE").unwrap_or_default();
         annotate(report, workspace);
     }
-    let Some(path) = environment
-        .get("GITHUB_STEP_SUMMARY")
-        .filter(|path| !path.is_empty())
-    else {
-        return Ok(());
-    };
-    if environment.is_nextest() && report.count(Verdict::Fail) + report.count(Verdict::Blocked) == 0
-    {
+    let needs_attention = report.count(Verdict::Fail) + report.count(Verdict::Blocked) > 0;
+    if environment.is_nextest() && !needs_attention {
         // A summary for each passing trial would bury the others.
         return Ok(());
     }
-    let table = Some(summary::table(report)).filter(|table| table.len() < MAX_TABLE_BYTES);
-    let text = format!(
-        "{}\n{}\n",
-        summary::findings(report),
-        table.unwrap_or_default()
-    );
+    let mut text = summary::findings(report);
+    let table = summary::table(report);
+    if table.len() < MAX_TABLE_BYTES {
+        text += &format!("\n{table}");
+    }
+    add_to_job_summary(&text, environment)
+}
+
+pub fn add_to_job_summary(text: &str, environment: &Environment) -> Result<(), String> {
+    let path = environment.get("GITHUB_STEP_SUMMARY").unwrap_or_default();
+    if path.is_empty() {
+        return Ok(());
+    }
     let file = OpenOptions::new().create(true).append(true).open(path);
-    file.and_then(|mut file| file.write_all(secrets::redact(&text).as_bytes()))
+    file.and_then(|mut file| writeln!(file, "{}", secrets::redact(text)))
         .map_err(|error| format!("cannot write the job summary {path}: {error}"))
 }
 
+/// GitHub shows only a few annotations, so a cause gets those of one trial.
 fn annotate(report: &Report, workspace: &str) {
-    for outcome in report.with(Verdict::Fail) {
-        let Some(played) = outcome.decisive() else {
-            continue;
-        };
-        // GitHub knows a file by its path from the root of the checkout.
-        let absolute = std::path::absolute(&played.source.path).unwrap_or_default();
-        let within = absolute
-            .strip_prefix(workspace)
-            .ok()
-            .filter(|_| !workspace.is_empty());
-        let file = within.map_or(played.source.path.clone(), |path| {
-            path.display().to_string()
-        });
-        for finding in played
-            .findings()
-            .iter()
-            .filter(|finding| finding.state == State::Broken)
-        {
-            console::annotate(
-                &file,
-                finding.line,
-                &outcome.subject.to_string(),
-                &finding.line_of_text(),
-            );
+    for story in causes::stories(report, Verdict::Fail) {
+        let file = from_checkout(&story.played.source.path, workspace);
+        let title = story.trial.subject.to_string();
+        for finding in story.played.findings() {
+            if finding.state == State::Broken {
+                console::annotate(&file, finding.line, &title, &finding.line_of_text());
+            }
         }
+    }
+}
+
+/// GitHub knows a file by its path from the root of the checkout.
+fn from_checkout(path: &str, workspace: &str) -> String {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    match absolute.strip_prefix(workspace) {
+        Ok(within) if !workspace.is_empty() => within.display().to_string(),
+        _ => path.to_owned(),
     }
 }

@@ -4,18 +4,27 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, TrialResult, terminal};
+use super::explanation::explain;
+use super::{Declaration, Report, TrialResult};
+use crate::input::needs::Need;
 use crate::judge::Verdict;
 use crate::output::{escape, secrets};
 
 pub fn render(report: &Report) -> String {
     let mut junit = quick_junit::Report::new(plain(&format!("agenta-gate on {}", report.target)));
     junit.set_time(Duration::from_millis(report.millis));
-    for outcomes in report.by_cell() {
+    for outcomes in report.by_asked_cell() {
         let mut suite = TestSuite::new(plain(&outcomes[0].subject.cell.name));
         suite.timestamp = report.started.parse().ok();
         let millis = outcomes.iter().map(TrialResult::millis).sum();
         suite.set_time(Duration::from_millis(millis));
+        if let Some(Declaration { release, has }) = &report.declared {
+            let has: Vec<_> = has.iter().map(Need::to_string).collect();
+            suite.add_property(("has", has.join(",").as_str()));
+            if let Some(release) = release {
+                suite.add_property(("release", release.to_string().as_str()));
+            }
+        }
         suite.add_test_cases(outcomes.iter().map(|outcome| case(outcome, report)));
         junit.add_test_suite(suite);
     }
@@ -36,7 +45,7 @@ fn case(outcome: &TrialResult, report: &Report) -> TestCase {
     if outcome.verdict() != Verdict::Pass {
         status.set_message(plain(&outcome.why()));
         if let Some(played) = outcome.decisive() {
-            status.set_description(plain(&terminal::explain(played, report.rerun(outcome))));
+            status.set_description(plain(&explain(played, report.rerun(outcome))));
         }
     }
     let mut case = TestCase::new(plain(&outcome.subject.to_string()), status);

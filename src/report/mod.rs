@@ -1,43 +1,77 @@
 //! What a run found, and each form in which it is told.
 
+pub mod causes;
+pub mod compare;
+mod explanation;
 mod folder;
 mod github;
 mod html;
 mod junit;
+mod overview;
 mod results;
 mod run;
 mod summary;
 pub mod terminal;
 mod timeline;
+mod traffic;
 mod trial;
 mod unproven;
 
+use std::path::Path;
+
 pub use folder::Folder;
-pub use run::{Exit, Report};
+pub use overview::{Section, list};
+pub use run::{Declaration, Exit, Report};
 pub use trial::{NotRun, Repetition, Subject, TrialResult};
 
+use self::compare::Comparison;
 use crate::input::environment::Environment;
+use crate::output::{self, console};
 
-type Render = fn(&Report) -> String;
+type Render = fn(&Report, &Folder) -> String;
+
+/// The reports that people read.
+const PAGES: [(&str, Render); 2] = [
+    ("summary.md", |report, _| summary::render(report)),
+    ("report.html", html::render),
+];
+
+/// The manifest comes last, so that it names any file that could not be written.
+const DATA: [(&str, Render); 3] = [
+    ("results.json", |report, _| results::render(report)),
+    ("junit.xml", |report, _| junit::render(report)),
+    (folder::MANIFEST, |report, _| folder::manifest(report)),
+];
 
 /// Writes every report, and ends the terminal's with the verdict line.
 pub fn publish(report: &mut Report, folder: &Folder, environment: &Environment) {
     report
         .outcomes
         .sort_by(|a, b| a.subject.order().cmp(&b.subject.order()));
-    let files: [(&str, Render); 5] = [
-        ("results.json", results::render),
-        ("summary.md", summary::render),
-        ("junit.xml", junit::render),
-        ("report.html", html::render),
-        (folder::MANIFEST, folder::manifest),
-    ];
-    for (name, render) in files {
-        let written = crate::output::write(&folder.path.join(name), &render(report));
+    for (name, render) in PAGES.into_iter().chain(DATA) {
+        let written = output::write(&folder.path.join(name), &render(report, folder));
         report.troubles.extend(written.err());
     }
-    report
-        .notices
-        .extend(github::publish(report, environment).err());
+    let published = github::publish(report, environment);
+    report.notices.extend(published.err());
     terminal::close(report, Some(&folder.path));
+}
+
+/// Writes the pages of the run in `folder` to another folder.
+pub fn write_pages(report: &Report, folder: &Folder, out: &Path) -> Result<(), String> {
+    for (name, render) in PAGES {
+        output::write(&out.join(name), &render(report, folder))?;
+    }
+    Ok(())
+}
+
+/// Tells a comparison in the terminal and in the job's summary.
+pub fn publish_comparison(comparison: &Comparison, environment: &Environment) {
+    console::out(&comparison.basis.join("\n"));
+    terminal::sections(&comparison.sections);
+    let summary = summary::sections(&comparison.all_sections());
+    if let Err(why) = github::add_to_job_summary(&summary, environment) {
+        console::out(&why);
+    }
+    console::out(&format!("\nagenta-gate: {}", comparison.tally));
 }

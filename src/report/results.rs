@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::run::{by_journey, weightiest};
 use super::unproven::NotReached;
-use super::{Report, TrialResult};
+use super::{Declaration, Report, TrialResult};
 use crate::input::cells::Cell;
 use crate::input::needs::Needs;
 use crate::judge::{Finding, Verdict};
@@ -18,6 +18,7 @@ struct CellJson<'a> {
     config: &'a Cell,
     journeys: Ordered<'a, JourneyJson<'a>>,
     target: &'a str,
+    declared: Option<&'a Declaration>,
     cut_short: bool,
 }
 
@@ -63,35 +64,36 @@ struct AttemptJson<'a> {
 }
 
 pub fn render(report: &Report) -> String {
-    let cells = report.by_cell().map(|outcomes| {
-        let cell = &*outcomes[0].subject.cell;
-        let journeys =
-            by_journey(outcomes).map(|cases| (cases[0].subject.journey.as_str(), journey(cases)));
-        let (journeys, target, cut_short) = (
-            Ordered(journeys.collect()),
-            &*report.target,
-            report.cut_short,
-        );
-        (
-            cell.name.as_str(),
-            CellJson {
-                config: cell,
-                journeys,
-                target,
-                cut_short,
-            },
-        )
-    });
-    serde_json::to_string_pretty(&Ordered(cells.collect())).expect("results are plain data") + "\n"
+    let mut cells = Vec::new();
+    for outcomes in report.by_cell() {
+        let mut journeys = Vec::new();
+        for cases in by_journey(outcomes) {
+            journeys.push((cases[0].subject.journey.as_str(), journey(cases)));
+        }
+        let config = &*outcomes[0].subject.cell;
+        let cell = CellJson {
+            config,
+            journeys: Ordered(journeys),
+            target: &report.target,
+            declared: report.declared.as_ref(),
+            cut_short: report.cut_short,
+        };
+        cells.push((config.name.as_str(), cell));
+    }
+    serde_json::to_string_pretty(&Ordered(cells)).expect("results are plain data") + "\n"
 }
 
 fn journey(cases: &[TrialResult]) -> JourneyJson<'_> {
     let speaker = weightiest(cases);
     let verdict = speaker.verdict();
-    let skip = matches!(verdict, Verdict::Skipped | Verdict::Known);
+    let (pass, skip) = match verdict {
+        Verdict::Pass => (Some(true), None),
+        Verdict::Fail | Verdict::Blocked => (Some(false), None),
+        Verdict::Skipped | Verdict::Known => (None, Some(true)),
+    };
     JourneyJson {
-        pass: (!skip).then_some(verdict == Verdict::Pass),
-        skip: skip.then_some(true),
+        pass,
+        skip,
         why: speaker.why(),
         verdict,
         trials: cases.iter().map(trial).collect(),
@@ -99,32 +101,30 @@ fn journey(cases: &[TrialResult]) -> JourneyJson<'_> {
 }
 
 fn trial(outcome: &TrialResult) -> TrialJson<'_> {
-    let repetitions = outcome
-        .played
-        .iter()
-        .zip(1..)
-        .map(|(played, number)| RepetitionJson {
+    let mut repetitions = Vec::new();
+    for (number, played) in (1..).zip(&outcome.played) {
+        let attempts = played.attempts.iter().map(|attempt| AttemptJson {
+            findings: &attempt.findings,
+            traces: attempt.traces().collect(),
+        });
+        repetitions.push(RepetitionJson {
             verdict: played.verdict,
             file: &played.source.path,
             millis: played.millis,
             checks_held: played.checks_held,
             not_checked_for_lack_of: played.unproven.lacking(),
             not_reached: &played.unproven.not_reached,
-            attempts: (played.attempts.iter())
-                .map(|it| AttemptJson {
-                    findings: &it.findings,
-                    traces: it.traces().collect(),
-                })
-                .collect(),
+            attempts: attempts.collect(),
             decisions: &played.decisions,
             transcript: outcome.subject.transcript(number),
         });
+    }
     TrialJson {
         name: outcome.subject.to_string(),
         verdict: outcome.verdict(),
         why: outcome.why(),
         passes: outcome.passes(),
-        repetitions: repetitions.collect(),
+        repetitions,
     }
 }
 

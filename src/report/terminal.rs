@@ -1,15 +1,18 @@
 //! The report in a terminal or a CI log.
 
-use std::fmt::Write;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::trial::Attempt;
-use super::{Repetition, Report, TrialResult};
-use crate::input::checks::CheckId;
-use crate::judge::{Finding, State, Verdict};
+use super::causes::{self, Story};
+use super::explanation::explain;
+use super::{Repetition, Report, Section, TrialResult};
+use crate::judge::Verdict;
 use crate::output::console::{self, Colour};
-use crate::output::escape::{brief, count};
+use crate::output::escape::count;
+
+/// More trials than this that are skipped for one reason share a line.
+const MOST_SKIPS_NAMED: usize = 5;
 
 /// A line for each trial as it ends, and on a terminal a count of those still to come.
 pub struct Progress {
@@ -21,16 +24,14 @@ pub struct Progress {
 impl Progress {
     /// Opens the report with the trials that are skipped, which is known before anything starts.
     pub fn begin(report: &Report, journeys: Option<&Path>, lines: bool) -> Self {
-        let total = report.outcomes.len() - report.count(Verdict::Skipped);
+        let total = report.trials().count() - report.count(Verdict::Skipped);
         if lines {
-            let from = journeys.map_or("the built-in journeys".into(), |it| {
-                it.display().to_string()
-            });
-            console::out(&format!(
-                "running {} from {from} on {}",
-                count(total, "trial"),
-                report.target
-            ));
+            let from = match journeys {
+                Some(path) => path.display().to_string(),
+                None => "the built-in journeys".into(),
+            };
+            let (trials, target) = (count(total, "trial"), &report.target);
+            console::out(&format!("running {trials} from {from} on {target}"));
             skips(report);
         }
         Self {
@@ -41,50 +42,12 @@ impl Progress {
     }
 
     pub fn finished(&self, outcome: &TrialResult) {
-        let verdict = outcome.verdict();
-        if !self.lines || verdict == Verdict::Skipped {
+        if !self.lines || outcome.verdict() == Verdict::Skipped {
             return;
         }
         // The cause that blocks trials before they start is told once, at the end.
         if let Some(played) = outcome.decisive() {
-            let mut notes = vec![format!("{:.1} s", outcome.millis() as f64 / 1000.0)];
-            if outcome.played.len() > 1 {
-                notes.push(format!(
-                    "{} of {} passed",
-                    outcome.passes(),
-                    outcome.played.len()
-                ));
-            }
-            let mut after = format!(" ({})", notes.join(", "));
-            if verdict == Verdict::Known {
-                after += &format!(": {}", outcome.why());
-                for group in &played.unproven.not_reached {
-                    after += &format!("\n     {}", group.line_of_text());
-                }
-            }
-            let retried = outcome
-                .played
-                .iter()
-                .flat_map(|it| it.attempts.split_last())
-                .flat_map(|it| it.1.iter().enumerate());
-            for (index, attempt) in retried.filter(|_| played.verdict <= Verdict::Known) {
-                after += &format!(
-                    "\n     attempt {} showed nothing: {}",
-                    index + 1,
-                    first_finding(attempt)
-                );
-            }
-            let word = if verdict == Verdict::Pass {
-                "ok".into()
-            } else {
-                verdict.to_string().to_uppercase()
-            };
-            console::marked(
-                &format!("test {} ... ", outcome.subject),
-                colour(verdict),
-                &word,
-                &after,
-            );
+            trial_line(outcome, played);
         }
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
         let bar = "=".repeat(30 * done / self.total.max(done));
@@ -92,34 +55,52 @@ impl Progress {
     }
 }
 
-/// One line for each cell and reason, so that a cell that is not selected costs few lines.
-fn skips(report: &Report) {
-    let mut groups: Vec<(&str, String, Vec<&TrialResult>)> = Vec::new();
-    for outcome in report.with(Verdict::Skipped) {
-        let (cell, why) = (outcome.subject.cell.name.as_str(), outcome.why());
-        match groups
-            .iter_mut()
-            .find(|group| group.0 == cell && group.1 == why)
-        {
-            Some(group) => group.2.push(outcome),
-            None => groups.push((cell, why, vec![outcome])),
-        }
+pub fn trial_line(outcome: &TrialResult, played: &Repetition) {
+    let verdict = played.verdict;
+    let mut after = format!(" ({:.1} s", outcome.millis() as f64 / 1000.0);
+    if outcome.played.len() > 1 {
+        after += &format!(", {} of {} passed", outcome.passes(), outcome.played.len());
     }
-    for (cell, why, outcomes) in groups {
-        let names = match outcomes.len() {
-            ..=5 => outcomes
+    after += ")";
+    let mut notes = Vec::new();
+    if verdict == Verdict::Known {
+        after += &format!(": {}", outcome.why());
+        notes.extend(
+            played
+                .unproven
+                .not_reached
                 .iter()
-                .map(|outcome| outcome.subject.to_string())
-                .collect(),
-            trials => vec![format!("{cell}::* ({trials} trials)")],
-        };
+                .map(|it| it.line_of_text()),
+        );
+    }
+    // For a weightier verdict, the explanation has these.
+    if verdict <= Verdict::Known {
+        notes.extend(outcome.played.iter().flat_map(Repetition::idle_attempts));
+    }
+    for note in notes {
+        after += &format!("\n     {note}");
+    }
+    let word = match verdict {
+        Verdict::Pass => "ok".to_owned(),
+        other => other.to_string().to_uppercase(),
+    };
+    let before = format!("test {} ... ", outcome.subject);
+    console::marked(&before, colour(verdict), &word, &after);
+}
+
+fn skips(report: &Report) {
+    let mut groups: BTreeMap<(&str, String), Vec<String>> = BTreeMap::new();
+    for outcome in report.with(Verdict::Skipped) {
+        let group = groups.entry((&outcome.subject.cell.name, outcome.why()));
+        group.or_default().push(outcome.subject.to_string());
+    }
+    for ((cell, why), mut names) in groups {
+        if names.len() > MOST_SKIPS_NAMED {
+            names = vec![format!("{cell}::* ({} trials)", names.len())];
+        }
         for name in names {
-            console::marked(
-                &format!("test {name} ... "),
-                Colour::Yellow,
-                "skipped",
-                &format!(": {why}"),
-            );
+            let (before, after) = (format!("test {name} ... "), format!(": {why}"));
+            console::marked(&before, Colour::Yellow, "skipped", &after);
         }
     }
 }
@@ -127,134 +108,50 @@ fn skips(report: &Report) {
 /// Explains each failure, and ends with the verdict line.
 pub fn close(report: &Report, folder: Option<&Path>) {
     console::progress("");
-    for outcome in report
-        .with(Verdict::Blocked)
-        .chain(report.with(Verdict::Fail))
-    {
-        if let Some(played) = outcome.decisive() {
-            let (verdict, before) = (played.verdict, format!("\n---- {} ", outcome.subject));
-            let after = format!(" ----\n{}", explain(played, report.rerun(outcome)));
-            console::marked(
-                &before,
-                colour(verdict),
-                &verdict.to_string().to_uppercase(),
-                &after,
-            );
+    for verdict in [Verdict::Blocked, Verdict::Fail] {
+        for story in causes::stories(report, verdict) {
+            let before = format!("\n---- {} ", story.trial.subject);
+            let after = format!(" ----\n{}", tell(&story, report));
+            shout(&before, verdict, &after);
         }
     }
+    sections(&report.all_sections());
     console::out("");
-    report
-        .remarks()
-        .iter()
-        .for_each(|remark| console::out(remark));
+    for remark in report.remarks() {
+        console::out(&remark);
+    }
     if let Some(folder) = folder {
         console::out(&format!("reports: {}", folder.display()));
     }
-    let (verdict, after) = (
-        report.verdict(),
-        format!(" on {}: {}", report.target, report.tally()),
-    );
-    console::marked(
-        "agenta-gate: ",
-        colour(verdict),
-        &verdict.to_string().to_uppercase(),
-        &after,
-    );
+    let after = format!(" on {}: {}", report.target, report.tally());
+    shout("agenta-gate: ", report.verdict(), &after);
 }
 
-/// Every finding at its line, then the turns in which they were made.
-pub fn explain(played: &Repetition, rerun: Option<String>) -> String {
-    let mut text = format!("{}\n", brief(played.about.trim(), 300));
-    for (index, attempt) in played.attempts[..played.attempts.len() - 1]
-        .iter()
-        .enumerate()
-    {
-        let _ = writeln!(
-            text,
-            "attempt {} showed nothing: {}",
-            index + 1,
-            first_finding(attempt)
-        );
-    }
-    for finding in played.findings() {
-        if !matches!(finding.state, State::KnownEverywhere(_)) {
-            let _ = write!(text, "\n{}", describe(finding, played));
+fn tell(story: &Story, report: &Report) -> String {
+    let mut text = explain(story.played, report.rerun(story.trial));
+    if let Some(shared) = story.shared {
+        let others = count(story.others.len(), "more trial");
+        text += &format!("\n\nthe same as {} in {others}:", shared.check);
+        for other in story.others_in_words() {
+            text += &format!("\n    {other}");
         }
-    }
-    for group in &played.unproven.not_reached {
-        let _ = writeln!(text, "{}", group.line_of_text());
-    }
-    let events = &played.last().events;
-    let parts = events.chunk_by(|a, b| a.part == b.part);
-    for part in parts.filter(|part| part.iter().any(|event| !event.marks.is_empty())) {
-        text += "\nwhat happened:\n";
-        for event in part.iter().filter(|event| event.kind != "prompt") {
-            let pointer = if event.marks.is_empty() { ' ' } else { '>' };
-            let trace = event
-                .trace
-                .as_ref()
-                .map(|id| format!("  (trace {id})"))
-                .unwrap_or_default();
-            let line = format!(
-                "  {pointer} {:<7} {}{trace}",
-                event.kind,
-                brief(&event.text, 140)
-            );
-            let _ = writeln!(text, "{}", line.trim_end());
-        }
-    }
-    if events.iter().all(|event| event.marks.is_empty()) {
-        played
-            .last()
-            .traces()
-            .for_each(|id| text += &format!("trace {id}\n"));
-    }
-    if played
-        .findings()
-        .iter()
-        .any(|finding| matches!(finding.check, CheckId::Snapshot(_)))
-    {
-        text += "review: cargo insta review, or drop `.new` from the .snap.new file's name\n";
-    }
-    text.extend(rerun.map(|command| format!("rerun: {command}")));
-    text.trim_end().to_owned()
-}
-
-fn describe(finding: &Finding, played: &Repetition) -> String {
-    let state = match &finding.state {
-        State::Broken => "failed".to_owned(),
-        State::Known(reason) | State::KnownEverywhere(reason) => {
-            format!("is a known failure: {}", brief(reason.trim(), 300))
-        }
-        State::Blocked | State::Inconclusive => "could not be checked".to_owned(),
-    };
-    let mut text = format!(
-        "{} {state}\n{}\n     | expected: {}\n     |     seen: {}\n",
-        finding.check,
-        played.source.excerpt(finding.line),
-        brief(&finding.expected, 400),
-        brief(&finding.seen, 600),
-    );
-    let limit = if matches!(finding.check, CheckId::Snapshot(_)) {
-        200
-    } else {
-        6
-    };
-    for line in finding.detail.lines().take(limit) {
-        let _ = writeln!(text, "     |           {}", brief(line, 300));
-    }
-    if !finding.hint.is_empty() {
-        let _ = writeln!(text, "     = {}", finding.hint);
     }
     text
 }
 
-fn first_finding(attempt: &Attempt) -> String {
-    attempt
-        .findings
-        .first()
-        .map(Finding::line_of_text)
-        .unwrap_or_default()
+pub fn sections(sections: &[Section]) {
+    for section in sections {
+        console::out(&format!("\n{}:", section.title));
+        for line in &section.lines {
+            console::out(&format!("  {line}"));
+        }
+    }
+}
+
+/// A line around a verdict in capitals.
+pub fn shout(before: &str, verdict: Verdict, after: &str) {
+    let word = verdict.to_string().to_uppercase();
+    console::marked(before, colour(verdict), &word, after);
 }
 
 fn colour(verdict: Verdict) -> Colour {

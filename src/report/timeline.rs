@@ -1,124 +1,177 @@
 //! A conversation as a list of things that happened, for people to read.
 
-use crate::judge::{Finding, Spot};
+use serde::Serialize;
+
+use crate::input::checks::CheckId;
+use crate::judge::{Finding, State};
 use crate::output::escape::brief;
 use crate::script::note;
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::{Call, Ledger};
 use crate::transcript::{Answer, Conversation, Exchange, Sent};
 
 const MAX_TEXT_BYTES: usize = 1200;
 /// Of one invoke's calls. The transcript holds the rest.
 const MAX_CALLS: usize = 100;
 
+#[derive(Serialize)]
 pub struct Event {
-    /// `prompt`, `call`, `card`, `ran`, `end` and so on.
+    /// `turn`, `prompt`, `call`, `card`, `ran`, `end` and so on.
     pub kind: &'static str,
     pub text: String,
+    /// The session's id, where it is first used.
+    pub session: Option<String>,
     pub trace: Option<String>,
-    /// The conversation, and the turn or request in it.
-    pub part: (usize, usize),
-    /// The ids of the checks that did not hold here.
-    pub marks: Vec<String>,
+    pub conversation: usize,
+    /// The index of the journey's turn or request.
+    pub act: usize,
+    /// The checks that did not hold here.
+    pub marks: Vec<CheckId>,
 }
 
 pub fn events(conversations: &[Conversation], findings: &[Finding]) -> Vec<Event> {
     let mut events = Vec::new();
-    for (number, conversation) in conversations.iter().enumerate() {
+    for (index, conversation) in conversations.iter().enumerate() {
+        let mut timeline = Timeline {
+            events: &mut events,
+            findings,
+            conversation: index,
+            act: 0,
+            turns: 0,
+            session: "",
+        };
         let ledger = Ledger::read(&conversation.exchanges);
         for (at, exchange) in conversation.exchanges.iter().enumerate() {
-            let marks = |call: Option<&str>| {
-                let here = |spot: &Spot| {
-                    spot.conversation == number
-                        && spot.exchange == Some(at)
-                        && spot.call.as_deref() == call
-                };
-                findings
-                    .iter()
-                    .filter(|it| here(&it.spot))
-                    .map(|it| it.check.to_string())
-                    .collect()
-            };
-            let mut add = |kind, text: &str, marks| {
-                let end = text.floor_char_boundary(MAX_TEXT_BYTES);
-                let text = format!(
-                    "{}{}",
-                    &text[..end],
-                    if end < text.len() { "…" } else { "" }
-                );
-                let trace = exchange
-                    .response
-                    .trace_id
-                    .as_deref()
-                    .filter(|_| kind == "end");
-                let (trace, part) = (trace.map(|id| brief(id, 64)), (number, exchange.act));
-                events.push(Event {
-                    kind,
-                    text,
-                    trace,
-                    part,
-                    marks,
-                });
-            };
-            sent(exchange)
-                .iter()
-                .for_each(|(kind, text)| add(kind, text, Vec::new()));
-            let mut calls = ledger.calls.iter().filter(|call| {
+            timeline.act = exchange.act;
+            timeline.add_sent(exchange);
+            let is_mentioned = |call: &&Call| {
                 call.announced.contains(&at) || call.outcomes.iter().any(|(when, _)| *when == at)
-            });
-            for call in calls.by_ref().take(MAX_CALLS) {
-                if call.first_seen == at {
-                    add(
-                        "call",
-                        &format!("{} {}", call.name, call.input),
-                        marks(Some(call.id)),
-                    );
-                }
-                if call.cards.contains(&at) {
-                    add("card", call.name, Vec::new());
-                }
-                for (_, outcome) in call.outcomes.iter().filter(|(when, _)| *when == at).take(2) {
-                    add(outcome.word(), outcome.text().trim_end(), Vec::new());
-                }
-            }
-            let response = &exchange.response;
-            let (_, reply) = note::split(&response.text());
-            if !reply.trim().is_empty() {
-                add("reply", reply.trim(), Vec::new());
-            }
-            response
-                .errors()
-                .iter()
-                .take(3)
-                .for_each(|error| add("error", error, Vec::new()));
-            let end = match response.finish_reason() {
-                _ if response.is_success() && exchange.invoke().is_none() => response.outcome(),
-                _ if !response.is_stream() || response.broke.is_some() => response.summary(),
-                Some("other") => "paused".into(),
-                reason => reason.unwrap_or("no finish reason").into(),
             };
-            add("end", &end, marks(None));
+            for call in ledger.calls.iter().filter(is_mentioned).take(MAX_CALLS) {
+                timeline.add_call(call, at);
+            }
+            timeline.add_ending(exchange, at);
         }
     }
     events.shrink_to_fit();
     events
 }
 
-fn sent(exchange: &Exchange) -> Vec<(&'static str, String)> {
-    let invoke = match &exchange.sent {
-        Sent::Request { method, path, .. } => return vec![("request", format!("{method} {path}"))],
-        Sent::Invoke(invoke) => invoke,
-    };
-    let answers = invoke.answers.iter().map(|answer| match answer {
-        Answer::Card { approved, .. } => (
-            "answer",
-            if *approved { "approve" } else { "refuse" }.into(),
-        ),
-        Answer::Result { output, .. } => ("answer", output.to_string()),
-    });
-    invoke
-        .prompt
-        .iter()
-        .map(|prompt| ("prompt", prompt.clone()))
-        .chain(answers)
-        .collect()
+/// One conversation, as far as it has been read.
+struct Timeline<'a> {
+    events: &'a mut Vec<Event>,
+    findings: &'a [Finding],
+    conversation: usize,
+    act: usize,
+    turns: usize,
+    session: &'a str,
+}
+
+impl<'a> Timeline<'a> {
+    fn add_sent(&mut self, exchange: &'a Exchange) {
+        let invoke = match &exchange.sent {
+            Sent::Invoke(invoke) => invoke,
+            Sent::Request { method, path, .. } => {
+                self.add("request", &format!("{method} {path}"));
+                return;
+            }
+        };
+        let first = self.events.len();
+        if let Some(prompt) = &invoke.prompt {
+            self.turns += 1;
+            self.add("turn", &self.turns.to_string());
+            self.add("prompt", prompt);
+        }
+        for answer in &invoke.answers {
+            let text = match answer {
+                Answer::Card { approved: true, .. } => "approve".into(),
+                Answer::Card { .. } => "refuse".into(),
+                Answer::Result { output, .. } => output.to_string(),
+            };
+            self.add("answer", &text);
+        }
+        if invoke.session != self.session
+            && let Some(event) = self.events.get_mut(first)
+        {
+            self.session = &invoke.session;
+            event.session = Some(invoke.session.clone());
+        }
+    }
+
+    fn add_call(&mut self, call: &Call, at: usize) {
+        if call.first_seen == at {
+            let marks = self.marks(at, Some(call.id));
+            self.add("call", &format!("{} {}", call.name, call.input))
+                .marks = marks;
+        }
+        if call.cards.contains(&at) {
+            self.add("card", call.name);
+        }
+        for (_, outcome) in call.outcomes.iter().filter(|(when, _)| *when == at).take(2) {
+            self.add(outcome.word(), outcome.text().trim_end());
+        }
+    }
+
+    fn add_ending(&mut self, exchange: &Exchange, at: usize) {
+        let response = &exchange.response;
+        let (_, reply) = note::split(&response.text());
+        if !reply.trim().is_empty() {
+            self.add("reply", reply.trim());
+        }
+        for error in response.errors().iter().take(3) {
+            self.add("error", error);
+        }
+        let text = if response.is_success() && exchange.invoke().is_none() {
+            response.outcome()
+        } else if !response.is_stream() || response.broke.is_some() {
+            response.summary()
+        } else if response.finish_reason() == Some("other") {
+            "paused".into()
+        } else {
+            response
+                .finish_reason()
+                .unwrap_or("no finish reason")
+                .into()
+        };
+        let marks = self.marks(at, None);
+        let end = self.add("end", &text);
+        end.marks = marks;
+        end.trace = response.trace_id.as_deref().map(|id| brief(id, 64));
+    }
+
+    /// A defect of every journey is left out, since it is no part of this one's story.
+    fn marks(&self, at: usize, call: Option<&str>) -> Vec<CheckId> {
+        let mut marks = Vec::new();
+        for Finding {
+            check, spot, state, ..
+        } in self.findings
+        {
+            let is_here = spot.conversation == self.conversation
+                && spot.exchange == Some(at)
+                && spot.call.as_deref() == call;
+            if is_here && !matches!(state, State::KnownEverywhere(_)) {
+                marks.push(check.clone());
+            }
+        }
+        marks
+    }
+
+    fn add(&mut self, kind: &'static str, text: &str) -> &mut Event {
+        self.events.push_mut(Event {
+            kind,
+            text: shortened(text, MAX_TEXT_BYTES),
+            session: None,
+            trace: None,
+            conversation: self.conversation,
+            act: self.act,
+            marks: Vec::new(),
+        })
+    }
+}
+
+/// At most `bytes` of `text`, with its lines.
+pub fn shortened(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(bytes)])
 }

@@ -1,5 +1,6 @@
 //! What became of one trial.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use crate::input::source::Source;
 use crate::judge::{Finding, Judgement, Resolution, State, Verdict};
 use crate::output::escape::{brief, count};
 use crate::table;
-use crate::transcript::Transcript;
+use crate::transcript::{Conversation, Transcript};
 
 const PENDING: &str = "the run ended before this trial did";
 
@@ -84,16 +85,21 @@ impl Subject {
 
     /// The transcript's place in the run's folder.
     pub fn transcript(&self, repetition: u16) -> PathBuf {
-        let suffix = if repetition == 1 {
-            String::new()
-        } else {
-            format!("-{repetition}")
-        };
-        format!(
-            "transcripts{suffix}/{}.json",
-            self.to_string().replace("::", "/")
-        )
-        .into()
+        let file = self.to_string().replace("::", "/");
+        match repetition {
+            1 => format!("transcripts/{file}.json").into(),
+            _ => format!("transcripts-{repetition}/{file}.json").into(),
+        }
+    }
+
+    /// Whether `name` is this trial's, with or without its cell and its case.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let own = self.to_string();
+        let without_cell = &own[self.cell.name.len() + "::".len()..];
+        [&own, without_cell].iter().any(|own| {
+            let rest = own.strip_prefix(name);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+        })
     }
 }
 
@@ -132,6 +138,13 @@ impl TrialResult {
             .find(|played| played.verdict == self.verdict())
     }
 
+    /// That repetition's number, from 1.
+    pub fn decisive_number(&self) -> Option<u16> {
+        let mut numbered = (1..).zip(&self.played);
+        let (number, _) = numbered.find(|(_, played)| played.verdict == self.verdict())?;
+        Some(number)
+    }
+
     pub fn passes(&self) -> usize {
         self.played
             .iter()
@@ -168,53 +181,35 @@ impl TrialResult {
 
 impl Repetition {
     pub fn new(journey: &Journey, transcript: &Transcript, judgements: Vec<Judgement>) -> Self {
-        let conversations = transcript
-            .attempts
-            .iter()
-            .map(Vec::as_slice)
-            .chain(std::iter::repeat(&[][..]));
-        let attempts = judgements
-            .iter()
-            .zip(conversations)
-            .map(|(judgement, conversations)| {
-                let mut findings = judgement.findings().cloned().collect::<Vec<_>>();
-                findings.sort_by_key(|finding| match finding.state {
-                    State::Broken => 0,
-                    State::Blocked | State::Inconclusive => 1,
-                    State::Known(_) => 2,
-                    State::KnownEverywhere(_) => 3,
-                });
-                // Several invokes of a turn often show one fault.
-                let mut seen = std::collections::BTreeSet::new();
-                findings
-                    .retain(|finding| seen.insert((finding.check.clone(), finding.seen.clone())));
-                Attempt {
-                    events: timeline::events(conversations, &findings),
-                    findings,
-                }
-            });
+        let (mut attempts, mut millis) = (Vec::new(), 0);
+        for (index, judgement) in judgements.iter().enumerate() {
+            let conversations = transcript
+                .attempts
+                .get(index)
+                .map_or(&[][..], Vec::as_slice);
+            attempts.push(Attempt::new(judgement, conversations));
+            // An attempt's conversations run side by side.
+            if let Some(first) = conversations.first() {
+                millis += first.exchanges.iter().map(|it| it.millis).sum::<u64>();
+            }
+        }
         let last = judgements
             .last()
             .expect("the judge gives every trial a judgement");
-        let exchanges = transcript
-            .attempts
+        let held = last
+            .checks
             .iter()
-            .filter_map(|it| it.first())
-            .flat_map(|it| &it.exchanges);
+            .filter(|it| it.resolution == Resolution::Held);
         Self {
             source: journey.source.clone(),
             about: journey.about.clone(),
             verdict: last.verdict,
-            attempts: attempts.collect(),
-            checks_held: last
-                .checks
-                .iter()
-                .filter(|it| it.resolution == Resolution::Held)
-                .count(),
+            attempts,
+            checks_held: held.count(),
             unproven: Unproven::of(last),
             mended: last.mended.clone(),
             decisions: table::rows(journey, &transcript.criteria, last),
-            millis: exchanges.map(|exchange| exchange.millis).sum(),
+            millis,
         }
     }
 
@@ -226,9 +221,41 @@ impl Repetition {
     pub fn findings(&self) -> &[Finding] {
         &self.last().findings
     }
+
+    pub fn unexcused(&self) -> impl Iterator<Item = &Finding> {
+        self.findings().iter().filter(|it| !it.state.is_known())
+    }
+
+    /// A line for each attempt before the last, none of which showed anything about the product.
+    pub fn idle_attempts(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (number, attempt) in (1..).zip(&self.attempts[..self.attempts.len() - 1]) {
+            let why = attempt.findings.first().map(Finding::line_of_text);
+            lines.push(format!(
+                "attempt {number} showed nothing: {}",
+                why.unwrap_or_default()
+            ));
+        }
+        lines
+    }
 }
 
 impl Attempt {
+    fn new(judgement: &Judgement, conversations: &[Conversation]) -> Self {
+        let mut findings: Vec<_> = judgement.findings().cloned().collect();
+        findings.sort_by_key(|finding| match finding.state {
+            State::Broken => 0,
+            State::Blocked | State::Inconclusive => 1,
+            State::Known(_) => 2,
+            State::KnownEverywhere(_) => 3,
+        });
+        // Several invokes of a turn often show one fault.
+        let mut told = BTreeSet::new();
+        findings.retain(|finding| told.insert((finding.check.clone(), finding.seen.clone())));
+        let events = timeline::events(conversations, &findings);
+        Self { findings, events }
+    }
+
     /// Agenta's trace ids, in order.
     pub fn traces(&self) -> impl Iterator<Item = &str> {
         self.events

@@ -17,8 +17,9 @@ use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::judge::Verdict;
 use crate::output::console;
+use crate::report::compare::SavedRun;
 use crate::report::terminal::Progress;
-use crate::report::{self, Exit, Folder, Report, TrialResult};
+use crate::report::{self, Exit, Folder, Report};
 use crate::targets::Target;
 
 /// `rerun` is this command without the flags that choose trials.
@@ -34,13 +35,7 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
     }
     selection.check_criteria(&options)?;
 
-    let mut pending = Vec::new();
-    for trial in &selection.trials {
-        pending.push(TrialResult::pending(trial.subject(), trial.not_run.clone()));
-    }
-    let label = &selection.target.declared.label;
-    let mut report = Report::new(label, options.repeat, pending, rerun);
-    report.notices.clone_from(&selection.suite.notices);
+    let report = selection.report(&options, rerun);
     execute(selection, report, options, environment)
 }
 
@@ -68,6 +63,11 @@ fn execute(
         suite,
         trials,
     } = selection;
+    let baseline = options
+        .baseline
+        .as_deref()
+        .map(SavedRun::open)
+        .transpose()?;
     let setup = Setup::for_trials(&target, &options, &trials, environment)?;
     let started = Instant::now();
     let runtime = signals::runtime();
@@ -104,6 +104,11 @@ fn execute(
     let mut report = results.end();
     report.millis = started.elapsed().as_millis() as u64;
     report.cut_short = stop.is_cancelled();
+    if let Some(baseline) = baseline
+        && !report.cut_short
+    {
+        baseline.add_changes_to(&mut report, &folder);
+    }
     if let Some(closing) = closing {
         report.conversations = closing.conversations;
         report.troubles.extend(closing.troubles);

@@ -8,6 +8,7 @@ mod player;
 mod preflight;
 mod readiness;
 mod replay;
+mod rerun;
 mod results;
 mod schedule;
 mod selection;
@@ -19,7 +20,7 @@ mod trials;
 
 pub use harness::run;
 pub use options::Options;
-pub use replay::{load_transcript, replay};
+pub use replay::{Replay, judge_again, replay};
 pub use session::Session;
 pub use setup::Setup;
 pub use signals::{runtime, stop_on_signal};

@@ -21,6 +21,12 @@ pub struct Options {
     /// Run only this journey, or journey::case
     #[arg(long, env = "GATE_ONLY", value_delimiter = ',', value_name = "JOURNEY")]
     pub only: Vec<String>,
+    /// Run only what failed or was blocked in this earlier run
+    #[arg(long, env = "GATE_RERUN", value_name = "RUN_DIR")]
+    pub rerun: Option<PathBuf>,
+    /// Also say what changed since this earlier run
+    #[arg(long, env = "GATE_BASELINE", value_name = "RUN_DIR")]
+    pub baseline: Option<PathBuf>,
     /// Run on this cell [default: scripted if there is a scripted model, else C3]
     #[arg(long, env = "GATE_CELL", value_delimiter = ',')]
     pub cell: Vec<String>,
@@ -121,8 +127,8 @@ pub struct Libtest {
 
 impl Options {
     /// The flags that choose trials, which a command that reruns one trial leaves out.
-    pub const SELECTING: [&str; 8] = [
-        "filters", "only", "cell", "all", "exact", "skip", "ignored", "repeat",
+    pub const SELECTING: [&str; 10] = [
+        "filters", "only", "cell", "all", "exact", "skip", "ignored", "repeat", "rerun", "baseline",
     ];
 
     /// The needs that `--require` names, with all that they imply.

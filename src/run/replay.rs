@@ -1,77 +1,99 @@
 //! Judges a saved run again, with no network.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::input::Invalid;
 use crate::input::golden::Golden;
 use crate::input::journey::Journey;
+use crate::input::known;
 use crate::input::source::Source;
 use crate::input::suite::read_snapshots;
 use crate::judge::{Verdict, judge};
-use crate::report::{Exit, Folder, NotRun, Repetition, Subject, terminal};
-use crate::transcript::Transcript;
+use crate::report::terminal::{self, Progress};
+use crate::report::{Exit, Folder, NotRun, Repetition, Report};
+use crate::transcript::Criteria;
 
-/// The saved snapshots and golden table are used, unless others are given.
-pub fn replay(
-    path: &Path,
-    snapshots: Option<&Path>,
-    golden: Option<&Path>,
-) -> Result<Exit, Invalid> {
-    let golden = golden
-        .map(|path| Golden::parse(&Source::read(path)?))
-        .transpose()?
-        .map(Arc::new);
-    let (folder, mut report) = Folder::open(path)?;
-    report.target = format!("a saved run of {}", report.target);
-    let progress = terminal::Progress::begin(&report, Some(path), true);
-    for outcome in &mut report.outcomes {
-        let planned = outcome
-            .not_run
-            .take_if(|not_run| not_run.is_pending())
-            .is_some()
-            || outcome.not_run.is_none();
-        for repetition in 1..=report.repeat {
-            let Some((journey, mut transcript)) =
-                load_transcript(&folder, &outcome.subject, repetition)?
-            else {
-                let reason = "its transcript is missing".to_owned();
-                outcome.not_run = outcome.not_run.take().or(planned.then_some(NotRun {
-                    verdict: Verdict::Blocked,
-                    reason,
-                }));
-                break;
-            };
-            let criteria = &mut transcript.criteria;
-            criteria.golden = golden.clone().unwrap_or(criteria.golden.clone());
-            if snapshots.is_some() {
-                criteria.snapshots =
-                    Some(read_snapshots(snapshots, criteria.cell.harness, &journey)?);
-            }
-            outcome.played.push(Repetition::new(
-                &journey,
-                &transcript,
-                judge(&journey, &transcript),
-            ));
+#[derive(clap::Args)]
+pub struct Replay {
+    /// The run's folder
+    run_dir: PathBuf,
+    /// Compare with the snapshots in this folder, not the saved ones
+    #[arg(long, env = "GATE_SNAPSHOTS", value_name = "DIR")]
+    snapshots: Option<PathBuf>,
+    /// Check against this table, not the saved one
+    #[arg(long, env = "GATE_GOLDEN", value_name = "FILE")]
+    golden: Option<PathBuf>,
+    /// Excuse by the known failures in this file, not the saved ones
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
+    /// Excuse by these known failures too
+    #[arg(long, value_name = "FILE")]
+    add_known: Vec<PathBuf>,
+}
+
+pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
+    let mut golden = None;
+    if let Some(path) = &options.golden {
+        golden = Some(Arc::new(Golden::parse(&Source::read(path)?)?));
+    }
+    let mut entries = Vec::new();
+    for path in options.known.iter().chain(&options.add_known) {
+        entries.extend(known::read(&Source::read(path)?)?);
+    }
+
+    let (_, mut report) = judge_again(&options.run_dir, |journey, criteria| {
+        if let Some(golden) = &golden {
+            criteria.golden = golden.clone();
         }
+        if let Some(folder) = &options.snapshots {
+            let snapshots = read_snapshots(Some(folder), criteria.cell.harness, journey)?;
+            criteria.snapshots = Some(snapshots);
+        }
+        if options.known.is_some() {
+            criteria.known.clear();
+            criteria.known_if_older.clear();
+        }
+        for entry in &entries {
+            if entry.names(journey) && entry.holds_for(criteria.release.as_ref(), &criteria.has) {
+                criteria.known.push(entry.clone());
+            }
+        }
+        Ok(())
+    })?;
+
+    report.target = format!("a saved run of {}", report.target);
+    let progress = Progress::begin(&report, Some(&options.run_dir), true);
+    for outcome in report.trials() {
         progress.finished(outcome);
     }
     terminal::close(&report, None);
     Ok(report.exit())
 }
 
-/// A saved transcript with the journey that it holds. `None` if the trial left none.
-pub fn load_transcript(
-    folder: &Folder,
-    subject: &Subject,
-    repetition: u16,
-) -> Result<Option<(Journey, Transcript)>, Invalid> {
-    let Some(transcript) = folder.read_transcript(subject, repetition)? else {
-        return Ok(None);
-    };
-    let journey = transcript.journey()?;
-    if (&journey.name, &journey.case) != (&subject.journey, &subject.case) {
-        return Err(format!("the transcript of {subject} holds {}", journey.id()).into());
+/// A saved run with its verdicts. `adjust` may change what each transcript is judged against.
+pub fn judge_again(
+    path: &Path,
+    adjust: impl Fn(&Journey, &mut Criteria) -> Result<(), Invalid>,
+) -> Result<(Folder, Report), Invalid> {
+    let (folder, mut report) = Folder::open(path)?;
+    for outcome in &mut report.outcomes {
+        // A run that was killed has transcripts of trials that its manifest still waits for.
+        outcome.not_run.take_if(|not_run| not_run.is_pending());
+        for repetition in 1..=report.repeat {
+            let Some((journey, mut transcript)) = folder.load(&outcome.subject, repetition)? else {
+                outcome.not_run.get_or_insert(NotRun {
+                    verdict: Verdict::Blocked,
+                    reason: "its transcript is missing".into(),
+                });
+                break;
+            };
+            adjust(&journey, &mut transcript.criteria)?;
+            let judgements = judge(&journey, &transcript);
+            outcome
+                .played
+                .push(Repetition::new(&journey, &transcript, judgements));
+        }
     }
-    Ok(Some((journey, transcript)))
+    Ok((folder, report))
 }

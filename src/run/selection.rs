@@ -1,9 +1,12 @@
 //! What a run is asked to do: the target, the suite and the trials. Nothing has started yet.
 
-use super::{Options, Trial, libtest, trials};
+use std::collections::BTreeSet;
+
+use super::{Options, Trial, libtest, rerun, trials};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::input::suite::{self, Suite};
+use crate::report::{Declaration, Report, TrialResult};
 use crate::table;
 use crate::targets::Target;
 
@@ -34,13 +37,37 @@ impl Selection {
                 &target.declared.has,
             )?)?);
         }
-        let mut trials = trials::select(&suite, &target.declared, options)?;
+        let mut trials = match &options.rerun {
+            Some(path) => rerun::select(path, &suite, &target, options)?,
+            None => trials::select(&suite, &target.declared, options)?,
+        };
         libtest::retain_filtered(&mut trials, options);
         Ok(Self {
             target,
             suite,
             trials,
         })
+    }
+
+    /// The report of a run in which no trial has ended yet.
+    pub fn report(&self, options: &Options, rerun_command: String) -> Report {
+        let declared = &self.target.declared;
+        let pending = |trial: &Trial| TrialResult::pending(trial.subject(), trial.not_run.clone());
+        let outcomes = self.trials.iter().map(pending).collect();
+        let mut report = Report::new(&declared.label, options.repeat, outcomes);
+        report.declared = Some(Declaration {
+            release: declared.release.clone(),
+            has: declared.has.clone(),
+        });
+        report.notices.clone_from(&self.suite.notices);
+        report.known_file = options.files.file_for_new_entries(declared.is_real());
+        report.rerun_command = Some(rerun_command);
+        if options.cell.is_empty() && !options.all && options.rerun.is_none() {
+            let mut cells: BTreeSet<_> = self.trials.iter().map(|it| &*it.cell.name).collect();
+            cells.remove(trials::default_cell(declared));
+            report.unasked_cells = cells.into_iter().map(String::from).collect();
+        }
+        report
     }
 
     /// Finds a bad snapshot file before any request is sent.

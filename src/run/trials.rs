@@ -188,6 +188,13 @@ fn select_journeys<'a>(
     Ok(suite.journeys.iter().filter(wanted).collect())
 }
 
+pub fn default_cell(declared: &Declared) -> &'static str {
+    if declared.has.contains(&Need::ScriptedModel) {
+        return "scripted";
+    }
+    DEFAULT_REAL_CELL
+}
+
 /// The cells to show, each with the reason that it does not run.
 fn select_cells(
     declared: &Declared,
@@ -204,11 +211,7 @@ fn select_cells(
     }
     let scripted = declared.has.contains(&Need::ScriptedModel);
     let local_only = declared.has.contains(&Need::LocalSandboxOnly);
-    let default = if scripted {
-        "scripted"
-    } else {
-        DEFAULT_REAL_CELL
-    };
+    let default = default_cell(declared);
     let mut selected = Vec::new();
     for mut cell in all {
         let lacks = match cell.credential {

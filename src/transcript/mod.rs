@@ -2,7 +2,7 @@
 
 pub mod calls;
 pub mod pairing;
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code)]
 pub mod payloads;
 mod record;
 mod redact;

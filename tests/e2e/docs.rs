@@ -2,7 +2,7 @@
 //!
 //! On each page, in order: a block whose first line is `# <path>.yaml` is written to that file,
 //! and in a `console` block each `$ ` line is run and must print the lines that follow it.
-//! `…` in such a line stands for anything.
+//! `…` in such a line stands for anything. A command exits 0, unless it ends in `# exits N`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,38 +26,33 @@ fn the_examples_do_what_the_pages_say() {
     let mut commands = 0;
     for (_, page) in pages() {
         let gate = Gate::new();
-        for (language, block) in page
-            .split("```")
-            .skip(1)
-            .step_by(2)
-            .filter_map(|it| it.split_once('\n'))
-        {
-            let named = block
-                .lines()
-                .next()
-                .and_then(|line| line.strip_prefix("# "));
-            match (language, named) {
-                ("yaml", Some(path)) if path.ends_with(".yaml") => gate.write(path, block),
-                ("console", _) => {
-                    for example in format!("\n{block}").split("\n$ ").skip(1) {
-                        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-                        let ran = gate.finish(gate.shell(command).spawn().unwrap());
-                        assert!(
-                            !shown.is_empty() || ran.code == Some(0),
-                            "{command}\n{}",
-                            ran.text
-                        );
-                        for part in shown.lines().flat_map(|line| line.split('…')) {
-                            ran.says(part);
-                        }
-                        commands += 1;
-                    }
+        for fenced in page.split("```").skip(1).step_by(2) {
+            let (language, block) = fenced.split_once('\n').unwrap();
+            let first_line = block.lines().next().unwrap_or_default();
+            if let Some(path) = first_line.strip_prefix("# ")
+                && path.ends_with(".yaml")
+            {
+                gate.write(path, block);
+            }
+            if language == "console" {
+                for example in format!("\n{block}").split("\n$ ").skip(1) {
+                    try_example(&gate, example);
+                    commands += 1;
                 }
-                _ => {}
             }
         }
     }
     assert!(commands >= 10, "only {commands} examples were found");
+}
+
+fn try_example(gate: &Gate, example: &str) {
+    let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+    let code = command.split_once("# exits ").map_or("0", |(_, code)| code);
+    let ran = gate.finish(gate.shell(command).spawn().unwrap());
+    assert_eq!(ran.code, code.parse().ok(), "{command}\n{}", ran.text);
+    for part in shown.lines().flat_map(|line| line.split('…')) {
+        ran.says(part);
+    }
 }
 
 #[test]

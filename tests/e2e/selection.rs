@@ -7,16 +7,15 @@ fn by_default_one_pi_cell_runs_and_the_others_cost_no_request() {
     let stack = Served::reference("");
     let ran = stack.gate().run("run --only rule_deny");
     ran.exits(0)
-        .says("test C1::rule_deny ... skipped: for pi_core only")
+        .says("cells not asked for: C1, ")
         .says("1 passed")
-        .says("5 skipped");
+        .says("0 skipped");
     assert_eq!(stack.inventory()["invokes"], 1);
     stack
         .gate()
-        .journey("ls", LS)
-        .run("run")
+        .run("run --only rule_deny --cell scripted,C1")
         .exits(0)
-        .says("X1::ls ... skipped: not a Pi cell; --cell X1");
+        .says("test C1::rule_deny ... skipped: for pi_core only");
 }
 
 #[test]

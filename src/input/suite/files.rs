@@ -99,6 +99,23 @@ impl Files {
         files
     }
 
+    /// Where a new entry takes effect in a run with these flags. The file need not exist. A file
+    /// that replaces the built-in entries applies to real targets only, as those do.
+    pub fn file_for_new_entries(&self, target_is_real: bool) -> Option<PathBuf> {
+        if let Some(added) = self.added_known_files().into_iter().next() {
+            return Some(added);
+        }
+        let replacing = match (&self.known, self.origin()) {
+            (Some(known), _) => known.clone(),
+            (None, Some(origin)) => home_of(&origin).join(KNOWN),
+            (None, None) => return Some(KNOWN.into()),
+        };
+        if !target_is_real {
+            return None;
+        }
+        Some(replacing)
+    }
+
     fn beside(&self, name: &str) -> Option<PathBuf> {
         let path = home_of(&self.origin()?).join(name);
         if !path.exists() {

@@ -71,7 +71,7 @@ pub fn mutate(options: &Options) -> Result<Exit, Invalid> {
 fn saved(path: &Path, score: &mut Score) -> Result<(), Invalid> {
     let (folder, report) = Folder::open(path)?;
     for outcome in &report.outcomes {
-        if let Some((journey, transcript)) = run::load_transcript(&folder, &outcome.subject, 1)? {
+        if let Some((journey, transcript)) = folder.load(&outcome.subject, 1)? {
             score.add(&journey, transcript);
         }
     }

@@ -1,0 +1,151 @@
+//! What a comparison needs of a run's folder.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{Comparison, wire};
+use crate::input::Invalid;
+use crate::input::checks::CheckId;
+use crate::judge::{Finding, Resolution, State, Verdict, judge};
+use crate::report::{Folder, Report, TrialResult};
+use crate::transcript::{Conversation, Transcript};
+
+pub struct SavedRun {
+    pub label: String,
+    /// By name.
+    pub trials: BTreeMap<String, SavedTrial>,
+}
+
+#[derive(Default)]
+pub struct SavedTrial {
+    /// Why it has no checks.
+    pub not_run: String,
+    pub journey_text: String,
+    /// Those of the repetition with the weightiest verdict.
+    pub checks: BTreeMap<CheckId, Resolution>,
+    /// The checks whose known failure is a race, and so tells two runs apart by chance.
+    pub races: Vec<CheckId>,
+    /// Each kind of payload that the trial shows, normalised.
+    pub payloads: BTreeMap<&'static str, Value>,
+    /// For each turn, its milliseconds in each repetition.
+    pub turns: Vec<Vec<u64>>,
+}
+
+impl SavedRun {
+    pub fn open(path: &Path) -> Result<Self, Invalid> {
+        let (folder, report) = Folder::open(path)?;
+        Self::read(&folder, &report)
+    }
+
+    /// Judges each transcript again, so that one judge speaks for both runs.
+    fn read(folder: &Folder, report: &Report) -> Result<Self, Invalid> {
+        let mut trials = BTreeMap::new();
+        for outcome in report.trials() {
+            let trial = SavedTrial::read(folder, outcome, report.repeat)?;
+            trials.insert(outcome.subject.to_string(), trial);
+        }
+        let mut label = format!("{} on {}", report.started, report.target);
+        if let Some(declared) = &report.declared {
+            label += &format!(" ({declared})");
+        }
+        Ok(Self { label, trials })
+    }
+
+    /// Takes this as the baseline of the run in `folder`. That run's verdict stays as it is.
+    pub fn add_changes_to(&self, report: &mut Report, folder: &Folder) {
+        match Self::read(folder, report) {
+            Ok(new) => report.sections = Comparison::between(self, &new).all_sections(),
+            Err(Invalid(why)) => report.notices.push(format!("nothing is compared: {why}")),
+        }
+    }
+}
+
+impl SavedTrial {
+    fn read(folder: &Folder, outcome: &TrialResult, repeat: u16) -> Result<Self, Invalid> {
+        let not_run = match &outcome.not_run {
+            Some(not_run) => format!("{}: {}", not_run.verdict, not_run.reason),
+            None => "its transcript is missing".into(),
+        };
+        let mut trial = Self {
+            not_run,
+            ..Self::default()
+        };
+        let mut weightiest = Verdict::Skipped;
+        for repetition in 1..=repeat {
+            let Some((journey, transcript)) = folder.load(&outcome.subject, repetition)? else {
+                break;
+            };
+            let mut judgements = judge(&journey, &transcript);
+            let conversation = transcript.attempts.last().and_then(|all| all.first());
+            if let Some(conversation) = conversation {
+                trial.add_times(conversation);
+            }
+            if let Some(last) = judgements.pop()
+                && last.verdict > weightiest
+            {
+                weightiest = last.verdict;
+                let checks = last.checks.into_iter();
+                trial.checks = checks.map(|it| (it.id, it.resolution)).collect();
+                trial.take_from(&transcript, conversation);
+            }
+        }
+        Ok(trial)
+    }
+
+    fn take_from(&mut self, transcript: &Transcript, conversation: Option<&Conversation>) {
+        self.journey_text.clone_from(&transcript.journey.text);
+        let races = transcript
+            .criteria
+            .known
+            .iter()
+            .filter(|it| it.intermittent);
+        self.races = races.map(|entry| entry.check.clone()).collect();
+        if let Some(conversation) = conversation {
+            self.payloads = wire::payloads(conversation, &transcript.criteria.cell);
+        }
+    }
+
+    fn add_times(&mut self, conversation: &Conversation) {
+        let acts = conversation.exchanges.chunk_by(|a, b| a.act == b.act);
+        let turns = acts.filter(|exchanges| exchanges[0].invoke().is_some());
+        for (index, exchanges) in turns.enumerate() {
+            if index == self.turns.len() {
+                self.turns.push(Vec::new());
+            }
+            self.turns[index].push(exchanges.iter().map(|it| it.millis).sum());
+        }
+    }
+
+    /// What was wrong with a check, whether or not it is excused.
+    pub fn faults(&self, id: &CheckId) -> Vec<&Finding> {
+        let Some(Resolution::Unmet(findings)) = self.checks.get(id) else {
+            return Vec::new();
+        };
+        let is_fault = |it: &&Finding| it.state == State::Broken || it.state.is_known();
+        findings.iter().filter(is_fault).collect()
+    }
+
+    pub fn has_held(&self, id: &CheckId) -> bool {
+        self.checks.get(id) == Some(&Resolution::Held)
+    }
+
+    /// Whether both ran the same journey, and each of its steps and turns ended the same way.
+    pub fn went_like(&self, other: &Self) -> bool {
+        let course = |trial: &Self| {
+            let mut unmet = Vec::new();
+            for (id, resolution) in &trial.checks {
+                if let (CheckId::Step(..) | CheckId::Turn(..), Resolution::Unmet(all)) =
+                    (id, resolution)
+                {
+                    unmet.extend(all.iter().map(|it| (id.clone(), it.seen.clone())));
+                }
+            }
+            unmet
+        };
+        !self.checks.is_empty()
+            && self.journey_text == other.journey_text
+            && course(self) == course(other)
+    }
+}

@@ -1,0 +1,104 @@
+//! Why a trial did not pass, as plain text: each finding at its line, then what led to it.
+
+use super::Repetition;
+use super::timeline::Event;
+use super::trial::Attempt;
+use crate::input::checks::CheckId;
+use crate::judge::{Finding, State};
+use crate::output::escape::brief;
+
+/// Of one conversation. The page and the transcript have them all.
+const MOST_EVENTS: usize = 80;
+const MOST_DETAIL_LINES: usize = 6;
+const MOST_DIFFERENCE_LINES: usize = 200;
+
+pub fn explain(played: &Repetition, rerun: Option<String>) -> String {
+    let mut lines = vec![brief(played.about.trim(), 300)];
+    lines.extend(played.idle_attempts());
+    for finding in played.findings() {
+        if !matches!(finding.state, State::KnownEverywhere(_)) {
+            lines.push(String::new());
+            lines.extend(describe(finding, played));
+        }
+    }
+    let not_reached = &played.unproven.not_reached;
+    lines.extend(not_reached.iter().map(|group| group.line_of_text()));
+    lines.extend(what_happened(played.last()));
+    if played.findings().iter().any(is_a_difference) {
+        let review = "review: cargo insta review, or drop `.new` from the .snap.new file's name";
+        lines.push(review.into());
+    }
+    lines.extend(rerun.map(|command| format!("rerun: {command}")));
+    lines.join("\n")
+}
+
+fn describe(finding: &Finding, played: &Repetition) -> Vec<String> {
+    let state = match &finding.state {
+        State::Broken => "failed".to_owned(),
+        State::Known(reason) | State::KnownEverywhere(reason) => {
+            format!("is a known failure: {}", brief(reason.trim(), 300))
+        }
+        State::Blocked | State::Inconclusive => "could not be checked".to_owned(),
+    };
+    let mut lines = vec![
+        format!("{} {state}", finding.check),
+        played.source.excerpt(finding.line),
+        format!("     | expected: {}", brief(&finding.expected, 400)),
+        format!("     |     seen: {}", brief(&finding.seen, 600)),
+    ];
+    let most = if is_a_difference(finding) {
+        MOST_DIFFERENCE_LINES
+    } else {
+        MOST_DETAIL_LINES
+    };
+    for line in finding.detail.lines().take(most) {
+        lines.push(format!("     |           {}", brief(line, 300)));
+    }
+    if !finding.hint.is_empty() {
+        lines.push(format!("     = {}", finding.hint));
+    }
+    lines
+}
+
+fn is_a_difference(finding: &Finding) -> bool {
+    matches!(finding.check, CheckId::Snapshot(_))
+}
+
+/// Each conversation that has a finding, from its start to the end of the last turn with one.
+fn what_happened(attempt: &Attempt) -> Vec<String> {
+    let mut lines = Vec::new();
+    for events in attempt
+        .events
+        .chunk_by(|a, b| a.conversation == b.conversation)
+    {
+        let Some(last) = events.iter().rfind(|event| !event.marks.is_empty()) else {
+            continue;
+        };
+        let leads_to_it = |event: &&Event| event.act <= last.act && event.kind != "prompt";
+        let story: Vec<_> = events.iter().filter(leads_to_it).collect();
+        lines.push("\nwhat happened:".to_owned());
+        let left_out = story.len().saturating_sub(MOST_EVENTS);
+        if left_out > 0 {
+            lines.push(format!(
+                "    … {left_out} earlier events are in report.html"
+            ));
+        }
+        lines.extend(story[left_out..].iter().map(|event| event_line(event)));
+    }
+    if lines.is_empty() {
+        lines.extend(attempt.traces().map(|id| format!("trace {id}")));
+    }
+    lines
+}
+
+fn event_line(event: &Event) -> String {
+    let pointer = if event.marks.is_empty() { ' ' } else { '>' };
+    let mut line = format!("  {pointer} {:<7} {}", event.kind, brief(&event.text, 140));
+    if let Some(id) = &event.session {
+        line += &format!("  (session {id})");
+    }
+    if let Some(id) = &event.trace {
+        line += &format!("  (trace {id})");
+    }
+    line.trim_end().to_owned()
+}

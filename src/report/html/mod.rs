@@ -1,0 +1,55 @@
+//! One self-contained page, from `assets/report.html`. It has no script, and its policy lets it
+//! load nothing.
+
+mod grids;
+mod trials;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, Value, context, escape_formatter};
+
+use super::{Folder, Report};
+use crate::output::{escape, secrets};
+
+const TEMPLATE: &str = include_str!("../../../assets/report.html");
+const STYLE: &str = include_str!("../../../assets/report.css");
+
+/// `folder` has the transcripts, whose traffic is shown for the trials that did not pass.
+pub fn render(report: &Report, folder: &Folder) -> String {
+    let page = context! {
+        style => Value::from_safe_string(STYLE.into()),
+        version => env!("CARGO_PKG_VERSION"),
+        verdict => report.verdict().to_string(),
+        target => &*report.target,
+        tally => report.tally(),
+        started => &*report.started,
+        seconds => format!("{:.1}", report.millis as f64 / 1000.0),
+        remarks => report.remarks(),
+        sections => Serde(report.all_sections()),
+        grid => Serde(grids::journeys(report)),
+        decisions => Serde(grids::decisions(report)),
+        trials => Serde(trials::all(report, folder)),
+    };
+    let rendered = engine().render_named_str("report.html", TEMPLATE, page);
+    rendered.expect("the template fits the page")
+}
+
+/// The template's name turns the escaping of markup on.
+fn engine() -> Environment<'static> {
+    let mut engine = Environment::new();
+    let syntax = SyntaxConfig::builder()
+        .trim_blocks(true)
+        .lstrip_blocks(true)
+        .build();
+    engine.set_syntax(syntax.expect("the syntax is the default one"));
+    engine.set_undefined_behavior(minijinja::UndefinedBehavior::Strict);
+    // Secrets go before the text is escaped, which could change their spelling.
+    engine.set_formatter(|output, state, value| match value.as_str() {
+        Some(text) if !value.is_safe() => {
+            let plain = escape::controls(&secrets::redact(text));
+            escape_formatter(output, state, &plain.into())
+        }
+        _ => escape_formatter(output, state, value),
+    });
+    engine
+}

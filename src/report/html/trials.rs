@@ -1,0 +1,161 @@
+//! Each trial's part of the page.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use crate::judge::{Finding, State, Verdict};
+use crate::report::timeline::{Event, shortened};
+use crate::report::{Folder, Repetition, Report, Section, TrialResult, causes, traffic};
+
+/// Of all the traffic on the page, which has to open at once. The transcripts hold the rest.
+const MAX_TRAFFIC_BYTES: usize = 4 << 20;
+const MAX_LINE_BYTES: usize = 2000;
+
+#[derive(Serialize)]
+pub struct TrialView<'a> {
+    /// Its place among the report's trials, by which the grid links to it.
+    number: usize,
+    name: String,
+    verdict: Verdict,
+    why: String,
+    open: bool,
+    /// The trial that is told in full for the same cause.
+    same_as: Option<String>,
+    about: Option<&'a str>,
+    attempts: Vec<AttemptView<'a>>,
+    not_reached: Vec<String>,
+    traffic: Vec<Section>,
+    transcript: Option<String>,
+    rerun: Option<String>,
+}
+
+#[derive(Serialize)]
+struct AttemptView<'a> {
+    repetition: usize,
+    number: usize,
+    findings: Vec<FindingView<'a>>,
+    events: &'a [Event],
+}
+
+#[derive(Serialize)]
+struct FindingView<'a> {
+    verdict: Verdict,
+    check: String,
+    reason: &'a str,
+    excerpt: String,
+    expected: &'a str,
+    seen: &'a str,
+    detail: &'a str,
+    hint: &'a str,
+}
+
+/// The trials that are not skipped, the weightiest first.
+pub fn all<'a>(report: &'a Report, folder: &Folder) -> Vec<TrialView<'a>> {
+    let mut same_as = HashMap::new();
+    for verdict in [Verdict::Fail, Verdict::Blocked] {
+        for story in causes::stories(report, verdict) {
+            for other in story.others {
+                same_as.insert(other.subject.to_string(), story.trial.subject.to_string());
+            }
+        }
+    }
+    let mut trials: Vec<_> = report.trials().enumerate().collect();
+    trials.retain(|(_, trial)| trial.verdict() != Verdict::Skipped);
+    trials.sort_by_cached_key(|(_, trial)| {
+        (
+            Reverse(trial.verdict()),
+            same_as.contains_key(&trial.subject.to_string()),
+        )
+    });
+
+    let (mut views, mut room) = (Vec::new(), MAX_TRAFFIC_BYTES);
+    for (number, trial) in trials {
+        let mut view = view(number, trial);
+        view.same_as = same_as.remove(&view.name);
+        view.open &= view.same_as.is_none();
+        if view.verdict != Verdict::Pass {
+            view.rerun = report.rerun(trial);
+            view.traffic = traffic(trial, folder, &mut room);
+        }
+        views.push(view);
+    }
+    views
+}
+
+fn view(number: usize, trial: &TrialResult) -> TrialView<'_> {
+    let mut attempts = Vec::new();
+    for (repetition, played) in (1..).zip(&trial.played) {
+        for (number, attempt) in (1..).zip(&played.attempts) {
+            let findings = attempt.findings.iter();
+            attempts.push(AttemptView {
+                repetition,
+                number,
+                findings: findings.map(|it| finding_view(it, played)).collect(),
+                events: &attempt.events,
+            });
+        }
+    }
+    let decisive = trial.decisive();
+    let not_reached = decisive.iter().flat_map(|it| &it.unproven.not_reached);
+    let transcript = trial
+        .decisive_number()
+        .map(|it| trial.subject.transcript(it));
+    TrialView {
+        number,
+        name: trial.subject.to_string(),
+        verdict: trial.verdict(),
+        why: trial.why(),
+        open: trial.verdict() >= Verdict::Blocked && decisive.is_some(),
+        same_as: None,
+        about: trial.played.first().map(|it| it.about.as_str()),
+        attempts,
+        not_reached: not_reached.map(|it| it.line_of_text()).collect(),
+        traffic: Vec::new(),
+        transcript: transcript.map(|path| path.display().to_string()),
+        rerun: None,
+    }
+}
+
+fn finding_view<'a>(finding: &'a Finding, played: &Repetition) -> FindingView<'a> {
+    let (verdict, reason) = match &finding.state {
+        State::Broken => (Verdict::Fail, ""),
+        State::Known(reason) | State::KnownEverywhere(reason) => (Verdict::Known, reason.as_str()),
+        State::Blocked | State::Inconclusive => (Verdict::Blocked, ""),
+    };
+    FindingView {
+        verdict,
+        check: finding.check.to_string(),
+        reason,
+        excerpt: played.source.excerpt(finding.line),
+        expected: &finding.expected,
+        seen: &finding.seen,
+        detail: &finding.detail,
+        hint: &finding.hint,
+    }
+}
+
+/// It is read back from the saved transcript, which is redacted and takes no memory until now.
+fn traffic(trial: &TrialResult, folder: &Folder, room: &mut usize) -> Vec<Section> {
+    let Some(repetition) = trial.decisive_number() else {
+        return Vec::new();
+    };
+    let Ok(Some(transcript)) = folder.read_transcript(&trial.subject, repetition) else {
+        return Vec::new();
+    };
+    let conversations = transcript.attempts.last().into_iter().flatten();
+    let mut sections: Vec<_> = conversations.flat_map(traffic::sections).collect();
+    for section in &mut sections {
+        for line in std::mem::take(&mut section.lines) {
+            if *room == 0 {
+                section.lines.push("… the transcript has the rest".into());
+                break;
+            }
+            let line = shortened(&line, MAX_LINE_BYTES);
+            *room = room.saturating_sub(line.len());
+            section.lines.push(line);
+        }
+    }
+    sections
+}

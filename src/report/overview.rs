@@ -1,0 +1,179 @@
+//! What every report says of the run as a whole.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Declaration, Report};
+use crate::input::needs::Need;
+use crate::judge::{State, Verdict};
+use crate::output::escape::{brief, count};
+use crate::table;
+
+/// Of the troubles, and of the notices.
+const MOST_REMARKS: usize = 8;
+
+/// A titled list. Its lines keep their spaces, so they may form a table.
+#[derive(Clone, Serialize)]
+pub struct Section {
+    pub title: String,
+    pub lines: Vec<String>,
+}
+
+impl Report {
+    /// The counts, all that was not seen, and what was declared.
+    pub fn tally(&self) -> String {
+        let labels = [
+            (Verdict::Pass, "passed"),
+            (Verdict::Fail, "failed"),
+            (Verdict::Known, "known"),
+            (Verdict::Blocked, "blocked"),
+            (Verdict::Skipped, "skipped"),
+        ];
+        let counts = labels.map(|(verdict, label)| format!("{} {label}", self.count(verdict)));
+        let mut parts = vec![counts.join(", "), count(self.conversations, "conversation")];
+        let defects = self.known_defects().len();
+        if defects > 0 {
+            parts.push(count(defects, "known defect"));
+        }
+        let not_reached = self.decisive().map(|it| it.unproven.checks_not_reached());
+        let not_reached: usize = not_reached.sum();
+        if not_reached > 0 {
+            parts.push(format!("{} not reached", count(not_reached, "check")));
+        }
+        parts.extend(self.not_checked());
+        parts.extend(self.declared.as_ref().map(Declaration::to_string));
+        if self.cut_short {
+            parts.push("CUT SHORT".into());
+        }
+        parts.join("; ")
+    }
+
+    fn not_checked(&self) -> Option<String> {
+        let mut gaps: BTreeMap<&str, usize> = BTreeMap::new();
+        for gap in self.decisive().flat_map(|it| &it.unproven.gaps) {
+            *gaps.entry(&gap.what).or_default() += 1;
+        }
+        if gaps.is_empty() {
+            return None;
+        }
+        let mut named = Vec::new();
+        for (what, trials) in gaps.into_iter().rev() {
+            named.push(format!("{what} in {}", count(trials, "trial")));
+        }
+        Some(format!("not checked: {}", named.join(", ")))
+    }
+
+    /// What the reader must know beside the trials' own verdicts, one cause to a line.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = self.blocked_before_start();
+        for list in [&self.troubles, &self.notices] {
+            remarks.extend(list.iter().take(MOST_REMARKS).cloned());
+            if list.len() > MOST_REMARKS {
+                remarks.push(format!(
+                    "and {} more, in run.json",
+                    list.len() - MOST_REMARKS
+                ));
+            }
+        }
+        for outcome in &self.outcomes {
+            let trial = &outcome.subject;
+            for check in outcome.played.iter().take(1).flat_map(|it| &it.mended) {
+                remarks.push(format!(
+                    "{trial}: the known failure of {check} no longer happens"
+                ));
+            }
+        }
+        let decisions: Vec<_> = self.decisions().collect();
+        if !decisions.is_empty() {
+            remarks.push(table::tally(&decisions));
+        }
+        remarks.extend(self.not_asked_for());
+        remarks
+    }
+
+    fn blocked_before_start(&self) -> Vec<String> {
+        let mut causes: BTreeMap<&str, usize> = BTreeMap::new();
+        for not_run in self.outcomes.iter().flat_map(|it| &it.not_run) {
+            if not_run.verdict == Verdict::Blocked {
+                *causes.entry(&not_run.reason).or_default() += 1;
+            }
+        }
+        let line = |(why, trials)| format!("{} blocked: {why}", count(trials, "trial"));
+        causes.into_iter().map(line).collect()
+    }
+
+    pub fn not_asked_for(&self) -> Option<String> {
+        if self.unasked_cells.is_empty() {
+            return None;
+        }
+        let cells = self.unasked_cells.join(", ");
+        Some(format!(
+            "cells not asked for: {cells}; --cell NAME runs one"
+        ))
+    }
+
+    /// The known defects, then what a comparison or an audit has added.
+    pub fn all_sections(&self) -> Vec<Section> {
+        let mut lines = Vec::new();
+        for (reason, journeys) in self.known_defects() {
+            let seen_in = list(journeys.into_iter().map(String::from).collect(), 3);
+            lines.push(format!("{} ({seen_in})", brief(reason, 300)));
+        }
+        let mut sections = Vec::new();
+        if !lines.is_empty() {
+            let title = count(lines.len(), "known defect");
+            sections.push(Section { title, lines });
+        }
+        sections.extend(self.sections.iter().cloned());
+        sections
+    }
+
+    /// The journeys that showed each defect. Entries with one reason are one defect.
+    fn known_defects(&self) -> BTreeMap<&str, BTreeSet<&str>> {
+        let mut defects: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for outcome in &self.outcomes {
+            for finding in outcome.played.iter().flat_map(|it| it.findings()) {
+                if let State::Known(reason) | State::KnownEverywhere(reason) = &finding.state {
+                    let journeys = defects.entry(reason.trim()).or_default();
+                    journeys.insert(&outcome.subject.journey);
+                }
+            }
+        }
+        defects
+    }
+}
+
+/// Names only the needs that `--has` takes. The verdict line tells of the others as not checked.
+impl fmt::Display for Declaration {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let implies =
+            |other: &Need, need| *other != need && other.with_implied().any(|it| it == need);
+        let mut needs = Vec::new();
+        for &need in &self.has {
+            if need.is_declarable() && !self.has.iter().any(|other| implies(other, need)) {
+                needs.push(need.to_string());
+            }
+        }
+        if needs.is_empty() {
+            needs.push("no needs".into());
+        }
+        match &self.release {
+            Some(release) => write!(formatter, "declared: {release}, {}", needs.join(", ")),
+            None => write!(formatter, "declared: no release, {}", needs.join(", ")),
+        }
+    }
+}
+
+/// `a, b and 3 more`.
+pub fn list(names: Vec<String>, most: usize) -> String {
+    if names.len() <= most {
+        return names.join(", ");
+    }
+    format!(
+        "{} and {} more",
+        names[..most].join(", "),
+        names.len() - most
+    )
+}

@@ -1,0 +1,126 @@
+//! What changed between two runs.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Gate, LS, ROOT, Served, frames, sse};
+
+/// Runs with `options`, and moves the run's folder to `name`.
+fn save(gate: &Gate, name: &str, options: &str) {
+    let folder = gate.run(&format!("run {options}")).folder();
+    fs::rename(folder, gate.path(name)).unwrap();
+}
+
+#[test]
+fn a_fault_is_newly_broken_then_broken_in_another_way_then_mended() {
+    let gate = Gate::new();
+    let only = "--only rule_deny,rule_allow,approve";
+    save(&gate, "good", only);
+    save(&gate, "again", only);
+    save(&gate, "ran", &format!("{only} --fault deny-rule-ignored"));
+    save(&gate, "error", &format!("{only} --fault denial-as-error"));
+
+    gate.run("compare good again").exits(0).says(
+        "agenta-gate: 0 newly broken, 0 no longer checked, 0 broken in another way, \
+        0 newly mended, 0 changed on the wire, 0 clearly slower",
+    );
+    gate.run("compare good ran")
+        .exits(1)
+        .says(
+            "newly broken:\n  scripted::rule_deny\n      step2.outcome: expected denied; seen ran",
+        )
+        .says("1 newly broken, 0 no longer checked");
+    gate.run("compare ran error")
+        .exits(0)
+        .says("broken in another way:\n  scripted::rule_deny\n      step2.outcome")
+        .says("; it saw ran");
+    gate.run("compare ran good")
+        .exits(0)
+        .says("newly mended:\n  scripted::rule_deny\n      step2.outcome holds; it saw ran");
+    gate.run("compare ran ran").exits(0).says("0 newly broken");
+}
+
+#[test]
+fn a_trial_or_a_view_that_is_lost_is_no_longer_checked() {
+    let stack = Served::reference("");
+    let gate = stack.gate().journey("a", LS).journey("b", LS);
+    save(&gate, "all", "");
+    save(&gate, "one", "--only a");
+    gate.run("compare all one")
+        .exits(1)
+        .says("no longer checked:\n  scripted::b\n      it is not in the new run");
+    gate.run("compare one all").exits(0);
+
+    let gate = gate.without(&["GATE_TAP_URL", "GATE_TAP_KEY"]);
+    save(&gate, "blind", "");
+    gate.run("compare all blind")
+        .exits(1)
+        .says("  scripted::a, scripted::b\n")
+        .says("the run does not see /run");
+
+    fs::remove_file(gate.path("one/transcripts/scripted/a.json")).unwrap();
+    gate.run("compare blind one")
+        .exits(1)
+        .says("its transcript is missing");
+}
+
+#[test]
+fn a_field_that_no_check_looks_at_is_told_once_in_every_report() {
+    let stack = Served::reference("");
+    let proxy = stack.damaging(|answer| {
+        let mut frames = frames(&answer);
+        frames.insert(1, json!({"type": "data-<b>news", "data": 1}));
+        sse(&frames)
+    });
+    let gate = stack.gate().journey("a", LS).journey("b", LS);
+    save(&gate, "old", "");
+    let gate = gate.env("AGENTA_BASE", &proxy.url);
+    let ran = gate.run("run --baseline old");
+    let change = "frames: /data-<b>news is new (in 2 trials)";
+    assert_eq!(ran.exits(0).text.matches(change).count(), 1, "{}", ran.text);
+    assert!(
+        ran.report("summary.md")
+            .contains(&format!("\n    {change}\n"))
+    );
+    assert!(
+        ran.report("report.html")
+            .contains("data-&lt;b&gt;news is new")
+    );
+
+    let gate = gate.env("GITHUB_STEP_SUMMARY", "job.md");
+    gate.run("compare old gate-runs/* --out pages")
+        .exits(0)
+        .says(change);
+    for file in ["job.md", "pages/summary.md", "pages/report.html"] {
+        assert!(gate.read(file).contains("news is new"), "{file}");
+    }
+}
+
+#[test]
+fn runs_of_the_first_format_open() {
+    let recorded = format!("{ROOT}/tests/recorded");
+    Gate::new()
+        .run(&format!(
+            "compare {recorded}/v0.106.2-cold {recorded}/v0.107.0-cold"
+        ))
+        .exits(0)
+        .says("0 newly broken")
+        .says("8 newly mended");
+}
+
+#[test]
+fn a_folder_that_is_not_a_run_is_an_error_before_any_request() {
+    let stack = Served::reference("");
+    let gate = stack.gate().journey("ls", LS);
+    gate.run("run --baseline journeys")
+        .exits(2)
+        .says("journeys is not a run's folder");
+    assert_eq!(stack.inventory()["invokes"], 0);
+    save(&gate, "good", "");
+    for arguments in ["good journeys", "nowhere good"] {
+        gate.run(&format!("compare {arguments}"))
+            .exits(2)
+            .says("is not a run's folder");
+    }
+}

@@ -1,0 +1,233 @@
+//! The work after a red run: reading it, running it again, and accepting a failure.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::http::Answer;
+use crate::support::{Gate, LS, Served};
+
+const RED: &str = "run --only rule_deny,rule_case,rule_allow --fault denial-as-error";
+
+/// A gate with the folder of a failed `run` at `red`.
+fn after(gate: Gate, run: &str) -> Gate {
+    let folder = gate.run(run).exits(1).folder();
+    fs::rename(folder, gate.path("red")).unwrap();
+    gate
+}
+
+#[test]
+fn the_story_starts_at_the_first_turn_and_the_page_has_the_traffic() {
+    let steps = json!([
+        {"call": "write", "input": {"path": "f", "content": "x"}, "card": "approve", "expect": "ran"},
+        {"say": "Read it."},
+        {"call": "read", "input": {"path": "f"}, "expect": "ran", "output": {"equals": "y"}},
+        {"say": "More."},
+        {"call": "ls", "expect": "ran"},
+    ]);
+    let journey = json!({"about": "It is kept.", "snapshots": false, "steps": steps});
+    let gate = Gate::new().journey("kept", &journey.to_string());
+    let ran = gate.run("run");
+    let transcript = ran.exits(1).json("transcripts/scripted/kept.json");
+    let session = &transcript["attempts"][0][0]["exchanges"][0]["sent"]["invoke"]["session"];
+    let session = session.as_str().unwrap();
+    ran.says(&format!(
+        "    turn    1  (session {session})\n    call    Write"
+    ))
+    .says("    turn    2\n  > call    read")
+    .never_says("turn    3");
+    let page = ran.report("report.html");
+    for part in [
+        session,
+        "<summary>Frames",
+        "tool-approval-request",
+        "run</summary>",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn one_cause_is_told_once() {
+    let other = "{about: Other., snapshots: false, steps: [{reply: {contains: never}}]}";
+    let gate = Gate::new()
+        .journey("a", LS)
+        .journey("b", LS)
+        .journey("c", LS);
+    let gate = gate.journey("other", other);
+    let ran = gate.run("run --fault no-builtins");
+    assert_eq!(
+        ran.exits(1).text.matches("FAIL ----").count(),
+        1,
+        "{}",
+        ran.text
+    );
+    ran.says("in 3 more trials:\n    scripted::b\n    scripted::c\n    scripted::other (also step1.reply)");
+    assert_eq!(ran.report("summary.md").matches("**fail**").count(), 1);
+
+    let apart = Gate::new().journey("a", other);
+    let ran = apart
+        .journey("b", &other.replace("never", "nor"))
+        .run("run");
+    assert_eq!(
+        ran.exits(1).text.matches("FAIL ----").count(),
+        2,
+        "{}",
+        ran.text
+    );
+}
+
+#[test]
+fn every_report_names_what_was_declared_and_unasked_cells_take_one_line() {
+    let stack = Served::reference("");
+    let gate = stack.gate().journey("ls", LS);
+    let ran = gate.run("run --release 0.114.0-rc.1 --has store");
+    ran.exits(0)
+        .says("0 blocked, 0 skipped")
+        .says("cells not asked for: C1, ")
+        .never_says("C1::");
+    assert!(ran.last_line().contains("declared: v0.114.0-rc.1, store"));
+    for file in ["summary.md", "report.html", "junit.xml", "results.json"] {
+        assert!(ran.report(file).contains("v0.114.0-rc.1"), "{file}");
+    }
+    assert!(!ran.report("summary.md").contains("| C1 |"));
+    assert!(!ran.report("report.html").contains("<th>C1"));
+    assert_eq!(
+        ran.json("results.json")["C1"]["journeys"]["ls"]["skip"],
+        true
+    );
+}
+
+#[test]
+fn a_rerun_plays_only_what_failed_and_never_less() {
+    let gate = after(
+        Gate::new(),
+        "run --only rule_deny,rule_allow --fault deny-rule-ignored",
+    );
+    gate.run("run --rerun red --fault deny-rule-ignored")
+        .exits(1)
+        .says("0 passed, 1 failed");
+    let mended = gate.run("run --rerun red");
+    mended
+        .exits(0)
+        .says("rule_deny ... ok")
+        .says("1 passed, 0 failed");
+
+    gate.run(&format!("run --rerun {}", mended.folder().display()))
+        .exits(2)
+        .says("nothing failed or was blocked");
+    gate.run("run --rerun red --only rule_allow")
+        .exits(2)
+        .says("give no scripted::rule_deny");
+}
+
+#[test]
+fn a_rerun_passes_neither_by_a_skip_nor_on_the_reference_stack() {
+    let stack = Served::reference("--fault no-builtins");
+    let gate = stack
+        .gate()
+        .journey("a", LS)
+        .journey("b", &format!("needs: [store]\n{LS}"));
+    let gate = after(gate, "run --has store");
+    let sound = Served::reference("");
+    let (red, journeys) = (gate.path("red"), gate.path("journeys"));
+    let rerun = format!(
+        "run --rerun {} --journeys {}",
+        red.display(),
+        journeys.display()
+    );
+    sound
+        .gate()
+        .run(&rerun)
+        .exits(3)
+        .says("1 passed")
+        .says("1 blocked");
+    Gate::new()
+        .run(&rerun)
+        .exits(2)
+        .says("no deployment is named");
+}
+
+#[test]
+fn the_run_after_accept_is_green_and_counts_one_defect() {
+    let gate = after(
+        Gate::new().file("known-failures.yaml", "# Ours.\r\n[]\r\n"),
+        RED,
+    );
+    let accept = "accept red --reason 'Denials: \"errors\".'";
+    gate.run(accept).exits(0).says("journey: \"rule_deny\"");
+    let file = gate.read("known-failures.yaml");
+    assert!(
+        file.starts_with("# Ours.\r\n- journey: ") && file.contains("  detail: "),
+        "{file}"
+    );
+    gate.run(RED)
+        .exits(0)
+        .says("1 known defect:\n  Denials: \"errors\". (rule_case, rule_deny)");
+
+    gate.run(accept).exits(0).says("added 0 known failures");
+    assert_eq!(gate.read("known-failures.yaml"), file);
+    gate.run("replay red").exits(1);
+    gate.run("replay red --known known-failures.yaml").exits(0);
+    gate.run(&RED.replace("denial-as-error", "deny-rule-ignored"))
+        .exits(1);
+}
+
+#[test]
+fn accept_takes_only_the_trials_that_are_named() {
+    let gate = after(Gate::new(), RED);
+    for (trial, message) in [
+        ("rule_dney", "did you mean `rule_deny`?"),
+        ("rule_allow", "did not fail"),
+    ] {
+        gate.run(&format!("accept red {trial} --reason x"))
+            .exits(2)
+            .says(message);
+    }
+    gate.run("accept red --reason ' '").exits(2);
+    assert!(!gate.path("known-failures.yaml").exists());
+
+    gate.run("accept red scripted::rule_deny --reason x")
+        .exits(0);
+    gate.run(RED).exits(1).says("rule_deny ... KNOWN");
+}
+
+#[test]
+fn an_accepted_refusal_is_pinned_to_its_message() {
+    let stack = Served::reference("");
+    let refusing = |message: &'static str| {
+        stack.behind(move |request, pass| {
+            if !String::from_utf8_lossy(&request.body).contains("Refuse me.") {
+                return pass();
+            }
+            let message = format!("{message} in run {}", fastrand::u32(1000..));
+            let body = json!({"status": {"message": message}});
+            Answer::new(500, "application/json", body.to_string())
+        })
+    };
+    let journey = "{about: It is refused., steps: [{say: Refuse me.}, {refused: 400}]}";
+    let (old, new) = (refusing("unknown policy"), refusing("database is down"));
+    let gate = stack.as_preview().journey("ls", LS).journey("bad", journey);
+    let gate = after(gate.env("AGENTA_BASE", &old.url), "run");
+    gate.run("accept red --reason 'It gives 500.'")
+        .exits(0)
+        .says("detail: \"unknown policy in run\"");
+    gate.run("run").exits(0);
+    gate.env("AGENTA_BASE", &new.url).run("run").exits(1);
+}
+
+#[test]
+fn accept_refuses_a_blocked_trial_and_a_file_that_it_would_spoil() {
+    let gate = Gate::new().journey("a", &format!("needs: [real_api]\n{LS}"));
+    gate.run("run --require real_api").exits(3);
+    gate.run("accept gate-runs/* --reason x --known k.yaml")
+        .exits(2)
+        .says("scripted::a was blocked");
+
+    let flow = "[{journey: chat, check: turn1.end, seen: x, reason: x}]";
+    let gate = after(Gate::new().file("known-failures.yaml", flow), RED);
+    gate.run("accept red --reason x")
+        .exits(2)
+        .says("add these by hand");
+    assert_eq!(gate.read("known-failures.yaml"), flow);
+}
