@@ -85,6 +85,18 @@ pub fn display(value: &Value) -> String {
         .map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// The maps among `items`, in a list for each value of their `type`.
+pub fn by_type<'a>(items: impl IntoIterator<Item = &'a Value>) -> Value {
+    let mut lists = serde_json::Map::new();
+    for item in items.into_iter().filter(|item| item.is_object()) {
+        let list = lists.entry(text(&item["type"]));
+        if let Value::Array(list) = list.or_insert(Value::Array(Vec::new())) {
+            list.push(item.clone());
+        }
+    }
+    lists.into()
+}
+
 /// Applies a JSON merge patch (RFC 7396).
 pub fn merge(target: &mut Value, patch: Value) {
     let Value::Object(changes) = patch else {

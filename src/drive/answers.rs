@@ -17,32 +17,31 @@ pub fn answers<'a>(
     values: &Values,
     scripted: bool,
 ) -> Vec<(Answer, Option<&'a CallStep>)> {
-    let Some(last) = exchanges.last().filter(|last| last.response.is_paused()) else {
+    let at = exchanges.len() - 1;
+    if !exchanges[at].response.is_paused() {
         return Vec::new();
-    };
-    let (ledger, at) = (Ledger::read(exchanges), exchanges.len() - 1);
-    let calls = ledger.of_act(last.act);
+    }
+    let ledger = Ledger::read(exchanges);
+    let calls = ledger.of_act(exchanges[at].act);
     let pairing = pair(orders, &calls, scripted);
     let mut answers = Vec::new();
     for pending in calls.iter().filter(|call| call.is_pending_at(at)) {
         let index = pairing.step_of(pending);
-        let step = index.map(|index| &turn.calls[index]);
-        let call = pending.id.to_owned();
+        let mut step = index.map(|index| &turn.calls[index]);
         if step.is_some_and(CallStep::is_left_open) {
             return Vec::new();
-        } else if pending.cards.contains(&at) {
-            let first_card = index.is_some_and(|index| pairing.chains[index].cards() == 1);
-            let step = step.filter(|_| first_card);
+        }
+        let call = pending.id.to_owned();
+        if pending.cards.contains(&at) {
+            // A step plans one card, so a second for the same call is not its own.
+            if index.is_some_and(|index| pairing.chains[index].cards() > 1) {
+                step = None;
+            }
             let approved = step.is_some_and(|step| step.card == Some(CardAnswer::Approve));
             answers.push((Answer::Card { call, approved }, step));
         } else if let Some(result) = step.and_then(|step| step.result.as_ref()) {
-            answers.push((
-                Answer::Result {
-                    call,
-                    output: values.fill(result),
-                },
-                step,
-            ));
+            let output = values.fill(result);
+            answers.push((Answer::Result { call, output }, step));
         }
     }
     answers

@@ -86,12 +86,6 @@ impl Client {
         self.network.turn_limit
     }
 
-    /// Sends an invoke. Only this is cut short by an interrupt: a REST call that makes
-    /// something must be heard out, or what it made could not be removed.
-    pub async fn stream(&self, request: RequestBuilder) -> Response {
-        stream(request, self.turn_limit(), self.stop.cancelled(), |_| {}).await
-    }
-
     /// Waits before another attempt, as long as the server asked if it did. False if interrupted.
     pub async fn pause(&self, attempt: usize, retry_after: Option<u64>) -> bool {
         let wait = Duration::from_secs(retry_after.unwrap_or(attempt as u64)).min(LONGEST_PAUSE);
@@ -124,6 +118,9 @@ pub async fn send(request: RequestBuilder) -> Response {
     with_body(response, &body)
 }
 
+/// No interrupt cuts this short: a REST call that makes something must be heard out, or what it
+/// made could not be removed.
+///
 /// Leaves the body out of the response, and gives its bytes as they came.
 pub async fn send_for_bytes(request: RequestBuilder) -> (Response, Vec<u8>) {
     exchange(request, REQUEST_LIMIT, pending::<()>(), |_| {}).await

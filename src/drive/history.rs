@@ -7,17 +7,17 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::json::text;
-use crate::transcript::{Answer, Exchange};
+use crate::transcript::{Answer, Exchange, Invoke};
 
-/// The messages of all `exchanges`, followed by a new prompt or with new answers filled in.
-pub fn messages(exchanges: &[Exchange], prompt: Option<&str>, answers: &[Answer]) -> Vec<Value> {
+/// The messages of all `exchanges`, followed by the message of `next` or with its answers.
+pub fn messages(exchanges: &[Exchange], next: &Invoke) -> Vec<Value> {
     let mut history = History::default();
     for exchange in exchanges
         .iter()
         .filter(|exchange| exchange.response.is_stream())
     {
         if let Some(invoke) = exchange.invoke() {
-            history.send(invoke.prompt.as_deref(), &invoke.answers);
+            history.send(invoke);
             exchange
                 .response
                 .frames
@@ -25,7 +25,7 @@ pub fn messages(exchanges: &[Exchange], prompt: Option<&str>, answers: &[Answer]
                 .for_each(|frame| history.receive(frame));
         }
     }
-    history.send(prompt, answers);
+    history.send(next);
     history.close();
     history.messages
 }
@@ -41,15 +41,18 @@ struct History {
 }
 
 impl History {
-    fn send(&mut self, prompt: Option<&str>, answers: &[Answer]) {
-        if let Some(prompt) = prompt {
+    fn send(&mut self, invoke: &Invoke) {
+        if let Some(prompt) = &invoke.prompt {
             self.close();
             let id = format!("user-{}", self.messages.len());
-            let parts = json!([{"type": "text", "text": prompt}]);
+            let mut parts = invoke.files.clone();
+            if !prompt.is_empty() {
+                parts.push(json!({"type": "text", "text": prompt}));
+            }
             self.messages
                 .push(json!({"id": id, "role": "user", "parts": parts}));
         }
-        for answer in answers {
+        for answer in &invoke.answers {
             match answer {
                 Answer::Card { call, approved } => {
                     if let Some(part) = self.tool(call, "approval-responded") {

@@ -41,6 +41,8 @@ pub enum Need {
     RealService,
     /// The API is Agenta's own, with its catalogs and resolvers.
     RealApi,
+    /// The run has a command that replaces the runner.
+    ReplaceableRunner,
     /// The declared release is at least the journey's `since`.
     #[schemars(skip)]
     Release,
@@ -75,6 +77,7 @@ impl Need {
             Self::LocalSandboxOnly => "needs Daytona to be off (--has local_sandbox_only)",
             Self::RealService => "needs Agenta's own agent service",
             Self::RealApi => "needs Agenta's own API",
+            Self::ReplaceableRunner => "needs a way to replace the runner (--cold2-replace-cmd)",
             Self::Release => "needs a newer release (--release)",
         }
     }

@@ -37,7 +37,8 @@ impl<'a> Document<'a> {
                 max_total_scalar_bytes: MAX_EXPANDED_BYTES,
             },
         };
-        let root = serde_saphyr::from_str_with_options(&source.text, options).map_err(|error| {
+        let text = without_empty_last_documents(&source.text);
+        let root = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
             let line = error.location().map_or(1, |at| at.line() as u32);
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
             source.error(line, format!("not valid YAML: {message}"))
@@ -49,6 +50,15 @@ impl<'a> Document<'a> {
         };
         document.value = document.convert(root, "")?;
         Ok(document)
+    }
+
+    /// For a value that `source` was written from. `lines` holds its line numbers, by pointer.
+    pub fn of_value(source: &'a Source, value: Value, lines: HashMap<String, u32>) -> Self {
+        Self {
+            source,
+            value,
+            lines,
+        }
     }
 
     /// The line of what `pointer` names, or of the nearest thing around it.
@@ -68,35 +78,32 @@ impl<'a> Document<'a> {
 
     /// Gives `value`, which has this document's shape, its type.
     pub fn typed<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Invalid> {
-        serde_path_to_error::deserialize(value).map_err(|error| {
-            let pointer = error
-                .path()
-                .iter()
-                .fold(String::new(), |at, segment| match segment {
-                    Segment::Seq { index } => format!("{at}/{index}"),
-                    Segment::Map { key } | Segment::Enum { variant: key } => child(&at, key),
-                    Segment::Unknown => at,
-                });
-            self.error(&pointer, reword(&error.inner().to_string()))
-        })
+        typed(value).map_err(|(pointer, message)| self.error(&pointer, message))
     }
 
     fn convert(&mut self, node: Spanned<Node>, pointer: &str) -> Result<Value, Invalid> {
         let line = node.referenced.line() as u32;
         self.lines.entry(pointer.to_owned()).or_insert(line.max(1));
         match node.value {
-            Node::Scalar(value) => match (&value, self.spelling(node.defined)) {
-                (Value::Number(number), Some(written)) if written != number.to_string() => {
+            Node::Scalar(value) => {
+                if let Value::Number(number) = &value
+                    && let Some(written) = self.spelling(node.defined)
+                    && written != number.to_string()
+                {
                     let message = format!(
                         "YAML reads `{written}` as the number {number}; write that, or quote it"
                     );
-                    Err(self.source.error(line, message))
+                    return Err(self.source.error(line, message));
                 }
-                _ => Ok(value),
-            },
-            Node::List(items) => (items.into_iter().enumerate())
-                .map(|(index, item)| self.convert(item, &format!("{pointer}/{index}")))
-                .collect(),
+                Ok(value)
+            }
+            Node::List(nodes) => {
+                let mut items = Vec::with_capacity(nodes.len());
+                for (index, item) in nodes.into_iter().enumerate() {
+                    items.push(self.convert(item, &format!("{pointer}/{index}"))?);
+                }
+                Ok(Value::Array(items))
+            }
             Node::Map(entries) => {
                 let mut fields = Map::new();
                 for (key, field) in entries {
@@ -126,6 +133,36 @@ impl<'a> Document<'a> {
     }
 }
 
+/// Gives `value` its type, or else the pointer to what is wrong in it, and why.
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, (String, String)> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let mut pointer = String::new();
+        for segment in error.path() {
+            pointer = match segment {
+                Segment::Seq { index } => format!("{pointer}/{index}"),
+                Segment::Map { key } | Segment::Enum { variant: key } => child(&pointer, key),
+                Segment::Unknown => pointer,
+            };
+        }
+        (pointer, reword(&error.inner().to_string()))
+    })
+}
+
+/// People close a file with `---`, which to YAML opens a second document.
+fn without_empty_last_documents(text: &str) -> &str {
+    let (mut end, mut start_of_line) = (text.len(), text.len());
+    for line in text.split_inclusive('\n').rev() {
+        start_of_line -= line.len();
+        let (content, _comment) = line.split_once('#').unwrap_or((line, ""));
+        match content.trim_end() {
+            "---" | "..." => end = start_of_line,
+            "" => {}
+            _ => break,
+        }
+    }
+    &text[..end]
+}
+
 /// The JSON pointer to `key` in the map at `pointer`.
 pub fn child(pointer: &str, key: &str) -> String {
     format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
@@ -143,14 +180,15 @@ fn reword(message: &str) -> String {
             return format!("{ours} `{word}`{}", suggest(word, quoted));
         }
     }
-    let message = (message.replace("missing field", "missing key"))
+    let message = message
+        .replace("missing field", "missing key")
         .replace("a sequence", "a list")
         .replace("sequence", "list")
         .replace("invalid type:", "wrong type: YAML reads this as");
-    match message.ends_with("expected a string") {
-        true => format!("{message}; put it in quotes"),
-        false => message,
+    if message.ends_with("expected a string") {
+        return format!("{message}; put it in quotes");
     }
+    message
 }
 
 enum Node {

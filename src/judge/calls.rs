@@ -153,6 +153,9 @@ impl Examiner<'_> {
             Expect::Failed => "failed",
             Expect::Denied => "denied",
             Expect::Asks | Expect::Waits => NO_OUTCOME,
+            // The harness may report the call that it aborts as an error.
+            Expect::Unfinished if matches!(made.outcome, Some(Outcome::Failed(_))) => "failed",
+            Expect::Unfinished => NO_OUTCOME,
         };
         if made.word() == expected {
             return Resolution::Held;

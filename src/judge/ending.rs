@@ -53,6 +53,9 @@ impl Examiner<'_> {
     }
 
     pub fn end(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
+        if let Some(resolution) = self.interrupted_end(check, turn) {
+            return resolution;
+        }
         if !matches!(turn.turn.ending, Ending::Normal) {
             return Resolution::not_applicable("a step says how this turn ends");
         }

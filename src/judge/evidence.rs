@@ -70,6 +70,9 @@ impl<'a> Evidence<'a> {
         };
         let mut values = Rc::new(Values::with_nonce(&conversation.nonce));
         for (index, act) in journey.acts.iter().enumerate() {
+            if !act.is_recorded() {
+                continue;
+            }
             let Some(exchanges) = by_act.remove(&index) else {
                 break;
             };
@@ -93,8 +96,9 @@ impl<'a> Evidence<'a> {
                     let turn = evidence.of_turn(index, turn, exchanges, values);
                     evidence.turns.insert(index, turn);
                 }
+                Act::Wait(_) | Act::Drop | Act::ReplaceRunner => {}
             }
-            evidence.acts_played += 1;
+            evidence.acts_played = index + 1;
         }
         evidence
     }

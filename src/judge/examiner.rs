@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::evidence::{Evidence, TurnEvidence};
 use super::{Finding, Resolution, State, stated};
 use crate::input::checks::{CheckId, OfCall, OfTurn, Planned, Question, TurnCheck};
+use crate::input::journey::Act;
 
 pub struct Examiner<'a> {
     pub evidence: &'a Evidence<'a>,
@@ -122,7 +123,13 @@ impl<'a> Examiner<'a> {
     /// The first unmet check of the last act that was played, which is why no other followed.
     fn ended_by(&self) -> Option<&CheckId> {
         let last_act = self.evidence.acts_played.checked_sub(1)?;
-        let (id, _) = self.unmet.iter().find(|(_, act)| *act == Some(last_act))?;
+        // A turn lasts until the acts that are taken meanwhile are over.
+        let lasts_until = |act: usize| match &self.evidence.journey.acts[act] {
+            Act::Turn(turn) => act + turn.meanwhile,
+            _ => act,
+        };
+        let mut unmet = self.unmet.iter();
+        let (id, _) = unmet.find(|(_, act)| act.map(lasts_until) >= Some(last_act))?;
         Some(id)
     }
 
@@ -131,7 +138,11 @@ impl<'a> Examiner<'a> {
     }
 
     fn transcript(&self, check: &Planned) -> Resolution {
-        let is_whole = self.evidence.acts_played == self.evidence.journey.acts.len();
+        if let Some(why) = &self.evidence.conversation.halted {
+            return Finding::blocked(check, "every step", why).into();
+        }
+        let unplayed = &self.evidence.journey.acts[self.evidence.acts_played..];
+        let is_whole = !unplayed.iter().any(Act::is_recorded);
         if is_whole || self.ended_by().is_some() {
             return Resolution::Held;
         }

@@ -9,6 +9,7 @@ mod evidence;
 mod examiner;
 mod excuses;
 mod findings;
+mod interrupted;
 pub mod oracle;
 mod responses;
 mod stated;

@@ -6,7 +6,7 @@ use super::{Finding, Resolution, State, stated, stream};
 use crate::input::checks::{CheckId, Planned, StepCheck, TurnCheck};
 use crate::input::journey::matcher::Status;
 use crate::input::journey::{Ending, Expectation, Request};
-use crate::transcript::Response;
+use crate::transcript::{Break, Response};
 
 impl Examiner<'_> {
     pub fn request_status(
@@ -98,7 +98,7 @@ impl Examiner<'_> {
         for (at, exchange) in &turn.exchanges {
             let response = &exchange.response;
             if self.no_stream(check, response).is_none()
-                && let Some((seen, detail)) = stream::fault(response, self.evidence.ledger, *at)
+                && let Some((seen, detail)) = self.stream_fault(turn, response, *at)
             {
                 let finding = Finding::broken(check, "a well-formed stream", seen);
                 findings.push(finding.with_detail(&detail).at(*at));
@@ -109,6 +109,23 @@ impl Examiner<'_> {
             Some(status) if findings.is_empty() => Resolution::NotReached(status),
             _ => Resolution::of(findings),
         }
+    }
+
+    fn stream_fault(
+        &self,
+        turn: &TurnEvidence,
+        response: &Response,
+        at: usize,
+    ) -> Option<stream::Fault> {
+        let ledger = self.evidence.ledger;
+        if response.broke == Some(Break::Dropped) {
+            return stream::fault_so_far(&response.frames, ledger, at);
+        }
+        let may_be_stopped = turn.turn.meanwhile > 0 && !matches!(turn.turn.ending, Ending::Normal);
+        if may_be_stopped && at == turn.last().0 {
+            return stream::fault_of_stopped(response, ledger, at);
+        }
+        stream::fault(response, ledger, at)
     }
 }
 

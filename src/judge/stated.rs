@@ -1,15 +1,16 @@
 //! The checks that a journey states on a text or a JSON value.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::evidence::TurnEvidence;
 use super::examiner::Examiner;
 use super::{Finding, Resolution, State, wire};
 use crate::input::checks::{CheckId, Planned};
 use crate::input::journey::placeholders::Values;
-use crate::input::journey::{Expectation, Subject};
+use crate::input::journey::{Expectation, Subject, pointer};
 use crate::input::needs::Need;
 use crate::json;
+use crate::script::note;
 
 /// What is wrong with the part of `document` that `expected` points at.
 pub fn mismatch(
@@ -18,16 +19,10 @@ pub fn mismatch(
     document: &Value,
     values: &Values,
 ) -> Option<Finding> {
-    let Expectation {
-        pointer, matcher, ..
-    } = expected;
-    let part = document.pointer(&values.fill_text(pointer));
-    let seen = match part {
-        Some(part) => matcher.fault(part, values)?,
-        None => format!("nothing at {pointer}"),
-    };
-    let detail = json::display(part.unwrap_or(document));
-    Some(Finding::broken(check, matcher, seen).with_detail(&detail))
+    let seen = expected.fault(document, values)?;
+    let part = pointer::find(document, &expected.pointer, values);
+    let detail = json::display(part.as_deref().unwrap_or(document));
+    Some(Finding::broken(check, &expected.matcher, seen).with_detail(&detail))
 }
 
 pub fn of_turn(
@@ -54,6 +49,13 @@ pub fn of_turn(
             _ => return Resolution::NotReached(CheckId::Tap),
         },
         Subject::Frames => frames_by_type(turn),
+        Subject::Told(call) => match note::told(&turn.notes, call) {
+            Some(found) => found.clone(),
+            None => {
+                let seen = "no result of this call reached the model";
+                return Finding::broken(check, &expected.matcher, seen).into();
+            }
+        },
     };
     let Some(mut finding) = mismatch(check, expected, &document, &turn.values) else {
         return Resolution::Held;
@@ -65,15 +67,9 @@ pub fn of_turn(
 }
 
 fn frames_by_type(turn: &TurnEvidence) -> Value {
-    let mut by_type = Map::new();
-    for (_, exchange) in &turn.exchanges {
-        for frame in exchange.response.frames.iter().filter(|it| it.is_object()) {
-            let kind = json::text(&frame["type"]);
-            let list = by_type.entry(kind).or_insert(Value::Array(Vec::new()));
-            if let Value::Array(list) = list {
-                list.push(frame.clone());
-            }
-        }
-    }
-    by_type.into()
+    json::by_type(
+        turn.exchanges
+            .iter()
+            .flat_map(|(_, it)| &it.response.frames),
+    )
 }

@@ -16,6 +16,7 @@ mod session;
 mod setup;
 mod signals;
 mod stage;
+mod tags;
 mod trials;
 
 pub use harness::run;

@@ -7,6 +7,8 @@ use clap::ValueEnum;
 use clap::builder::{BoolishValueParser, PossibleValue, PossibleValuesParser};
 use libtest_mimic::{ColorSetting, FormatSetting};
 
+use super::tags::Tags;
+use crate::drive::waits::Waits;
 use crate::input::needs::{Need, Needs};
 use crate::input::suite::Files;
 use crate::targets;
@@ -86,6 +88,10 @@ pub struct Options {
     pub runs_dir: PathBuf,
 
     #[command(flatten)]
+    pub tags: Tags,
+    #[command(flatten)]
+    pub waits: Waits,
+    #[command(flatten)]
     pub files: Files,
     #[command(flatten)]
     pub target: targets::Options,
@@ -127,8 +133,9 @@ pub struct Libtest {
 
 impl Options {
     /// The flags that choose trials, which a command that reruns one trial leaves out.
-    pub const SELECTING: [&str; 10] = [
-        "filters", "only", "cell", "all", "exact", "skip", "ignored", "repeat", "rerun", "baseline",
+    pub const SELECTING: [&str; 12] = [
+        "filters", "only", "tagged", "profile", "cell", "all", "exact", "skip", "ignored",
+        "repeat", "rerun", "baseline",
     ];
 
     /// The needs that `--require` names, with all that they imply.
@@ -136,9 +143,18 @@ impl Options {
         let mut required = Needs::new();
         for need in Need::value_variants() {
             let name = need.to_string();
-            if self.require.iter().any(|it| it == "all" || *it == name) {
+            // Replacing the runner disturbs a deployment, so it is required only by name.
+            let is_in_all = *need != Need::ReplaceableRunner;
+            if self
+                .require
+                .iter()
+                .any(|it| *it == name || it == "all" && is_in_all)
+            {
                 required.extend(need.with_implied());
             }
+        }
+        if self.target.require_store {
+            required.extend(Need::Store.with_implied());
         }
         required
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Options, Trial, libtest, rerun, trials};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
-use crate::input::suite::{self, Suite};
+use crate::input::suite::Suite;
 use crate::report::{Declaration, Report, TrialResult};
 use crate::table;
 use crate::targets::Target;
@@ -32,10 +32,8 @@ impl Selection {
         ])?;
         let mut suite = Suite::load(&options.files)?;
         if options.table {
-            suite.journeys.extend(suite::parse_all(table::sources(
-                &suite.golden,
-                &target.declared.has,
-            )?)?);
+            let table = table::journeys(&suite.golden, &target.declared.has)?;
+            suite.journeys.extend(table);
         }
         let mut trials = match &options.rerun {
             Some(path) => rerun::select(path, &suite, &target, options)?,

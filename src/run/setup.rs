@@ -13,6 +13,7 @@ use super::{Options, Session, Stage, Trial};
 use crate::drive::account::Account;
 use crate::drive::client::{Client, Network};
 use crate::drive::project::Project;
+use crate::drive::waits::Waits;
 use crate::input::Invalid;
 use crate::input::cells::{Cell, Credential};
 use crate::input::environment::Environment;
@@ -31,6 +32,7 @@ pub struct Setup<'a> {
     provider_keys: BTreeMap<String, String>,
     custom_slug: String,
     keep_on_failure: bool,
+    waits: Waits,
     /// Whether to probe at once, and not only when a trial leaves its cell in doubt.
     probes_first: bool,
 }
@@ -46,6 +48,7 @@ impl<'a> Setup<'a> {
             provider_keys: BTreeMap::new(),
             custom_slug: String::new(),
             keep_on_failure: false,
+            waits: Waits::default(),
             probes_first: true,
         }
     }
@@ -82,6 +85,7 @@ impl<'a> Setup<'a> {
             provider_keys,
             custom_slug: options.custom_slug.clone().unwrap_or_default(),
             keep_on_failure: options.keep_on_failure,
+            waits: options.waits,
             probes_first: false,
         })
     }
@@ -131,7 +135,7 @@ impl<'a> Setup<'a> {
 
         let stage = session
             .stage
-            .insert(Stage::open(project, access, &self.network)?);
+            .insert(Stage::open(project, access, &self.network, self.waits)?);
         stage.custom_slug = self.custom_slug.clone();
         stage.keep_on_failure = self.keep_on_failure;
         let cells = self.cells.iter().map(|(cell, _)| cell.as_ref());

@@ -12,6 +12,7 @@ use crate::drive::client::{ATTEMPTS, Client, Network, Root};
 use crate::drive::conversation::Driver;
 use crate::drive::leftovers::Leftovers;
 use crate::drive::project::Project;
+use crate::drive::waits::Waits;
 use crate::input::cells::Cell;
 use crate::input::journey::Journey;
 use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
@@ -32,7 +33,12 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn open(project: Project, access: &Access, network: &Network) -> Result<Self, String> {
+    pub fn open(
+        project: Project,
+        access: &Access,
+        network: &Network,
+        waits: Waits,
+    ) -> Result<Self, String> {
         let tap = match &access.tap {
             Some(tap) => Some((Root::new(&tap.url, network)?, tap.key.clone())),
             None => None,
@@ -51,6 +57,8 @@ impl Stage {
                 project,
                 tap,
                 values,
+                waits,
+                replace_runner: access.replace_runner.clone(),
             },
             scripted_slug: format!("gate-{}", &net::random_key()[..12]),
             custom_slug: String::new(),

@@ -86,7 +86,9 @@ pub fn select(
     declared: &Declared,
     options: &Options,
 ) -> Result<Vec<Trial>, Invalid> {
-    let journeys = select_journeys(suite, &options.only)?;
+    let journeys = options
+        .tags
+        .retain(suite, select_journeys(suite, &options.only)?)?;
     let required = options.required();
     let mut trials = Vec::new();
     for (cell, idle) in select_cells(declared, options)? {
@@ -104,7 +106,7 @@ pub fn select(
                 cell: cell.clone(),
                 journey: (*journey).clone(),
                 not_run,
-                runs_alone: false,
+                runs_alone: journey.runs_alone(),
             });
         }
     }
@@ -114,6 +116,14 @@ pub fn select(
 
 /// Why `journey` means nothing on `cell`.
 pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
+    if let Some(sandboxes) = &journey.sandboxes
+        && !sandboxes.contains(&cell.sandbox)
+    {
+        let (own, cells) = (sandboxes.join(" and "), &cell.sandbox);
+        return Some(format!(
+            "for {own} only, and this cell's sandbox is {cells}"
+        ));
+    }
     let harnesses = journey
         .harnesses
         .as_ref()

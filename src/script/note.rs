@@ -69,14 +69,12 @@ fn read(text: &str) -> Option<(Note, &str)> {
     Some((note, after.trim_start_matches('\n')))
 }
 
-/// Whether the result of a turn's call, counted from 0, held `text` when it reached the model.
-/// `None` if it never did. The prompt must have had `text` among its searches.
-#[cfg_attr(not(test), allow(dead_code))]
-pub fn was_told(notes: &[Note], call: usize, text: &str) -> Option<bool> {
+/// Those of the prompt's searches that the result of a turn's call, counted from 0, held when it
+/// reached the model. `None` if it never did.
+pub fn told(notes: &[Note], call: usize) -> Option<&Value> {
     let number = (call + 1).to_string();
     let mut latest_first = notes.iter().rev();
-    let found = latest_first.find_map(|note| note.sent["told"][&number].as_array())?;
-    Some(found.iter().any(|own| own == text))
+    latest_first.find_map(|note| note.sent["told"].get(&number))
 }
 
 impl fmt::Display for Note {

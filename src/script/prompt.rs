@@ -60,14 +60,27 @@ impl Prompt {
         });
         let failure = turn.mishap.map(|mishap| match mishap {
             Mishap::Empty => Failure::Empty,
-            Mishap::Status(status) => Failure::Status { status, text: None },
+            Mishap::Cut => Failure::Cut,
+            Mishap::Status(status) => Failure::Status {
+                status,
+                text: turn.error_text.as_ref().map(|text| values.fill_text(text)),
+            },
         });
         Self {
             nonce: nonce.to_owned(),
             turn: turn.number,
             calls: calls.collect(),
             failure,
-            extras: Extras::default(),
+            extras: Extras {
+                delay_millis: 1000 * turn.slow.unwrap_or(0),
+                searches: turn
+                    .searches
+                    .iter()
+                    .map(|it| values.fill_text(it))
+                    .collect(),
+                attachments: !turn.files.is_empty(),
+                ..Extras::default()
+            },
         }
     }
 

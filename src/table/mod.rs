@@ -4,5 +4,5 @@ mod layout;
 pub mod probes;
 mod rows;
 
-pub use layout::sources;
+pub use layout::journeys;
 pub use rows::{Evidence, Row, rows, tally};

@@ -1,8 +1,12 @@
-//! Harmless calls of the built-ins that work in any fresh directory, and journeys made of them.
+//! Harmless calls of the built-ins that work in any fresh directory, and steps made of them.
 
 use serde_json::{Value, json};
 
-use crate::input::golden::Builtin;
+use crate::input::Invalid;
+use crate::input::golden::{Builtin, Golden};
+use crate::input::journey::matcher::Matcher;
+use crate::input::journey::steps::Call;
+use crate::input::journey::{CardAnswer, Expect};
 use crate::judge::oracle::Decision;
 
 /// The one file that is there from the start. The runner writes the instructions into it.
@@ -68,53 +72,86 @@ pub fn probe(tool: &str, slot: usize) -> Option<Probe> {
     })
 }
 
+pub fn require_all(golden: &Golden) -> Result<(), Invalid> {
+    for tool in &golden.builtins {
+        if probe(&tool.name, 0).is_none() {
+            return Err(format!("there is no probe for the built-in `{}`", tool.name).into());
+        }
+    }
+    Ok(())
+}
+
 /// One of four ways to write a tool's name in a rule.
 pub fn spelling(tool: &Builtin, variant: usize) -> String {
     let name = &tool.rule_name;
-    let inverted = |c: char| match c.is_uppercase() {
-        true => c.to_ascii_lowercase(),
-        false => c.to_ascii_uppercase(),
-    };
     match variant % 4 {
         0 => name.clone(),
         1 => name.to_lowercase(),
         2 => name.to_uppercase(),
-        _ => name.chars().map(inverted).collect(),
+        _ => name.chars().map(invert_case).collect(),
+    }
+}
+
+fn invert_case(letter: char) -> char {
+    if letter.is_uppercase() {
+        return letter.to_ascii_lowercase();
+    }
+    letter.to_ascii_uppercase()
+}
+
+pub fn call(tool: &str, input: &Value, expect: Expect) -> Call {
+    Call {
+        call: tool.to_owned(),
+        input: input.as_object().cloned(),
+        expect: Some(expect),
+        ..Call::default()
     }
 }
 
 /// The step that expects `decision` for a probe. A card is refused.
-pub fn step(tool: &str, probe: &Probe, decision: Decision) -> Value {
-    let mut step = json!({"call": tool, "input": probe.input});
+pub fn step(tool: &str, probe: &Probe, decision: Decision) -> Call {
     match decision {
-        Decision::Allow => {
-            step["expect"] = "ran".into();
-            step["output"] = json!({"contains": probe.output});
-        }
-        Decision::Ask => {
-            step["card"] = "refuse".into();
-            step["expect"] = "denied".into();
-        }
-        Decision::Deny => step["expect"] = "denied".into(),
+        Decision::Allow => Call {
+            output: Some(Matcher::containing([probe.output.as_str()])),
+            ..call(tool, &probe.input, Expect::Ran)
+        },
+        Decision::Ask => Call {
+            card: Some(CardAnswer::Refuse),
+            ..call(tool, &probe.input, Expect::Denied)
+        },
+        Decision::Deny => call(tool, &probe.input, Expect::Denied),
     }
-    step
 }
 
-/// A journey file, with a line for each key so that findings point somewhere useful.
-pub fn journey_text(about: &str, agent: &Value, steps: &[Value]) -> String {
-    let lines = |map: &Value| {
-        let fields = map.as_object().into_iter().flatten();
-        fields
-            .map(|(key, value)| format!("{key}: {value}"))
-            .collect::<Vec<_>>()
+/// A call of `reader` that shows whether `word` was left in `file`, if that tool can show it.
+pub fn look_for(reader: &str, file: &str, word: &str, happened: bool) -> Option<Call> {
+    let is_new = file != INSTRUCTIONS_FILE;
+    let (input, landmark) = match reader {
+        "grep" => (
+            json!({"pattern": format!("landmark|{word}"), "glob": "*.md"}),
+            LANDMARK,
+        ),
+        "bash" => (json!({"command": format!("cat *.md # {file}")}), LANDMARK),
+        "ls" if is_new => (json!({}), INSTRUCTIONS_FILE),
+        "find" if is_new => (json!({"pattern": "*.md"}), INSTRUCTIONS_FILE),
+        "read" if is_new && !happened => {
+            return Some(Call {
+                output: Some(Matcher::containing(["ENOENT", file])),
+                ..call(reader, &json!({"path": file}), Expect::Failed)
+            });
+        }
+        "read" if is_new => (json!({"path": file}), word),
+        "read" => (json!({"path": file}), LANDMARK),
+        _ => return None,
     };
-    let steps = steps
-        .iter()
-        .map(|step| format!("  - {}\n", lines(step).join("\n    ")));
-    format!(
-        "about: {}\nharnesses: [pi_core]\nneeds: [scripted_model]\nsnapshots: false\nagent:\n  {}\nsteps:\n{}",
-        Value::from(about),
-        lines(agent).join("\n  "),
-        steps.collect::<String>()
-    )
+    let mut output = Matcher::containing([landmark]);
+    if happened {
+        output.contains.push(word.into());
+    } else {
+        output.lacks.push(word.into());
+    }
+    Some(Call {
+        output: Some(output),
+        ..call(reader, &input, Expect::Ran)
+    })
 }

@@ -65,7 +65,19 @@ fn implicit_reference(options: &Options, variables: &[String]) -> Result<Target,
         ("GATE_TAP_URL", options.tap_url.is_some()),
         ("GATE_TAP_KEY", options.tap_key.is_some()),
         ("--release (GATE_RELEASE)", options.release.is_some()),
+        (
+            "--require-store (GATE_REQUIRE_STORE)",
+            options.require_store,
+        ),
+        (
+            "--cold2-replace-cmd (AGENTA_QA_RUNNER_REPLACE_CMD)",
+            options.cold2_replace_cmd.is_some(),
+        ),
         ("--has (GATE_HAS)", !options.has.is_empty()),
+        (
+            "--cold2-replace-cmd (AGENTA_QA_RUNNER_REPLACE_CMD)",
+            options.cold2_replace_cmd.is_some(),
+        ),
         ("--stand-in (GATE_STAND_IN)", options.stand_in),
         ("--header (GATE_HEADER)", !options.header.is_empty()),
         ("--ca (GATE_CA)", options.ca.is_some()),
@@ -138,6 +150,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         (Need::RunHop, tap.is_some()),
         (Need::RealService, !options.stand_in || services.is_some()),
         (Need::RealApi, !options.stand_in),
+        (Need::ReplaceableRunner, options.cold2_replace_cmd.is_some()),
     ];
     let mut has = Needs::new();
     for (need, is_met) in implied {
@@ -146,6 +159,9 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         }
     }
     has.extend(options.has.iter().flat_map(|need| need.with_implied()));
+    if options.require_store {
+        has.extend(Need::Store.with_implied());
+    }
     let label = match (options.stand_in, &services) {
         (false, _) => base.clone(),
         (true, None) => format!("the reference stack at {base} (no deployment was tested)"),
@@ -159,6 +175,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         credentials,
         model,
         tap,
+        replace_runner: options.cold2_replace_cmd.clone(),
     });
     let declared = Declared {
         label,

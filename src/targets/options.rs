@@ -65,6 +65,12 @@ pub struct Options {
         hide_possible_values = true
     )]
     pub has: Vec<Need>,
+    /// The same as --has store --require store
+    #[arg(long, env = "GATE_REQUIRE_STORE", value_parser = BoolishValueParser::new())]
+    pub require_store: bool,
+    /// A shell command that kills the runner with SIGKILL and returns when another serves
+    #[arg(long, env = "AGENTA_QA_RUNNER_REPLACE_CMD", value_name = "COMMAND")]
+    pub cold2_replace_cmd: Option<String>,
     /// The deployment's release, such as v0.113.0, which no route gives
     #[arg(long, env = "GATE_RELEASE")]
     pub release: Option<Release>,

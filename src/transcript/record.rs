@@ -48,10 +48,13 @@ pub struct Criteria {
     pub snapshots: Option<BTreeMap<View, String>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Conversation {
     pub nonce: String,
     pub exchanges: Vec<Exchange>,
+    /// Why it could not go on, where no exchange shows that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub halted: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,16 +80,30 @@ pub enum Sent {
     },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Invoke {
     pub session: String,
     /// The template in force, whether it was sent or saved before.
     pub agent: Value,
     /// The user's message, which only a turn's first invoke adds.
     pub prompt: Option<String>,
+    /// That message's file parts. With these, its text may be empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<Value>,
+    /// For the invoke during which the journey's next acts were to be taken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meanwhile: Option<Meanwhile>,
     pub answers: Vec<Answer>,
     /// The service's `/run` payload for this invoke, or why the tap has none.
     pub run: Option<Result<Value, String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Meanwhile {
+    /// Each of them began while it ran.
+    InTime,
+    TooLate,
 }
 
 /// The gate's answer to a paused call.
@@ -117,10 +134,27 @@ impl Criteria {
 impl Transcript {
     /// The journey as it stood when the trial ran.
     pub fn journey(&self) -> Result<Journey, Invalid> {
-        let case = journey::parse(&self.journey)?
-            .into_iter()
-            .find(|it| it.case == self.case);
-        case.ok_or_else(|| format!("the saved {} lacks the saved case", self.journey.path).into())
+        let path = &self.journey.path;
+        let mut cases = journey::parse(&self.journey)?.into_iter();
+        let Some(mut journey) = cases.find(|it| it.case == self.case) else {
+            return Err(format!("the saved {path} lacks the saved case").into());
+        };
+        // Format 1 had no tags.
+        if self.format == 1 && path.starts_with("(table)/") {
+            journey.tags.push(journey::TABLE_TAG.into());
+        }
+        Ok(journey)
+    }
+}
+
+impl Conversation {
+    /// Whether a run was ended, joined or resumed from outside, so that its streams do not tell
+    /// all that happened in it.
+    pub fn goes_on_unseen(&self) -> bool {
+        self.exchanges.iter().any(|exchange| match &exchange.sent {
+            Sent::Invoke(invoke) => invoke.meanwhile.is_some(),
+            Sent::Request { path, .. } => path.contains("/respond") || path.contains("/invoke"),
+        })
     }
 }
 

@@ -44,6 +44,8 @@ pub enum Break {
     Deadline(u64),
     /// The run was told to stop.
     Interrupted,
+    /// The journey had the gate close the connection.
+    Dropped,
 }
 
 /// An answer that says nothing about the product.
@@ -123,6 +125,7 @@ impl Response {
             (Some(Break::Damaged(cause)), _) => cause.clone(),
             (Some(Break::Deadline(limit)), _) => format!("no end within the limit of {limit} s"),
             (Some(Break::Interrupted), _) => "the run was interrupted".into(),
+            (Some(Break::Dropped), _) => "the gate closed the connection".into(),
             (None, status) => format!("HTTP {}", status.unwrap_or_default()),
         }
     }

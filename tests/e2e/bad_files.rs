@@ -2,151 +2,17 @@
 
 use crate::support::{Gate, LS, Served};
 
-/// The steps of a journey whose first step is on line 3, the line at fault, and the message.
-const BAD_STEPS: &[(&str, u32, &str)] = &[
-    (
-        "- call: ls\n  expct: ran",
-        4,
-        "unknown key `expct`; did you mean `expect`?",
-    ),
-    ("- call: ls\n  expect: deny", 4, "unknown value `deny`"),
-    (
-        "- call: ls\n  input: [a]\n  expect: ran",
-        4,
-        "expected a map",
-    ),
-    ("- call: ls", 3, "a call needs `expect`"),
-    (
-        "- call: ls\n  expect: ran\n  expect: denied",
-        5,
-        "duplicate",
-    ),
-    (
-        "- call: ls\n  expect: ran\n  output:",
-        5,
-        "`output` has no value",
-    ),
-    (
-        "- call: ls\n  expect: ran\n  output: {}",
-        5,
-        "checks nothing",
-    ),
-    (
-        "- call: ls\n  expect: ran\n  output: {contains: ''}",
-        5,
-        "part of anything",
-    ),
-    (
-        "- call: ls\n  expect: ran\n  output: {lacks: x}",
-        5,
-        "add a `contains`",
-    ),
-    (
-        "- call: ls\n  expect: ran\n  output: {contain: x}",
-        5,
-        "did you mean `contains`?",
-    ),
-    (
-        "- call: ls\n  expect: ran\n  output: {contains: 42}",
-        5,
-        "put it in quotes",
-    ),
-    (
-        "- call: ls\n  expect: denied\n  output: {contains: x}",
-        5,
-        "only `ran` and `failed`",
-    ),
-    (
-        "- call: ls\n  expect: ran\n  reply: {contains: x}",
-        5,
-        "a step of its own",
-    ),
-    (
-        "- call: ls\n  expect: ran\n  status: 200",
-        5,
-        "does not go with `call`",
-    ),
-    (
-        "- call: ls\n  card: refuse\n  expect: ran",
-        5,
-        "a refused call ends `denied`",
-    ),
-    (
-        "- {call: ls, expect: asks}\n- {call: ls, expect: ran}",
-        4,
-        "the turn has ended",
-    ),
-    (
-        "- call: ls\n  input:\n    path: '{{nonse}}'\n  expect: ran",
-        5,
-        "did you mean `nonce`?",
-    ),
-    (
-        "- call: ls\n  input:\n    path: {{nonce}}\n  expect: ran",
-        5,
-        "put it in quotes",
-    ),
-    (
-        "- call: ls\n  input:\n    path: '{{nonce}'\n  expect: ran",
-        5,
-        "never closed",
-    ),
-    (
-        "- call: write\n  input:\n    content: 1.10\n  expect: ran",
-        5,
-        "reads `1.10` as the number 1.1",
-    ),
-    (
-        "- call: write\n  input:\n    content: 0x10\n  expect: ran",
-        5,
-        "as the number 16",
-    ),
-    ("- say: true\n- reply: {contains: x}", 3, "put it in quotes"),
-    (
-        "- say: '{{a*9999999}}'\n- reply: {contains: x}",
-        3,
-        "limit of 1 MiB",
-    ),
-    (
-        "- reply: {contains: x, lacks: '{{model.key}}'}",
-        3,
-        "no check can use it",
-    ),
-    ("- say: Hello", 2, "this journey checks nothing"),
-    (
-        "- {say: Hi, revision: mine}",
-        3,
-        "no earlier step saves `mine`",
-    ),
-    ("- refused: 200", 3, "is no refusal"),
-    (
-        "- refused: 400\n- reply: {contains: x}",
-        4,
-        "this turn was refused",
-    ),
-    (
-        "- request: GET http://elsewhere.test/api/x\n  status: 200",
-        3,
-        "a path under /api/",
-    ),
-    (
-        "- request: GET /api/health\n  json:\n    status: {equals: ok}",
-        5,
-        "starts with a slash",
-    ),
-    ("- call: ls\n\texpect: ran", 3, "found a tab"),
-];
-
 #[test]
-fn each_bad_step_is_refused_at_its_line() {
-    let gate = Gate::new();
-    for (steps, line, message) in BAD_STEPS {
-        gate.write("bad.yaml", format!("about: Bad.\nsteps:\n{steps}\n"));
-        gate.run("lint bad.yaml")
-            .exits(2)
-            .says(message)
-            .says(&format!("--> bad.yaml:{line}\n"));
-    }
+fn a_bad_step_is_refused_at_its_line() {
+    Gate::new()
+        .file(
+            "bad.yaml",
+            "about: Bad.\nsteps:\n- call: ls\n  expct: ran\n",
+        )
+        .run("lint bad.yaml")
+        .exits(2)
+        .says("unknown key `expct`; did you mean `expect`?")
+        .says("--> bad.yaml:4\n");
 }
 
 #[test]

@@ -48,6 +48,13 @@ pub enum StepCheck {
     Workflow,
     Variant,
     Seed,
+    Told,
+    /// The API is asked for an id before the step that uses it.
+    FindTurn,
+    FindCard,
+    FindMount,
+    /// Of a message's file with this number.
+    Upload(usize),
     /// These four hold the JSON pointer that they look at.
     Sent(String),
     Run(String),
@@ -88,6 +95,10 @@ const STEP_CHECKS: &[(&str, StepCheck)] = &[
     ("workflow", StepCheck::Workflow),
     ("variant", StepCheck::Variant),
     ("seed", StepCheck::Seed),
+    ("told", StepCheck::Told),
+    ("find.turn", StepCheck::FindTurn),
+    ("find.card", StepCheck::FindCard),
+    ("find.mount", StepCheck::FindMount),
 ];
 
 const TURN_CHECKS: &[(&str, TurnCheck)] = &[
@@ -129,6 +140,7 @@ impl fmt::Display for CheckId {
 impl fmt::Display for StepCheck {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Upload(file) => write!(formatter, "upload/{file}"),
             Self::Sent(pointer) => write!(formatter, "sent{pointer}"),
             Self::Run(pointer) => write!(formatter, "run{pointer}"),
             Self::Frames(pointer) => write!(formatter, "frames{pointer}"),
@@ -163,6 +175,9 @@ impl FromStr for StepCheck {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (name, pointer) = text.split_at(text.find('/').unwrap_or(text.len()));
+        if let Some(Ok(file)) = text.strip_prefix("upload/").map(str::parse) {
+            return Ok(Self::Upload(file));
+        }
         let pointer = pointer.to_owned();
         match name {
             "sent" => Ok(Self::Sent(pointer)),

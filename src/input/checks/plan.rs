@@ -79,6 +79,7 @@ pub fn plan(journey: &Journey) -> Vec<Planned<'_>> {
         match act {
             Act::Request(request) => add_request(&mut plan, index, request),
             Act::Turn(turn) => add_turn(&mut plan, index, turn),
+            Act::Wait(_) | Act::Drop | Act::ReplaceRunner => {}
         }
     }
     if journey.converses() {

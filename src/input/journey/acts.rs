@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::format::{CardAnswer, Expect, Key, Mishap};
+use super::choices::{CardAnswer, Expect, Key, Mishap, Reading, Seconds};
+use super::file::FileContent;
 use super::matcher::{Matcher, Status};
+use super::placeholders::Values;
 use crate::input::cells::Harness;
 use crate::input::checks::{CheckId, StepCheck, TurnCheck};
 use crate::input::needs::{Needs, Release};
@@ -21,13 +23,19 @@ pub struct Journey {
     pub about: String,
     pub claims: Vec<String>,
     pub claims_line: u32,
+    pub tags: Vec<String>,
     pub harnesses: Option<Vec<Harness>>,
+    pub sandboxes: Option<Vec<String>>,
     pub needs: Needs,
     pub since: Option<Release>,
     pub conversations: usize,
+    /// Seconds for all of its acts.
+    pub timeout: Option<u64>,
     pub snapshots: bool,
     pub agent: Option<Patch>,
     pub acts: Vec<Act>,
+    /// The ids from the streams that it uses, each with the index of the first act that does.
+    pub ids: BTreeMap<&'static str, usize>,
 }
 
 /// A change to the template, as a JSON merge patch.
@@ -37,6 +45,10 @@ pub type Patch = Box<Value>;
 pub enum Act {
     Turn(Turn),
     Request(Request),
+    Wait(Seconds),
+    /// Closes the connection of the turn that runs.
+    Drop,
+    ReplaceRunner,
 }
 
 /// A step's number among the file's steps, from 1, and the line of the key in question.
@@ -59,14 +71,31 @@ pub struct Turn {
     pub number: usize,
     pub line: u32,
     pub say: String,
+    pub files: Vec<Attachment>,
     pub agent: Option<Patch>,
     pub rebuild: bool,
     pub revision: Option<String>,
     pub key: Option<Key>,
     pub calls: Vec<CallStep>,
     pub mishap: Option<Mishap>,
+    /// What these three ask of the scripted model: the text of its HTTP error, the seconds that
+    /// its last answer takes, and the texts to look for in its tool results.
+    pub error_text: Option<String>,
+    pub slow: Option<u64>,
+    pub searches: Vec<String>,
     pub ending: Ending,
     pub checks: Vec<(Subject, Expectation)>,
+    /// How many of the acts after it are taken while it still runs.
+    pub meanwhile: usize,
+}
+
+#[derive(Debug)]
+pub enum Attachment {
+    Inline(FileContent),
+    /// An earlier request uploads it, and keeps the API's record of it under this name.
+    Uploaded {
+        kept_as: String,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -75,6 +104,10 @@ pub enum Ending {
     #[default]
     Normal,
     Any,
+    /// A later act cuts it short, and its stream ends without an error.
+    Stopped,
+    /// The gate closes its connection.
+    Dropped,
     Error(Expectation),
     Refused(Place, Status, Option<Box<Expectation>>),
 }
@@ -86,6 +119,8 @@ pub enum Subject {
     Sent,
     Run,
     Frames,
+    /// What the model found in the result of the turn's call at this index.
+    Told(usize),
 }
 
 /// A check on the part of a value that `pointer` names, which is empty for all of it.
@@ -118,15 +153,36 @@ pub struct Request {
     pub status_id: CheckId,
     pub line: u32,
     pub route: Route,
-    pub body: Option<Box<Value>>,
+    pub body: Body,
     pub key: Option<Key>,
+    pub read: Reading,
     pub status: Status,
     pub checks: Vec<Expectation>,
     pub keep: BTreeMap<String, String>,
+    /// For how long it is repeated until its status, `keep` and checks hold.
+    pub within: Option<Seconds>,
     pub undo: Option<Route>,
     pub agent: Option<Patch>,
     /// The placeholder that holds the template as it stands at this request.
     pub template_as: Option<String>,
+    /// The placeholder among `keep` whose value becomes the template.
+    pub template_from: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    None,
+    Json(Box<Value>),
+    Text(String),
+    Form(Vec<(String, Field)>),
+    /// That of the conversation's last invoke.
+    LastInvoke,
+}
+
+#[derive(Debug)]
+pub enum Field {
+    Text(String),
+    File(FileContent),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -136,11 +192,29 @@ pub struct Route {
 }
 
 impl Route {
+    pub fn invoke() -> Self {
+        Self::new("POST", "/services/agent/v0/invoke")
+    }
+
     pub fn new(method: &str, path: impl Into<String>) -> Self {
         Self {
             method: method.to_owned(),
             path: path.into(),
         }
+    }
+}
+
+impl Act {
+    /// Whether a transcript holds an exchange for it.
+    pub fn is_recorded(&self) -> bool {
+        matches!(self, Self::Turn(_) | Self::Request(_))
+    }
+}
+
+impl Expectation {
+    /// What is wrong with its part of `document`. `None` if it holds.
+    pub fn fault(&self, document: &Value, values: &Values) -> Option<String> {
+        self.matcher.fault_at(document, &self.pointer, values)
     }
 }
 
@@ -156,8 +230,15 @@ impl Journey {
     pub fn turns(&self) -> impl Iterator<Item = &Turn> {
         self.acts.iter().filter_map(|act| match act {
             Act::Turn(turn) => Some(turn),
-            Act::Request(_) => None,
+            _ => None,
         })
+    }
+
+    /// Replacing the runner would end every other conversation.
+    pub fn runs_alone(&self) -> bool {
+        self.acts
+            .iter()
+            .any(|act| matches!(act, Act::ReplaceRunner))
     }
 
     /// Whether any turn is meant to get as far as the runner.
@@ -173,6 +254,15 @@ impl Turn {
         CheckId::Turn(self.number, check)
     }
 
+    pub fn has_unfinished_call(&self) -> bool {
+        let last = self.calls.last();
+        last.is_some_and(|call| call.expect == Expect::Unfinished)
+    }
+
+    pub fn has_only_files(&self) -> bool {
+        self.say.is_empty() && !self.files.is_empty()
+    }
+
     /// Whether the turn is meant to end paused.
     pub fn pauses(&self) -> bool {
         self.calls.iter().any(CallStep::is_left_open)
@@ -182,6 +272,15 @@ impl Turn {
 impl CallStep {
     pub fn is_left_open(&self) -> bool {
         matches!(self.expect, Expect::Asks | Expect::Waits)
+    }
+
+    /// Whether the harness itself executes it, so that the turn can be met while it does.
+    pub fn takes_time(&self) -> bool {
+        let starts = matches!(
+            self.expect,
+            Expect::Ran | Expect::Failed | Expect::Unfinished
+        );
+        starts && self.result.is_none()
     }
 
     pub fn raises_card(&self) -> bool {

@@ -1,14 +1,23 @@
 //! Journeys: from a YAML file to the turns and requests that the driver and the judge follow.
 
 mod acts;
+mod choices;
 mod compile;
+mod file;
 mod format;
+mod generated;
 pub mod matcher;
 mod parse;
 pub mod placeholders;
-mod requests;
-mod scope;
+pub mod pointer;
+mod size;
+pub mod steps;
+#[cfg(test)]
+mod tests;
 
 pub use acts::*;
-pub use format::{CardAnswer, Expect, Key, Mishap, schema};
+pub use choices::{CardAnswer, Expect, Key, Mishap, Reading, Seconds};
+pub use file::FileContent;
+pub use format::schema;
+pub use generated::{Generated, GeneratedStep, TABLE_TAG};
 pub use parse::parse;

@@ -1,6 +1,5 @@
 //! Turns a journey file into one journey for each of its cases.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,9 +7,11 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::acts::Journey;
-use super::compile::Compiler;
+use super::choices::MAX_SECONDS;
+use super::compile::{compile, patch};
 use super::format::File;
 use super::placeholders::{self, NONCE};
+use super::size::Size;
 use crate::input::Invalid;
 use crate::input::source::{Source, check_name};
 use crate::input::yaml::{Document, child};
@@ -21,57 +22,79 @@ const MAX_CONVERSATIONS: usize = 16;
 /// Never returns an empty list.
 pub fn parse(source: &Arc<Source>) -> Result<Vec<Journey>, Invalid> {
     let mut document = Document::parse(source)?;
-    let cases = document
-        .value
-        .as_object_mut()
-        .and_then(|file| file.shift_remove("cases"));
-    let cases = match cases {
-        None => return Ok(vec![build(source, &document, &document.value, None)?]),
+    let cases = take_cases(&mut document)?;
+    let too_large = |message| document.error("/steps", message);
+    let mut filled_size = Size::default();
+    if cases.is_empty() {
+        filled_size
+            .add(&document.value, &Map::new())
+            .map_err(too_large)?;
+        return Ok(vec![build(source, &document, &document.value, None)?]);
+    }
+
+    // Measured before any case is filled in, and again after: values can join into a repeat.
+    let mut size = Size::default();
+    for (_, values) in &cases {
+        size.add(&document.value, values).map_err(too_large)?;
+    }
+    let mut journeys = Vec::new();
+    for (case, values) in &cases {
+        let (filled, unused) = fill(&document.value, values);
+        filled_size.add(&filled, &Map::new()).map_err(too_large)?;
+        let journey = build(source, &document, &filled, Some(case))
+            .map_err(|Invalid(error)| format!("{error}\n       in the case `{case}`"))?;
+        if let Some(name) = unused {
+            let at = child(&child("/cases", case), name);
+            return Err(document.error(&at, format!("nothing uses `{name}`")));
+        }
+        journeys.push(journey);
+    }
+    Ok(journeys)
+}
+
+type Case = (String, Map<String, Value>);
+
+fn take_cases(document: &mut Document) -> Result<Vec<Case>, Invalid> {
+    let file = document.value.as_object_mut();
+    let written = match file.and_then(|file| file.shift_remove("cases")) {
+        None => return Ok(Vec::new()),
         Some(Value::Object(cases)) if (1..=MAX_CASES).contains(&cases.len()) => cases,
         Some(_) => {
             let message = format!("`cases` maps 1 to {MAX_CASES} names to placeholders' values");
             return Err(document.error("/cases", message));
         }
     };
-    if document.value["name"]
-        .as_str()
-        .is_some_and(|name| name.contains("{{"))
-    {
-        return Err(document.error(
-            "/name",
-            "all cases share one name, so it takes no placeholder",
-        ));
+    if crate::json::text(&document.value["name"]).contains("{{") {
+        let message = "all cases share one name, so it takes no placeholder";
+        return Err(document.error("/name", message));
     }
-    let journeys = cases.iter().map(|(case, values)| {
-        let at = child("/cases", case);
-        check_name(case).map_err(|message| document.error(&at, message))?;
+    let mut cases = Vec::new();
+    for (case, values) in written {
+        let at = child("/cases", &case);
+        check_name(&case).map_err(|message| document.error(&at, message))?;
         let Value::Object(values) = values else {
             return Err(document.error(&at, "a case is a map, such as `{rule: bash}`"));
         };
-        let (filled, unused) = fill(&document.value, values);
-        let journey = build(source, &document, &filled, Some(case))
-            .map_err(|Invalid(error)| format!("{error}\n       in the case `{case}`"))?;
-        match unused {
-            Some(name) => Err(document.error(&child(&at, name), format!("nothing uses `{name}`"))),
-            None => Ok(journey),
-        }
-    });
-    journeys.collect()
+        cases.push((case, values));
+    }
+    Ok(cases)
 }
 
 /// The file with a case's values filled in, and the first value that had no place in it.
 fn fill<'a>(file: &Value, values: &'a Map<String, Value>) -> (Value, Option<&'a String>) {
-    let used = RefCell::new(BTreeSet::new());
-    let filled = placeholders::substitute(file, &|name| {
-        let (name, value) = values.get_key_value(name).filter(|_| name != NONCE)?;
-        used.borrow_mut().insert(name);
+    let mut used = BTreeSet::new();
+    let filled = placeholders::substitute(file, &mut |name| {
+        if name == NONCE {
+            return None;
+        }
+        let (name, value) = values.get_key_value(name)?;
+        used.insert(name);
         Some(value.clone())
     });
-    let used = used.into_inner();
     (filled, values.keys().find(|name| !used.contains(name)))
 }
 
-fn build(
+pub(super) fn build(
     source: &Arc<Source>,
     document: &Document,
     value: &Value,
@@ -79,34 +102,13 @@ fn build(
 ) -> Result<Journey, Invalid> {
     let file: File = document.typed(value)?;
     debug_assert!(file.cases.is_none(), "the cases were taken out");
-    let stem = || {
-        Path::new(&source.path)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into()
-    };
-    let name: String = file.name.unwrap_or_else(stem);
+    validate(&file, document)?;
+    let stem = Path::new(&source.path).file_stem().unwrap_or_default();
+    let name = file.name.unwrap_or_else(|| stem.to_string_lossy().into());
     check_name(&name).map_err(|message| document.error("/name", message))?;
-    let conversations = file.conversations.unwrap_or(1);
-    if !(1..=MAX_CONVERSATIONS).contains(&conversations) {
-        let message = format!("a journey holds 1 to {MAX_CONVERSATIONS} conversations");
-        return Err(document.error("/conversations", message));
-    }
-    if file.harnesses.as_ref().is_some_and(Vec::is_empty) {
-        return Err(document.error(
-            "/harnesses",
-            "with no harness, this journey would never run",
-        ));
-    }
 
-    let mut compiler = Compiler::new(document, file.needs);
-    compiler.check_placeholders("/agent", &value["agent"])?;
-    for (index, step) in file.steps.into_iter().enumerate() {
-        compiler.add(index, step, &value["steps"][index])?;
-    }
-    let (acts, needs) = compiler.finish()?;
-    Ok(Journey {
+    let compiled = compile(document, &value["agent"], &file.steps, file.needs)?;
+    let journey = Journey {
         source: source.clone(),
         name,
         name_line: document.line("/name"),
@@ -114,12 +116,48 @@ fn build(
         about: file.about,
         claims: file.claims,
         claims_line: document.line("/claims"),
+        tags: file.tags,
         harnesses: file.harnesses,
-        needs,
+        sandboxes: file.sandboxes,
+        needs: compiled.needs,
         since: file.since,
-        conversations,
+        conversations: file.conversations.unwrap_or(1),
+        timeout: file.timeout,
         snapshots: file.snapshots.unwrap_or(true),
-        agent: file.agent.map(|agent| Box::new(agent.into())),
-        acts,
-    })
+        agent: patch(file.agent),
+        acts: compiled.acts,
+        ids: compiled.ids,
+    };
+    if journey.runs_alone() && journey.conversations > 1 {
+        let message = "a journey that replaces the runner holds one conversation";
+        return Err(document.error("/conversations", message));
+    }
+    Ok(journey)
+}
+
+fn validate(file: &File, document: &Document) -> Result<(), Invalid> {
+    if !(1..=MAX_CONVERSATIONS).contains(&file.conversations.unwrap_or(1)) {
+        let message = format!("a journey holds 1 to {MAX_CONVERSATIONS} conversations");
+        return Err(document.error("/conversations", message));
+    }
+    if !(1..=MAX_SECONDS).contains(&file.timeout.unwrap_or(1)) {
+        let message = format!("a time limit is 1 to {MAX_SECONDS} seconds");
+        return Err(document.error("/timeout", message));
+    }
+    if file.harnesses.as_ref().is_some_and(Vec::is_empty) {
+        let message = "with no harness, this journey would never run";
+        return Err(document.error("/harnesses", message));
+    }
+    if file.sandboxes.as_ref().is_some_and(Vec::is_empty) {
+        let message = "with no sandbox, this journey would never run";
+        return Err(document.error("/sandboxes", message));
+    }
+    for (index, tag) in file.tags.iter().enumerate() {
+        let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+        if !tag.starts_with(char::is_alphanumeric) || !tag.chars().all(is_plain) {
+            let message = "a tag is one word of letters, digits, `_` and `-`";
+            return Err(document.error(&format!("/tags/{index}"), message));
+        }
+    }
+    Ok(())
 }

@@ -18,10 +18,22 @@ use crate::transcript::calls::Ledger;
 use crate::transcript::{DONE, Response};
 
 /// What was seen, and the evidence.
-type Fault = (String, String);
+pub type Fault = (String, String);
 
 /// The first thing wrong with `response`, which is exchange `at` of the ledger's conversation.
 pub fn fault(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
+    if let Some(fault) = fault_of_stopped(response, ledger, at) {
+        return Some(fault);
+    }
+    let is_waiting = ledger.calls.iter().any(|call| call.is_pending_at(at));
+    if response.is_paused() && !is_waiting {
+        return Some(("a pause with nothing to answer".into(), String::new()));
+    }
+    None
+}
+
+/// A turn that is stopped ends as a pause does, with nothing to answer.
+pub fn fault_of_stopped(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
     if !response.is_stream() {
         let seen = format!("not a stream but {:?}", brief(&response.content_type, 60));
         return Some((seen, response.message()));
@@ -40,6 +52,11 @@ pub fn fault(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
         return Some(fault);
     }
     unaccounted(response, ledger, at)
+}
+
+/// For a stream that the gate itself left before its end.
+pub fn fault_so_far(frames: &[Value], ledger: &Ledger, at: usize) -> Option<Fault> {
+    schema::fault(frames).or_else(|| client::fault(frames, ledger.resumed_at(at)))
 }
 
 /// A message lies between one `start` and one `finish`. Only remarks on it may stand outside.
@@ -69,7 +86,7 @@ fn out_of_order(frames: &[Value]) -> Option<&'static str> {
     }
 }
 
-/// Results and pauses that do not fit the calls.
+/// Results that do not fit the calls.
 fn unaccounted(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
     let finished = response.finish_reason() == Some("stop") && response.errors().is_empty();
     for call in &ledger.calls {
@@ -85,10 +102,6 @@ fn unaccounted(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault>
             continue;
         };
         return Some((seen.into(), format!("{} {}", call.name, call.input)));
-    }
-    let is_waiting = ledger.calls.iter().any(|call| call.is_pending_at(at));
-    if response.is_paused() && !is_waiting {
-        return Some(("a pause with nothing to answer".into(), String::new()));
     }
     None
 }

@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::input::golden::Golden;
+use crate::input::journey::steps::Say;
+use crate::input::journey::{Expect, Generated, Journey};
 use crate::judge::oracle;
 use crate::table::probes;
 use crate::transcript::template::{LISTS, Template};
@@ -41,43 +43,49 @@ impl Case {
         turns.collect::<Vec<_>>().join("; then ")
     }
 
-    pub fn journey(&self, golden: &Golden) -> String {
+    pub fn journey(&self, golden: &Golden) -> Journey {
         let mut steps = Vec::new();
         for (index, turn) in self.turns.iter().enumerate() {
             let agent = turn.template();
             if index > 0 {
-                steps.push(json!({"say": "The rules have changed.", "agent": agent}));
+                let say = Say {
+                    say: "The rules have changed.".into(),
+                    agent: agent.as_object().cloned(),
+                    ..Say::default()
+                };
+                steps.push(say.into());
             }
             for (tool, slot) in &turn.calls {
-                let builtin = golden.find(tool).zip(probes::probe(tool, *slot));
-                steps.push(match builtin {
-                    Some((builtin, probe)) => {
+                let call = match (golden.find(tool), probes::probe(tool, *slot)) {
+                    (Some(builtin), Some(probe)) => {
                         let decision = oracle::decide(Template(&agent), builtin, probe.argument());
                         probes::step(tool, &probe, decision)
                     }
-                    None => json!({"call": tool, "expect": self.client_outcome(turn)}),
-                });
+                    _ => probes::call(tool, &Value::Null, self.client_outcome(turn)),
+                };
+                steps.push(call.into());
             }
         }
         let mut agent = self.turns[0].template();
         agent["instructions"] = probes::instructions();
         agent["tools"] = self.tools.clone().into();
-        probes::journey_text(
-            "Each call is decided as the documented rules say.",
-            &agent,
-            &steps,
-        )
+        let generated = Generated {
+            path: "explored.yaml".into(),
+            about: "Each call is decided as the documented rules say.".into(),
+            tags: Vec::new(),
+            agent,
+            steps,
+        };
+        generated.journey().expect("a generated journey is valid")
     }
 
     /// A client tool ignores the rules and `ask`. Its own permission beats the policy.
-    fn client_outcome(&self, turn: &Turn) -> &'static str {
+    fn client_outcome(&self, turn: &Turn) -> Expect {
         let own = self.tools.iter().find(|tool| tool["name"] == CLIENT_TOOL);
-        match own
-            .and_then(|tool| tool["permission"].as_str())
-            .unwrap_or(turn.policy)
-        {
-            "deny" => "denied",
-            _ => "waits",
+        let permission = own.and_then(|tool| tool["permission"].as_str());
+        match permission.unwrap_or(turn.policy) {
+            "deny" => Expect::Denied,
+            _ => Expect::Waits,
         }
     }
 

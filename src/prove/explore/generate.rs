@@ -5,7 +5,6 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::case::{CLIENT_TOOL, Case, Turn};
-use crate::input::Invalid;
 use crate::input::golden::{Builtin, Golden};
 use crate::table::probes::{self, SLOTS};
 use crate::transcript::template::{LISTS, POLICIES};
@@ -13,24 +12,14 @@ use crate::transcript::template::{LISTS, POLICIES};
 const MOST_TURNS: usize = 3;
 const TOOLS_IN_FOCUS: usize = SLOTS / MOST_TURNS;
 
-pub fn check(golden: &Golden) -> Result<(), Invalid> {
-    match golden
-        .builtins
-        .iter()
-        .find(|tool| probes::probe(&tool.name, 0).is_none())
-    {
-        Some(tool) => Err(format!("there is no probe for the built-in `{}`", tool.name).into()),
-        None => Ok(()),
-    }
-}
-
 /// The same for a seed and a number, however many cases run at once.
 pub fn case(golden: &Golden, seed: u32, number: usize) -> Case {
     let random = &mut Rng::with_seed(u64::from(seed) << 32 | number as u64);
     let mut focus = random.choose_multiple(golden.builtins.iter(), TOOLS_IN_FOCUS);
-    let mut tools: Vec<_> = (0..random.usize(..3))
-        .map(|_| legacy_entry(random, &focus))
-        .collect();
+    let mut tools = Vec::new();
+    for _ in 0..random.usize(..3) {
+        tools.push(legacy_entry(random, &focus));
+    }
     let has_client = random.u8(..3) == 0;
     if has_client {
         let tool = json!({"type": "client", "name": CLIENT_TOOL, "description": "Asks the user."});
@@ -38,43 +27,41 @@ pub fn case(golden: &Golden, seed: u32, number: usize) -> Case {
     }
 
     let count = random.usize(1..=MOST_TURNS);
-    let turns = (0..count).map(|turn| {
+    let mut turns = Vec::new();
+    for index in 0..count {
         random.shuffle(&mut focus);
-        let slots = turn * TOOLS_IN_FOCUS..;
-        let mut calls: Vec<_> = focus
-            .iter()
-            .map(|tool| tool.name.clone())
-            .zip(slots)
-            .collect();
-        let mut rules: Vec<(&str, String)> = Vec::new();
-        for _ in 0..random.usize(1..=7) {
-            let rule = match random.u8(..10) {
-                0 | 1 if !rules.is_empty() => pick(random, &rules).clone(),
-                2 if has_client => (
-                    *pick(random, &LISTS),
-                    (*pick(random, &[CLIENT_TOOL, "Ask_User"])).into(),
-                ),
-                _ => {
-                    let index = random.usize(..focus.len());
-                    (
-                        *pick(random, &LISTS),
-                        pattern(random, focus[index], calls[index].1),
-                    )
-                }
-            };
-            rules.push(rule);
-        }
+        let mut turn = turn(random, &focus, index * TOOLS_IN_FOCUS, has_client);
         // It may leave the conversation waiting, so it comes last.
-        calls.extend((has_client && turn + 1 == count).then(|| (CLIENT_TOOL.to_owned(), 0)));
-        Turn {
-            policy: POLICIES[random.usize(..POLICIES.len())],
-            rules,
-            calls,
+        if has_client && index + 1 == count {
+            turn.calls.push((CLIENT_TOOL.to_owned(), 0));
         }
-    });
-    Case {
-        turns: turns.collect(),
-        tools,
+        turns.push(turn);
+    }
+    Case { tools, turns }
+}
+
+fn turn(random: &mut Rng, focus: &[&Builtin], first_slot: usize, has_client: bool) -> Turn {
+    let mut rules: Vec<(&str, String)> = Vec::new();
+    for _ in 0..random.usize(1..=7) {
+        let rule = match random.u8(..10) {
+            0 | 1 if !rules.is_empty() => pick(random, &rules).clone(),
+            2 if has_client => {
+                let list = *pick(random, &LISTS);
+                (list, pick(random, &[CLIENT_TOOL, "Ask_User"]).to_string())
+            }
+            _ => {
+                let index = random.usize(..focus.len());
+                let list = *pick(random, &LISTS);
+                (list, pattern(random, focus[index], first_slot + index))
+            }
+        };
+        rules.push(rule);
+    }
+    let names = focus.iter().map(|tool| tool.name.clone());
+    Turn {
+        policy: POLICIES[random.usize(..POLICIES.len())],
+        rules,
+        calls: names.zip(first_slot..).collect(),
     }
 }
 
@@ -104,10 +91,10 @@ fn pattern(random: &mut Rng, tool: &Builtin, slot: usize) -> String {
 
 fn legacy_entry(random: &mut Rng, focus: &[&Builtin]) -> Value {
     let name = &pick(random, focus).name;
-    match random.bool() {
-        true => name.as_str().into(),
-        false => perhaps_with_permission(random, json!({"type": "builtin", "name": name})),
+    if random.bool() {
+        return name.as_str().into();
     }
+    perhaps_with_permission(random, json!({"type": "builtin", "name": name}))
 }
 
 fn perhaps_with_permission(random: &mut Rng, mut tool: Value) -> Value {

@@ -15,14 +15,14 @@ use futures_util::future::join_all;
 use self::case::Case;
 use crate::input::environment::Environment;
 use crate::input::needs::Need;
-use crate::input::source::Source;
 use crate::input::suite::{Files, Suite};
-use crate::input::{Invalid, cells, journey};
+use crate::input::{Invalid, cells};
 use crate::judge::{Finding, State, Verdict};
 use crate::output::escape::{count, shell};
 use crate::output::{self, console};
 use crate::report::Exit;
 use crate::run::{self, Setup, Stage};
+use crate::table::probes;
 use crate::targets::{self, Target};
 use crate::transcript::Criteria;
 
@@ -70,8 +70,8 @@ struct Explorer<'a> {
     blocked: RefCell<Option<String>>,
 }
 
-/// How one case went.
-enum Trial {
+/// How one case went, beside what the documented rules say of it.
+enum Comparison {
     Agrees,
     Disagrees(Vec<Finding>),
     Blocked(String),
@@ -88,11 +88,9 @@ pub fn explore(options: &Options, environment: &Environment) -> Result<Exit, Inv
         ..Files::default()
     })?
     .golden;
-    generate::check(&golden)?;
-    let (cell, seed) = (
-        Arc::new(cells::scripted()?),
-        options.seed.unwrap_or_else(|| fastrand::u32(..)),
-    );
+    probes::require_all(&golden)?;
+    let cell = Arc::new(cells::scripted()?);
+    let seed = options.seed.unwrap_or_else(|| fastrand::u32(..));
     let setup = Setup::for_cell(
         &target,
         options.target.network(environment)?,
@@ -129,15 +127,19 @@ pub fn explore(options: &Options, environment: &Environment) -> Result<Exit, Inv
     }
     let closing = runtime.block_on(session.close(false));
     console::progress("");
-    blocked
+    for line in blocked
         .iter()
         .chain(&closing.troubles)
         .chain(&closing.notices)
-        .for_each(|it| console::out(it));
-    let (word, exit) = match blocked.is_none() && closing.troubles.is_empty() && agreed > 0 {
-        _ if found > 0 => ("FAIL", Exit::Failed),
-        true => ("PASS", Exit::Passed),
-        false => ("BLOCKED", Exit::Blocked),
+    {
+        console::out(line);
+    }
+    let (word, exit) = if found > 0 {
+        ("FAIL", Exit::Failed)
+    } else if blocked.is_none() && closing.troubles.is_empty() && agreed > 0 {
+        ("PASS", Exit::Passed)
+    } else {
+        ("BLOCKED", Exit::Blocked)
     };
     console::out(&format!(
         "agenta-gate: {word} on {label}: {} with {} agreed, {}; {}",
@@ -155,16 +157,16 @@ impl Explorer<'_> {
             let number = self.begun.replace(self.begun.get() + 1);
             let case = generate::case(&self.criteria.golden, self.seed, number);
             match self.attempt(&case).await {
-                Trial::Agrees => {
+                Comparison::Agrees => {
                     self.agreed.update(|cases| cases + 1);
                     self.calls.update(|calls| calls + case.calls());
                     console::progress(&format!("{} agreed", count(self.agreed.get(), "case")));
                 }
-                Trial::Blocked(why) => drop(self.blocked.replace(Some(why))),
-                Trial::Disagrees(findings) => {
+                Comparison::Blocked(why) => *self.blocked.borrow_mut() = Some(why),
+                Comparison::Disagrees(findings) => {
                     let still_fails = async |case: &Case| match self.attempt(case).await {
-                        Trial::Disagrees(findings) => Some(findings),
-                        Trial::Agrees | Trial::Blocked(_) => None,
+                        Comparison::Disagrees(findings) => Some(findings),
+                        Comparison::Agrees | Comparison::Blocked(_) => None,
                     };
                     let (case, findings) = shrink::shrink(case, findings, still_fails).await;
                     if let Err(why) = self.write(number, &case, &findings) {
@@ -182,30 +184,27 @@ impl Explorer<'_> {
             max_findings,
             ..
         } = self.options;
-        let cases = conversations.or(seconds.is_none().then_some(DEFAULT_CONVERSATIONS));
+        let cases = match (conversations, seconds) {
+            (None, None) => Some(DEFAULT_CONVERSATIONS),
+            _ => *conversations,
+        };
         cases.is_none_or(|cases| self.begun.get() < cases)
             && seconds.is_none_or(|seconds| self.started.elapsed().as_secs() < seconds)
             && self.findings.borrow().len() < max_findings.get()
             && self.blocked.borrow().is_none()
     }
 
-    async fn attempt(&self, case: &Case) -> Trial {
-        let source = Arc::new(Source::new(
-            "explored.yaml",
-            &case.journey(&self.criteria.golden),
-        ));
-        let journey = journey::parse(&source)
-            .expect("a generated journey is valid")
-            .remove(0);
+    async fn attempt(&self, case: &Case) -> Comparison {
+        let journey = case.journey(&self.criteria.golden);
         let (_, mut judgements) = self.stage.play(&journey, self.criteria.clone()).await;
         let last = judgements.pop().expect("a trial has a judgement");
         match last.verdict {
-            Verdict::Pass => Trial::Agrees,
+            Verdict::Pass => Comparison::Agrees,
             Verdict::Fail => {
                 let broken = last.findings().filter(|it| it.state == State::Broken);
-                Trial::Disagrees(broken.cloned().collect())
+                Comparison::Disagrees(broken.cloned().collect())
             }
-            _ => Trial::Blocked(
+            _ => Comparison::Blocked(
                 last.findings()
                     .next()
                     .map(Finding::line_of_text)
@@ -215,10 +214,8 @@ impl Explorer<'_> {
     }
 
     fn write(&self, number: usize, case: &Case, findings: &[Finding]) -> Result<(), String> {
-        let (text, mut written) = (
-            case.journey(&self.criteria.golden),
-            self.findings.borrow_mut(),
-        );
+        let text = case.journey(&self.criteria.golden).source.text.clone();
+        let mut written = self.findings.borrow_mut();
         if written.contains(&text) || written.len() == self.options.max_findings.get() {
             return Ok(());
         }

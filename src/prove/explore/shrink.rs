@@ -32,51 +32,52 @@ pub async fn shrink(
 /// Cases with less in them, the boldest cuts first.
 fn smaller(case: &Case) -> Vec<Case> {
     let mut all = Vec::new();
-    let mut with = |change: &dyn Fn(&mut Case)| {
-        let mut candidate = case.clone();
-        change(&mut candidate);
-        all.push(candidate);
-    };
     let turns = || case.turns.iter().enumerate();
     for (at, _) in turns() {
-        with(&|it| drop(it.turns.remove(at)));
+        copy_into(&mut all, case).turns.remove(at);
     }
     for (at, turn) in turns().filter(|(_, turn)| turn.calls.len() > 1) {
         for call in &turn.calls {
-            with(&|it| it.turns[at].calls = vec![call.clone()]);
+            copy_into(&mut all, case).turns[at].calls = vec![call.clone()];
         }
     }
     for (at, turn) in turns() {
-        let about_calls = |pattern: &str| {
-            turn.calls
-                .iter()
-                .any(|it| pattern.to_lowercase().contains(&it.0))
-        };
-        if turn.rules.iter().any(|(_, pattern)| !about_calls(pattern)) {
-            with(&|it| {
-                it.turns[at]
-                    .rules
-                    .retain(|(_, pattern)| about_calls(pattern))
-            });
+        let mut relevant = turn.rules.clone();
+        relevant.retain(|(_, pattern)| names_a_call(pattern, turn));
+        if relevant.len() < turn.rules.len() {
+            copy_into(&mut all, case).turns[at].rules = relevant;
         }
     }
     for index in 0..case.tools.len() {
-        with(&|it| drop(it.tools.remove(index)));
+        copy_into(&mut all, case).tools.remove(index);
     }
-    for (at, Turn { rules, calls, .. }) in turns() {
-        (0..rules.len()).for_each(|index| with(&|it| drop(it.turns[at].rules.remove(index))));
-        (0..calls.len()).for_each(|index| with(&|it| drop(it.turns[at].calls.remove(index))));
+    for (at, turn) in turns() {
+        for index in 0..turn.rules.len() {
+            copy_into(&mut all, case).turns[at].rules.remove(index);
+        }
+        for index in 0..turn.calls.len() {
+            copy_into(&mut all, case).turns[at].calls.remove(index);
+        }
     }
     // A rule may matter only for differing from the policy, which another policy can do as well.
     for (at, turn) in turns().filter(|(_, turn)| turn.rules.len() > 1) {
         for policy in POLICIES.into_iter().filter(|policy| *policy != turn.policy) {
             for index in 0..turn.rules.len() {
-                with(&|it| {
-                    it.turns[at].rules.remove(index);
-                    it.turns[at].policy = policy;
-                });
+                let changed = &mut copy_into(&mut all, case).turns[at];
+                changed.rules.remove(index);
+                changed.policy = policy;
             }
         }
     }
     all
+}
+
+/// Adds a copy of `case` to `all`, for the caller to cut.
+fn copy_into<'a>(all: &'a mut Vec<Case>, case: &Case) -> &'a mut Case {
+    all.push_mut(case.clone())
+}
+
+fn names_a_call(pattern: &str, turn: &Turn) -> bool {
+    let pattern = pattern.to_lowercase();
+    turn.calls.iter().any(|(tool, _)| pattern.contains(tool))
 }

@@ -52,6 +52,7 @@ pub fn mutants(journey: &Journey, criteria: &Criteria, conversation: &Conversati
         litter.line = match act {
             Act::Turn(turn) => turn.line,
             Act::Request(request) => request.line,
+            Act::Wait(_) | Act::Drop | Act::ReplaceRunner => continue,
         };
         of_status(&mut litter, at, exchange);
         let (Act::Turn(turn), Some(invoke)) = (act, exchange.invoke()) else {

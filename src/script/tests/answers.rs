@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{NONCE, prompt};
 use crate::script::model::{Completion, answer};
-use crate::script::note::{Note, was_told};
+use crate::script::note::{Note, told};
 use crate::script::prompt::Prompt;
 use crate::script::request::{Attachment, Message, Request, Role, Tool};
 
@@ -91,7 +91,8 @@ fn a_search_is_answered_for_each_call_by_its_own_result() {
         result("x", "it ran"),
     ]);
     let notes = [completion.note.unwrap()];
-    let told = [0, 1, 2, 3].map(|call| was_told(&notes, call, "was refused"));
+    let was_refused = |found: &Value| crate::json::items(found).contains(&"was refused".into());
+    let told = [0, 1, 2, 3].map(|call| told(&notes, call).map(was_refused));
     assert_eq!(told, [None, Some(false), Some(true), None]);
 }
 

@@ -32,7 +32,11 @@ pub enum End {
     Nothing,
     /// These bytes at this interval, until the client leaves or half a minute is up.
     Repeat(Vec<u8>, Duration),
+    /// Whatever this writes, in its own time.
+    Later(Arc<Rest>),
 }
+
+type Rest = dyn Fn(&mut TcpStream) -> io::Result<()> + Send + Sync;
 
 pub struct Server {
     pub url: String,
@@ -165,6 +169,7 @@ impl Answer {
         }
         match self.end {
             End::Close => Ok(()),
+            End::Later(rest) => rest(&mut socket),
             End::Reset | End::Nothing => {
                 // A reset discards what the client has not read yet.
                 thread::sleep(Duration::from_millis(150));

@@ -72,6 +72,7 @@ pub async fn serve(
         api: url(API_PORT) + "/api",
         services: url(SERVICES_PORT),
         credentials: Credentials::Admin(run.admin_key.clone()),
+        replace_runner: None,
         model: Some(Endpoint {
             url: format!("https://{relay}:{}/v1", MODEL.port),
             key: model_key,

@@ -1,0 +1,50 @@
+//! The ids that the streams so far give to a journey's placeholders.
+
+use serde_json::Value;
+
+use super::conversation::Kept;
+use crate::input::journey::Journey;
+use crate::input::journey::placeholders::{CALL, CARD_TOKEN, SESSION, TRACE};
+use crate::transcript::{Exchange, Response};
+
+/// An id with no value is an error: left as it is written, it would be lacking from every answer.
+pub fn for_act(
+    journey: &Journey,
+    act: usize,
+    session: &str,
+    exchanges: &[Exchange],
+) -> Result<Kept, String> {
+    let mut ids = Kept::new();
+    for (&name, &first_use) in &journey.ids {
+        if first_use > act {
+            continue;
+        }
+        let value = match name {
+            SESSION => Some(session),
+            _ => exchanges
+                .iter()
+                .rev()
+                .find_map(|it| newest(name, &it.response)),
+        };
+        let value = value.ok_or_else(|| format!("no stream gave a value for {{{{{name}}}}}"))?;
+        ids.insert(name.to_owned(), value.into());
+    }
+    Ok(ids)
+}
+
+fn newest<'a>(name: &str, response: &'a Response) -> Option<&'a str> {
+    let field = |kind: &'a str, key: &str| {
+        let frame: &Value = response.frames_of(kind).last()?;
+        frame[key].as_str()
+    };
+    match name {
+        // Of a stream that still runs, only the frames are at hand.
+        TRACE if response.is_stream() => match &response.trace_id {
+            Some(trace) => Some(trace),
+            None => field("start", "messageId")?.strip_prefix("msg-"),
+        },
+        CALL => field("tool-input-available", "toolCallId"),
+        CARD_TOKEN => field("tool-approval-request", "approvalId"),
+        _ => None,
+    }
+}

@@ -1,0 +1,220 @@
+//! A turn: the user's message, and an answer to each pause that it comes to.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use super::answers::answers;
+use super::conversation::{Kept, Talk, new_session};
+use super::history;
+use super::in_flight::InFlight;
+use crate::input::journey::{Attachment, Ending, Route, Turn};
+use crate::json;
+use crate::script::prompt::Prompt;
+use crate::transcript::{Answer, Break, Exchange, Invoke, Meanwhile, Response, Sent};
+
+/// How many pauses a turn may have beyond two for each of its calls.
+const SPARE_PAUSES: usize = 4;
+
+impl<'a> Talk<'a> {
+    pub(super) async fn turn(&mut self, act: usize, turn: &'a Turn, mut ids: Kept) -> bool {
+        self.change_template(&turn.agent);
+        let prompt = Prompt::new(turn, &self.record.nonce, &self.values);
+        let mut next = self.message(turn, &prompt);
+        let mut goes_on = false;
+        for _ in 0..=2 * turn.calls.len() + SPARE_PAUSES {
+            let mut invoke = self
+                .start_invoke(act, turn, next, std::mem::take(&mut ids))
+                .await;
+            if self.until_under_way(turn, &prompt.calls, &mut invoke).await {
+                self.note_meanwhile(invoke.at, Meanwhile::InTime);
+                self.collect_run(invoke.at).await;
+                self.running = Some((turn, invoke, act + turn.meanwhile));
+                return true;
+            }
+            goes_on = self.finish_invoke(turn, invoke).await;
+            if !goes_on {
+                break;
+            }
+            match self.answer(turn, &prompt) {
+                Some(answer) => next = answer,
+                None => break,
+            }
+        }
+        if turn.meanwhile > 0 {
+            self.note_meanwhile(self.record.exchanges.len() - 1, Meanwhile::TooLate);
+            return false;
+        }
+        goes_on
+    }
+
+    fn message(&self, turn: &Turn, prompt: &Prompt) -> Invoke {
+        let mut text = String::new();
+        if !turn.has_only_files() {
+            text = format!("{}\n\n{prompt}", self.values.fill_text(&turn.say));
+        }
+        Invoke {
+            prompt: Some(text.trim_start().to_owned()),
+            files: turn.files.iter().map(|file| self.file_part(file)).collect(),
+            ..self.next_invoke(turn, prompt)
+        }
+    }
+
+    /// The invoke that answers the last one's pause, if a step has an answer for it.
+    fn answer(&mut self, turn: &Turn, prompt: &Prompt) -> Option<Invoke> {
+        let exchanges = &self.record.exchanges;
+        let planned = answers(turn, &prompt.calls, exchanges, &self.values, self.scripted);
+        if planned.is_empty() {
+            return None;
+        }
+        let mut answers: Vec<Answer> = Vec::new();
+        for (answer, step) in planned {
+            answers.push(answer);
+            if let Some(step) = step {
+                self.change_template(&step.agent);
+                if step.rebuild {
+                    self.session = new_session();
+                }
+            }
+        }
+        Some(Invoke {
+            answers,
+            ..self.next_invoke(turn, prompt)
+        })
+    }
+
+    fn next_invoke(&self, turn: &Turn, prompt: &Prompt) -> Invoke {
+        let mut agent = match &turn.revision {
+            Some(name) if turn.agent.is_none() => self.saved(name, "agent"),
+            _ => self.agent.clone(),
+        };
+        // A message with no text has no room for the prompt.
+        if turn.has_only_files() {
+            let own = json::text(&agent["instructions"]["agents_md"]);
+            let instructions = json!({"agents_md": format!("{own}\n\n{prompt}")});
+            json::merge(&mut agent, json!({"instructions": instructions}));
+        }
+        Invoke {
+            session: self.session.clone(),
+            agent,
+            ..Invoke::default()
+        }
+    }
+
+    fn saved(&self, name: &str, part: &str) -> Value {
+        let value = self.values.0.get(&format!("{name}.{part}"));
+        value.cloned().unwrap_or_default()
+    }
+
+    /// A file as the web app puts it into a message.
+    fn file_part(&self, attachment: &Attachment) -> Value {
+        match attachment {
+            Attachment::Inline(file) => {
+                let bytes = BASE64_STANDARD.encode(file.bytes(&self.values));
+                json!({
+                    "type": "file",
+                    "mediaType": file.media_type,
+                    "filename": self.values.fill_text(&file.name),
+                    "url": format!("data:{};base64,{bytes}", file.media_type),
+                })
+            }
+            Attachment::Uploaded { kept_as } => {
+                let stored = &self.values.0[kept_as];
+                let (id, session) = (json::text(&stored["attachment_id"]), &self.session);
+                json!({
+                    "type": "file",
+                    "mediaType": stored["media_type"],
+                    "filename": stored["filename"],
+                    "url": format!("/api/sessions/attachments/{id}/content?session_id={session}"),
+                    "providerMetadata": {"agenta": {"attachmentId": id, "size": stored["size"]}},
+                })
+            }
+        }
+    }
+
+    fn body(&self, turn: &Turn, invoke: &Invoke) -> Value {
+        let mut body = json!({"session_id": invoke.session, "data": {"inputs": {}}});
+        body["data"]["inputs"]["messages"] =
+            history::messages(&self.record.exchanges, invoke).into();
+        if let Some(name) = &turn.revision {
+            let reference = |part| json!({"id": self.saved(name, part)});
+            if turn.agent.is_none() {
+                body["references"] = json!({"workflow_revision": reference("id")});
+                return body;
+            }
+            body["references"]["application"] = reference("workflow");
+            body["references"]["application_variant"] = reference("variant");
+            // The web app names the revision only while the template is as it was saved.
+            if invoke.agent == self.saved(name, "agent") {
+                body["references"]["application_revision"] = reference("id");
+            }
+        }
+        body["data"]["parameters"]["agent"] = invoke.agent.clone();
+        body
+    }
+
+    /// Sends the invoke, and gives it its place in the conversation.
+    async fn start_invoke(
+        &mut self,
+        act: usize,
+        turn: &Turn,
+        invoke: Invoke,
+        kept: Kept,
+    ) -> InFlight {
+        if self.record.goes_on_unseen() {
+            while let Some(Ok(_)) = self.driver.tapped(&invoke.session).await {}
+        }
+        self.last_invoke = self.body(turn, &invoke);
+        let project = &self.driver.project;
+        let request = project.request(&Route::invoke(), Some(&self.last_invoke), turn.key);
+        let limit = self.time_left().unwrap_or(project.client.turn_limit());
+        let at = self.record.exchanges.len();
+        self.record.exchanges.push(Exchange {
+            act,
+            sent: Sent::Invoke(invoke),
+            response: Response::default(),
+            kept,
+            millis: 0,
+        });
+        InFlight::start(at, request, limit, &project.client.stop, turn.meanwhile > 0)
+    }
+
+    /// Returns whether the answer is one that the conversation can go on from.
+    pub(super) async fn finish_invoke(&mut self, turn: &Turn, invoke: InFlight) -> bool {
+        let at = invoke.at;
+        let (mut response, took) = invoke.finish().await;
+        if let Some(Break::Deadline(limit)) = &mut response.broke {
+            *limit = self.stated_limit();
+        }
+        if response.is_stream() {
+            self.collect_run(at).await;
+        }
+        let goes_on = can_go_on(&turn.ending, &response);
+        let exchange = &mut self.record.exchanges[at];
+        if let Sent::Invoke(invoke) = &exchange.sent {
+            self.leftovers.note_invoke(&invoke.session, &response);
+        }
+        exchange.response = response;
+        exchange.millis = took.as_millis() as u64;
+        goes_on
+    }
+
+    async fn collect_run(&mut self, at: usize) {
+        if let Sent::Invoke(invoke) = &mut self.record.exchanges[at].sent
+            && invoke.run.is_none()
+        {
+            invoke.run = self.driver.tapped(&invoke.session).await;
+        }
+    }
+}
+
+fn can_go_on(ending: &Ending, response: &Response) -> bool {
+    match ending {
+        Ending::Dropped => response.broke == Some(Break::Dropped),
+        _ if response.broke.is_some() => false,
+        Ending::Refused(_, status, _) => {
+            response.status.is_some_and(|seen| status.allows(seen)) || response.obstacle().is_none()
+        }
+        Ending::Normal | Ending::Stopped => response.is_stream() && response.errors().is_empty(),
+        Ending::Any | Ending::Error(_) => response.is_stream(),
+    }
+}

@@ -1,0 +1,166 @@
+//! Arranges a journey's steps into acts, and refuses steps that could not mean anything.
+
+mod calls;
+mod checks;
+mod kind;
+mod meanwhile;
+mod requests;
+mod saved;
+mod scope;
+mod turns;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+
+use serde_json::{Map, Value};
+
+use super::acts::{Act, Patch, Place, Turn};
+use super::choices::Part;
+use super::placeholders::{MODEL_KEY, MODEL_URL, NONCE};
+use super::steps::{self, Step};
+use crate::input::Invalid;
+use crate::input::needs::{Need, Needs};
+use crate::input::yaml::Document;
+
+pub struct Compiled {
+    pub acts: Vec<Act>,
+    pub needs: Needs,
+    pub ids: BTreeMap<&'static str, usize>,
+}
+
+struct Compiler<'a> {
+    document: &'a Document<'a>,
+    /// The step in hand, with the case's values filled in, and its index.
+    written: &'a Value,
+    index: usize,
+    acts: Vec<Act>,
+    /// The turn that later steps may still add to. It joins `acts` when another act begins.
+    open_turn: Option<Turn>,
+    /// The index in `acts` of the turn that runs while the step in hand is taken.
+    running_turn: Option<usize>,
+    turns: usize,
+    needs: Needs,
+    /// The placeholders that have a value by the step in hand.
+    names: BTreeSet<String>,
+    /// The ids that the turns so far can give.
+    offered_ids: BTreeSet<&'static str>,
+    /// Those that were asked of the API since the last turn.
+    looked_up: BTreeSet<&'static str>,
+    ids: BTreeMap<&'static str, usize>,
+    checks_something: bool,
+}
+
+/// `agent` and `steps` are those of `document`, with one case's values filled in.
+pub fn compile(
+    document: &Document,
+    agent: &Value,
+    steps: &[Value],
+    needs: Needs,
+) -> Result<Compiled, Invalid> {
+    let mut compiler = Compiler {
+        document,
+        written: &Value::Null,
+        index: 0,
+        acts: Vec::new(),
+        open_turn: None,
+        running_turn: None,
+        turns: 0,
+        needs,
+        names: [NONCE, MODEL_URL, MODEL_KEY].map(String::from).into(),
+        offered_ids: BTreeSet::new(),
+        looked_up: BTreeSet::new(),
+        ids: BTreeMap::new(),
+        checks_something: false,
+    };
+    compiler.provide_placeholders("/agent", agent)?;
+    for (index, written) in steps.iter().enumerate() {
+        compiler.index = index;
+        compiler.written = written;
+        compiler.add_step()?;
+    }
+    compiler.finish()
+}
+
+impl Compiler<'_> {
+    fn add_step(&mut self) -> Result<(), Invalid> {
+        let step = self.read_step()?;
+        match &step {
+            Step::Say(steps::Say { meanwhile, .. })
+            | Step::Request(steps::Request { meanwhile, .. })
+            | Step::Resend(steps::Resend { meanwhile, .. })
+            | Step::Wait(steps::Wait { meanwhile, .. }) => {
+                self.begin_act(*meanwhile == Some(true))?
+            }
+            Step::Save(_) | Step::Load(_) | Step::Replace(_) => self.begin_act(false)?,
+            Step::Interrupt(_) => self.begin_act(true)?,
+            _ if self.open_turn.is_none() => self.begin_act(false)?,
+            _ => {}
+        }
+        let own_names = self.provide_step_placeholders()?;
+        match step {
+            Step::Say(step) => self.say(step)?,
+            Step::Call(step) => self.in_turn(step, Self::call)?,
+            Step::Model(step) => self.in_turn(step, Self::model)?,
+            Step::Slow(step) => self.in_turn(step, Self::slow)?,
+            Step::Reply(step) => self.in_turn(step, Self::reply)?,
+            Step::Error(step) => self.in_turn(step, Self::error_ending)?,
+            Step::Refused(step) => self.in_turn(step, Self::refused)?,
+            Step::Sent(step) => self.in_turn(step, Self::sent)?,
+            Step::Run(step) => self.in_turn(step, Self::run)?,
+            Step::Frames(step) => self.in_turn(step, Self::frames)?,
+            Step::Request(step) => self.request(step)?,
+            Step::Resend(step) => self.resend(step)?,
+            Step::Save(step) => self.save(step)?,
+            Step::Load(step) => self.load(step)?,
+            Step::Wait(step) => self.push(Act::Wait(step.wait)),
+            Step::Interrupt(step) => self.interrupt(step)?,
+            Step::Replace(steps::Replace {
+                replace: Part::Runner,
+            }) => {
+                self.needs.insert(Need::ReplaceableRunner);
+                self.push(Act::ReplaceRunner);
+            }
+        }
+        self.confirm_kept(own_names)
+    }
+
+    fn finish(mut self) -> Result<Compiled, Invalid> {
+        if !self.checks_something {
+            let message = "this journey checks nothing; add a `call`, or a check such as `reply`";
+            return Err(self.document.error("/steps", message));
+        }
+        self.begin_act(false)?;
+        self.acts.shrink_to_fit();
+        Ok(Compiled {
+            acts: self.acts,
+            needs: self.needs,
+            ids: self.ids,
+        })
+    }
+
+    fn push(&mut self, act: Act) {
+        if let Some(running) = self.running_turn() {
+            running.meanwhile += 1;
+        }
+        self.acts.push(act);
+    }
+
+    fn pointer(&self, key: &str) -> String {
+        format!("/steps/{}/{key}", self.index)
+    }
+
+    fn place(&self, key: &str) -> Place {
+        Place {
+            step: self.index + 1,
+            line: self.document.line(&self.pointer(key)),
+        }
+    }
+
+    fn error(&self, key: &str, message: impl Display) -> Invalid {
+        self.document.error(&self.pointer(key), message)
+    }
+}
+
+pub fn patch(agent: Option<Map<String, Value>>) -> Option<Patch> {
+    agent.map(|agent| Box::new(agent.into()))
+}

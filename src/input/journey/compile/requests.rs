@@ -1,0 +1,205 @@
+//! The steps that are REST calls, and the uploads that a message's files need.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::Compiler;
+use crate::input::checks::StepCheck;
+use crate::input::journey::acts::{Act, Attachment, Body, Field, Request, Route};
+use crate::input::journey::choices::{Reading, Upload};
+use crate::input::journey::file::FileContent;
+use crate::input::journey::matcher::{Pointers, Shape, Status};
+use crate::input::journey::placeholders::SESSION;
+use crate::input::journey::{pointer, steps};
+use crate::input::needs::Need;
+use crate::input::{Invalid, yaml};
+
+const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+
+impl Compiler<'_> {
+    pub(super) fn request(&mut self, step: steps::Request) -> Result<(), Invalid> {
+        let route = self.route("request", &step.request)?;
+        let mut request = Request {
+            body: self.body(step.body, step.content, step.form)?,
+            key: step.key,
+            read: step.read.unwrap_or_default(),
+            keep: step.keep.unwrap_or_default(),
+            within: step.within,
+            ..self.plain(StepCheck::Status, route)
+        };
+        for (name, pointer) in &request.keep {
+            pointer::validate(pointer).map_err(|message| self.error("keep", message))?;
+            if self.names.contains(name) {
+                return Err(self.error("keep", format!("`{name}` already has a value")));
+            }
+        }
+        if let Some(undo) = &step.undo {
+            if step.within.is_some() {
+                return Err(self.error("within", "a request that makes something is sent once"));
+            }
+            request.undo = Some(self.route("undo", undo)?);
+        }
+        self.add_expectations(&mut request, step.status, step.json)?;
+        if let Some(matcher) = step.output {
+            let shape = match request.read {
+                Reading::Text | Reading::Base64 => Shape::Text,
+                Reading::Json | Reading::Zip => Shape::Unknown,
+            };
+            let check = self.check_on(StepCheck::Output, shape, matcher)?;
+            request.checks.push(check);
+        }
+        self.push_request(request);
+        Ok(())
+    }
+
+    pub(super) fn resend(&mut self, step: steps::Resend) -> Result<(), Invalid> {
+        if !step.resend {
+            return Err(self.error("resend", "write `resend: true`, or leave the step out"));
+        }
+        if self.turns == 0 {
+            return Err(self.error("resend", "no invoke comes before this step"));
+        }
+        let mut request = Request {
+            body: Body::LastInvoke,
+            ..self.plain(StepCheck::Status, Route::invoke())
+        };
+        self.add_expectations(&mut request, step.status, step.json)?;
+        self.push_request(request);
+        Ok(())
+    }
+
+    /// Uploads each file that is not `inline` to the session, as the web app does.
+    pub(super) fn attach(
+        &mut self,
+        uploads: Vec<Upload>,
+        rebuild: bool,
+    ) -> Result<Vec<Attachment>, Invalid> {
+        let mut attachments = Vec::new();
+        for (index, upload) in uploads.into_iter().enumerate() {
+            let (key, inline) = (format!("files/{index}"), upload.inline);
+            let file = FileContent::new(upload).map_err(|message| self.error(&key, message))?;
+            if inline {
+                attachments.push(Attachment::Inline(file));
+                continue;
+            }
+            if rebuild {
+                return Err(self.error(&key, "with `rebuild`, a file is sent `inline`"));
+            }
+            self.provide_id(SESSION);
+            self.needs.extend([Need::Store, Need::RealApi]);
+            let kept_as = format!("step{}.file{}", self.index + 1, index + 1);
+            let once = format!("{{{{nonce}}}}-{kept_as}");
+            let route = Route::new("POST", "/api/sessions/attachments?session_id={{session}}");
+            self.push_request(Request {
+                body: Body::Form(vec![
+                    ("idempotency_key".into(), Field::Text(once)),
+                    ("file".into(), Field::File(file)),
+                ]),
+                keep: [(kept_as.clone(), "/attachment".into())].into(),
+                ..self.plain(StepCheck::Upload(index + 1), route)
+            });
+            attachments.push(Attachment::Uploaded { kept_as });
+        }
+        Ok(attachments)
+    }
+
+    pub(super) fn add_expectations(
+        &mut self,
+        request: &mut Request,
+        status: Option<Status>,
+        json: Option<Pointers>,
+    ) -> Result<(), Invalid> {
+        if let Some(status) = status {
+            request.status = status;
+            self.checks_something = true;
+        }
+        if let Some(pointers) = json {
+            request.checks = self.checks_by_pointer(StepCheck::Json, pointers)?;
+        }
+        Ok(())
+    }
+
+    fn body(
+        &self,
+        json: Option<Value>,
+        content: Option<String>,
+        form: Option<Map<String, Value>>,
+    ) -> Result<Body, Invalid> {
+        match (json, content, form) {
+            (None, None, None) => Ok(Body::None),
+            (Some(json), None, None) => Ok(Body::Json(Box::new(json))),
+            (None, Some(text), None) => Ok(Body::Text(text)),
+            (None, None, Some(form)) => {
+                let mut fields = Vec::new();
+                for (name, written) in form {
+                    let field = self.field(&yaml::child("form", &name), written)?;
+                    fields.push((name, field));
+                }
+                Ok(Body::Form(fields))
+            }
+            _ => Err(self.error("request", "give one of `body`, `content` and `form`")),
+        }
+    }
+
+    fn field(&self, key: &str, written: Value) -> Result<Field, Invalid> {
+        if let Value::String(text) = written {
+            return Ok(Field::Text(text));
+        }
+        let upload: Upload = yaml::typed(&written)
+            .map_err(|(pointer, message)| self.error(&format!("{key}{pointer}"), message))?;
+        if upload.inline {
+            return Err(self.error(key, "`inline` is for the files of a message"));
+        }
+        let file = FileContent::new(upload).map_err(|message| self.error(key, message))?;
+        Ok(Field::File(file))
+    }
+
+    /// The path is held to the deployment's two roots, since the project's key goes with it.
+    fn route(&self, key: &str, text: &str) -> Result<Route, Invalid> {
+        let (method, path) = text.trim().split_once(' ').unwrap_or_default();
+        let path = path.trim();
+        let is_on_deployment = path.starts_with("/api/") || path.starts_with("/services/");
+        if METHODS.contains(&method) && is_on_deployment {
+            return Ok(Route::new(method, path));
+        }
+        let methods = METHODS.join(", ");
+        let message = format!(
+            "write one of {methods} and a path under /api/ or /services/, such as `GET /api/health`"
+        );
+        Err(self.error(key, message))
+    }
+
+    pub(super) fn push_request(&mut self, request: Request) {
+        self.names.extend(request.keep.keys().cloned());
+        self.names.extend(request.template_as.clone());
+        self.push(Act::Request(request));
+    }
+
+    pub(super) fn post(&self, check: StepCheck, path: &str, body: Value) -> Request {
+        Request {
+            body: Body::Json(Box::new(body)),
+            ..self.plain(check, Route::new("POST", path))
+        }
+    }
+
+    fn plain(&self, check: StepCheck, route: Route) -> Request {
+        let place = self.place("status");
+        Request {
+            status_id: place.id(check),
+            line: place.line,
+            route,
+            body: Body::None,
+            key: None,
+            read: Reading::Json,
+            status: Status::success(),
+            checks: Vec::new(),
+            keep: BTreeMap::new(),
+            within: None,
+            undo: None,
+            agent: None,
+            template_as: None,
+            template_from: None,
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! The steps beyond the chat. The reference stack holds the conversations, and a proxy in front of
+//! it stands for the routes that it lacks.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+
+use crate::support::http::{Answer, Request, Server};
+use crate::support::{Gate, LS, Ran, Served, frames};
+
+/// Each request that reached the proxy: its method and target, and its body.
+type Log = Arc<Mutex<Vec<(String, String)>>>;
+
+struct Deployment {
+    stack: Served,
+    proxy: Server,
+    log: Log,
+}
+
+impl Deployment {
+    /// What `answer` leaves unanswered goes on to the reference stack.
+    fn new(
+        answer: impl Fn(&Request, &dyn Fn() -> Answer) -> Option<Answer> + Send + Sync + 'static,
+    ) -> Self {
+        let stack = Served::reference("");
+        let log = Log::default();
+        let written = log.clone();
+        let proxy = stack.behind(move |request, pass| {
+            let line = format!("{} {}", request.method, request.target);
+            let body = String::from_utf8_lossy(&request.body).into_owned();
+            written.lock().unwrap().push((line, body));
+            answer(request, pass).unwrap_or_else(pass)
+        });
+        Self { stack, proxy, log }
+    }
+
+    fn gate(&self) -> Gate {
+        let gate = self.stack.gate().without(&["GATE_STAND_IN"]);
+        gate.env("AGENTA_BASE", &self.proxy.url)
+            .env("GATE_HAS", "store")
+    }
+
+    fn run(&self, steps: &str) -> Ran {
+        self.gate().journey("a", &journey(steps)).run("run")
+    }
+
+    /// The requests whose first line holds `part`.
+    fn seen(&self, part: &str) -> Vec<(String, String)> {
+        let mut seen = self.log.lock().unwrap().clone();
+        seen.retain(|(line, _)| line.contains(part));
+        seen
+    }
+
+    fn last_invoke(&self) -> Value {
+        serde_json::from_str(&self.seen("/invoke").last().unwrap().1).unwrap()
+    }
+}
+
+fn journey(steps: &str) -> String {
+    format!(
+        "about: A promise.\nsnapshots: false\n\
+        agent: {{runner: {{permissions: {{default: allow}}}}}}\nsteps:\n{steps}\n"
+    )
+}
+
+fn json_answer(body: Value) -> Option<Answer> {
+    Some(Answer::new(200, "application/json", body.to_string()))
+}
+
+/// A deployment whose `/api/count` tells how often it has been asked.
+fn counting() -> Deployment {
+    let asked = AtomicUsize::new(0);
+    Deployment::new(move |request, _| {
+        if !request.target.starts_with("/api/count") {
+            return None;
+        }
+        json_answer(json!({"asked": asked.fetch_add(1, Ordering::SeqCst) + 1}))
+    })
+}
+
+#[test]
+fn a_request_is_repeated_until_it_holds_and_no_longer() {
+    let deployment = counting();
+    deployment
+        .run("- {request: GET /api/count, within: 60, json: {/asked: {at_least: 3}}}")
+        .exits(0);
+    assert_eq!(deployment.seen("/api/count").len(), 3);
+    deployment
+        .run("- {request: GET /api/count, within: 0.3, json: {/asked: {at_most: 1}}}")
+        .exits(1)
+        .says("step1.json/asked")
+        .says("not at most 1");
+}
+
+#[test]
+fn the_time_limit_ends_a_wait_a_repetition_and_a_turn() {
+    let deployment = counting();
+    for steps in [
+        "- wait: 3000\n- {request: GET /api/count, status: 200}",
+        "- {request: GET /api/count, within: 3000, json: {/asked: {equals: 0}}}",
+        "- {call: bash, input: {command: sleep 20}, expect: ran}",
+    ] {
+        let text = format!("timeout: 1\n{}", journey(steps));
+        let ran = deployment.gate().journey("a", &text).run("run");
+        ran.exits(1).says("no end within the limit of 1 s");
+    }
+}
+
+#[test]
+fn the_conversations_ids_fill_later_steps_and_are_judged_again_in_replay() {
+    let card = Arc::new(Mutex::new(Value::Null));
+    let raised = card.clone();
+    let deployment = Deployment::new(move |request, pass| {
+        if request.is_journey() {
+            let answer = pass();
+            let mut all = frames(&answer).into_iter();
+            *raised.lock().unwrap() = all.find(|it| it["approvalId"].is_string()).unwrap();
+            return Some(answer);
+        }
+        let token = raised.lock().unwrap()["approvalId"].clone();
+        match request.target.split('?').next().unwrap() {
+            "/api/sessions/turns/query" => json_answer(json!({"turns": [{"turn_id": "t1"}]})),
+            "/api/sessions/interactions/query" => json_answer(json!({"interactions": [
+                {"id": "older", "token": "other"}, {"id": "c/1", "token": token},
+            ]})),
+            "/api/sessions/mounts/query" => json_answer(json!({"mounts": [
+                {"id": "m0", "name": "pi-sessions"}, {"id": "m1", "name": "cwd"},
+            ]})),
+            path if path.starts_with("/api/echo") => json_answer(request.json()),
+            _ => None,
+        }
+    });
+    let steps = "\
+- {say: Go., agent: {harness: {permissions: {ask: [Ls]}}}}
+- {call: ls, expect: asks}
+- request: POST /api/echo/{{turn}}/{{card}}/{{mount}}
+  body: {session: '{{session}}', call: '{{call}}'}
+  json: {/session: {equals: '{{session}}'}, /call: {equals: '{{call}}'}}";
+    let gate = deployment.gate().journey("a", &journey(steps));
+    let ran = gate.run("run");
+    ran.exits(0);
+    let (line, body) = deployment.seen("/api/echo").remove(0);
+    assert!(line.contains("/api/echo/t1/c%2F1/m1?"), "{line}");
+    let session = deployment.last_invoke()["session_id"].clone();
+    let call = card.lock().unwrap()["toolCallId"].clone();
+    assert_eq!(body, json!({"session": session, "call": call}).to_string());
+    gate.run(&format!("replay {}", ran.folder().display()))
+        .exits(0);
+}
+
+#[test]
+fn files_are_uploaded_or_sent_inline_as_the_web_app_does() {
+    let deployment = Deployment::new(|request, _| {
+        if !request.target.starts_with("/api/sessions/attachments") {
+            return None;
+        }
+        let stored = json!({"attachment_id": "a1", "filename": "a.txt", "media_type": "text/plain", "size": 5});
+        json_answer(json!({"attachment": stored}))
+    });
+    let steps = "\
+- say: Look.
+  files:
+    - {name: a.txt, text: hello}
+    - {name: b.png, type: image/png, base64: AP8=, inline: true}
+- reply: {contains: done}";
+    deployment.run(steps).exits(0);
+    let invoke = deployment.last_invoke();
+    let (line, form) = deployment.seen("/attachments").remove(0);
+    assert!(
+        line.contains(invoke["session_id"].as_str().unwrap()),
+        "{line}"
+    );
+    let file = "name=\"file\"; filename=\"a.txt\"\r\nContent-Type: text/plain\r\n\r\nhello\r\n";
+    assert!(
+        form.contains(file) && form.contains("idempotency_key"),
+        "{form}"
+    );
+    let parts = &invoke["data"]["inputs"]["messages"][0]["parts"];
+    let reference = json!({"agenta": {"attachmentId": "a1", "size": 5}});
+    assert_eq!(parts[0]["providerMetadata"], reference);
+    assert_eq!(parts[1]["url"], "data:image/png;base64,AP8=");
+    assert_eq!(parts[2]["type"], "text");
+}
+
+#[test]
+fn a_loaded_agent_keeps_its_rules_and_runs_on_the_cells_model() {
+    let deployment = Deployment::new(|request, _| {
+        if !request
+            .target
+            .starts_with("/api/workflows/revisions/retrieve")
+        {
+            return None;
+        }
+        if request.json()["workflow_ref"]["slug"] != "support" {
+            return json_answer(json!({"count": 0}));
+        }
+        let agent = json!({
+            "llm": {"model": "theirs", "provider": "openai"},
+            "harness": {"kind": "claude", "permissions": {"deny": ["Ls"]}},
+        });
+        json_answer(json!({"workflow_revision": {"data": {"parameters": {"agent": agent}}}}))
+    });
+    deployment
+        .run("- load: support\n- {call: ls, expect: denied}")
+        .exits(0);
+    let agent = &deployment.last_invoke()["data"]["parameters"]["agent"];
+    assert!(
+        agent["llm"]["provider"].is_null() && agent["runner"].is_null(),
+        "{agent}"
+    );
+    let ran = deployment.run("- load: absent\n- {call: ls, expect: ran}");
+    ran.exits(1).says("step1.status");
+}
+
+#[test]
+fn a_draft_of_a_saved_agent_names_its_variant_but_not_its_revision() {
+    let deployment = Deployment::new(|_, _| None);
+    for (changes, references) in [("{}", 3), ("{tools: [ls]}", 2)] {
+        let say = format!("- {{say: Go., revision: mine, agent: {changes}}}");
+        deployment
+            .run(&format!("- save: mine\n{say}\n- {{call: ls, expect: ran}}"))
+            .exits(0);
+        let invoke = deployment.last_invoke();
+        assert_eq!(invoke["references"].as_object().unwrap().len(), references);
+        assert!(invoke["references"]["application_variant"]["id"].is_string());
+        assert!(invoke["data"]["parameters"]["agent"].is_object());
+    }
+}
+
+#[test]
+fn an_invoke_is_sent_again_as_it_was() {
+    let deployment = Deployment::new(|_, _| None);
+    let steps = "\
+- {call: ls, expect: ran}
+- {resend: true, json: {/finish/0/finishReason: {equals: stop}}}
+- {call: ls, expect: ran}";
+    deployment.run(steps).exits(0);
+    let invokes = deployment.seen("/invoke");
+    assert_eq!(invokes[invokes.len() - 3], invokes[invokes.len() - 2]);
+}
+
+#[test]
+fn a_list_of_records_cannot_pass_for_lacking_a_text() {
+    let deployment = Deployment::new(|request, _| {
+        if !request.target.starts_with("/api/records") {
+            return None;
+        }
+        json_answer(json!([{"said": "a secret"}]))
+    });
+    for (check, seen) in [
+        ("{count: 1, lacks: secret}", "always lacks"),
+        ("{count: 1, text: {lacks: secret}}", "has \"secret\""),
+    ] {
+        let ran = deployment.run(&format!("- {{request: GET /api/records, output: {check}}}"));
+        ran.exits(1).says(seen);
+    }
+}
+
+#[test]
+fn the_scripted_model_tells_what_it_was_told_and_fails_in_the_journeys_words() {
+    let run = |steps: &str| Gate::new().journey("a", &journey(steps)).run("run");
+    run("- {call: ls, expect: ran, told: {contains: AGENTS.md, lacks: other}}").exits(0);
+    run("- {call: ls, expect: ran, told: {contains: other}}")
+        .exits(1)
+        .says("step1.told");
+    run("- {model: {status: 400}, text: 'odd {{nonce}}'}\n- error: {contains: 'odd {{nonce}}'}")
+        .exits(0);
+}
+
+#[test]
+fn the_runner_is_replaced_only_with_a_command_and_after_all_other_trials() {
+    let deployment = Deployment::new(|_, _| None);
+    let steps =
+        "- replace: runner\n- wait: owner_ttl\n- {request: GET /api/health?replaced, status: 200}";
+    let gate = deployment
+        .gate()
+        .journey("a", &journey(steps))
+        .journey("b", LS);
+    gate.run("run").exits(0).says("--cold2-replace-cmd");
+    gate.run("run --require replaceable_runner").exits(3);
+    assert!(deployment.seen("?replaced").is_empty());
+
+    gate.run("run --owner-ttl 0 --cold2-replace-cmd 'echo once >> replaced'")
+        .exits(0)
+        .says("2 passed");
+    assert_eq!(gate.read("replaced"), "once\n");
+    assert!(
+        deployment
+            .seen("")
+            .last()
+            .is_some_and(|(line, _)| !line.contains("/invoke"))
+    );
+    gate.run("run --only a --cold2-replace-cmd 'echo no such runner >&2; exit 7'")
+        .exits(3)
+        .says("no such runner");
+}
+
+#[test]
+fn tags_select_journeys() {
+    let gate = Gate::new()
+        .journey("a", &format!("tags: [smoke, tools]\n{LS}"))
+        .journey("b", &format!("tags: [tools]\n{LS}"))
+        .journey("c", LS);
+    for (options, listed) in [
+        ("--profile smoke", "a"),
+        ("--tagged tools", "a b"),
+        ("--tagged tools --profile smoke", "a"),
+        ("--tagged smoke,tools --only b,c", "b"),
+    ] {
+        let ran = gate.run(&format!("run --list --cell scripted {options}"));
+        let names = ran
+            .stdout
+            .lines()
+            .filter_map(|it| it.strip_prefix("scripted::"));
+        let mut names: Vec<_> = names.map(|it| it.trim_end_matches(": test")).collect();
+        names.sort();
+        assert_eq!(names.join(" "), listed, "{options}");
+    }
+    gate.run("run --tagged smoek")
+        .exits(2)
+        .says("did you mean `smoke`?");
+    gate.run("run --tagged smoke --only c")
+        .exits(2)
+        .says("together select no journey");
+}
