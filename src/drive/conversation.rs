@@ -13,7 +13,7 @@ use super::{ids, runner};
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Journey, Patch, Turn};
 use crate::servers::tap;
-use crate::transcript::{self, Conversation};
+use crate::transcript::Conversation;
 use crate::{json, script};
 
 /// A deployment that is ready for conversations.
@@ -47,7 +47,7 @@ pub(super) struct Talk<'a> {
 }
 
 impl Driver {
-    /// Follows `journey` until it ends or cannot go on. The conversation comes back redacted.
+    /// Follows `journey` until it ends or cannot go on. The conversation still has its secrets.
     pub async fn converse(
         &self,
         journey: &Journey,
@@ -81,7 +81,6 @@ impl Driver {
         if let Some((turn, invoke, _)) = talk.running.take() {
             talk.finish_invoke(turn, invoke).await;
         }
-        transcript::redact(&mut talk.record);
         (talk.record, talk.leftovers)
     }
 

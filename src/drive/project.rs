@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::client::{Client, encode, send};
 use crate::input::journey::{Key, Route};
 use crate::json;
+use crate::output::secrets::Secrets;
 use crate::transcript::Response;
 
 const VAULT: &str = "/api/secrets/";
@@ -82,8 +83,12 @@ impl Project {
     }
 }
 
+/// What went wrong with a call, for a message.
 pub fn explain(response: &Response) -> String {
-    response
-        .obstacle()
-        .map_or_else(|| response.summary(), |obstacle| obstacle.message)
+    let mut explanation = match response.obstacle() {
+        Some(obstacle) => obstacle.message,
+        None => response.summary(),
+    };
+    Secrets::held().text(&mut explanation);
+    explanation
 }

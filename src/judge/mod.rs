@@ -11,6 +11,7 @@ mod excuses;
 mod findings;
 mod interrupted;
 pub mod oracle;
+mod redaction;
 mod responses;
 mod stated;
 mod stream;
@@ -23,4 +24,5 @@ mod wire;
 
 pub use check::{Check, Gap, Resolution};
 pub use findings::{Finding, State};
+pub use redaction::redact;
 pub use verdict::{Judgement, Verdict, judge, judge_attempt};

@@ -32,7 +32,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Judgement {
     pub verdict: Verdict,
     /// Each check of the plan, in its order.
@@ -40,6 +40,7 @@ pub struct Judgement {
     /// The checks that the known-failures file excuses and that now hold.
     pub mended: Vec<CheckId>,
     /// For each view that was compared, its new text if that differs from the snapshot.
+    #[serde(skip)]
     pub snapshots: BTreeMap<View, Option<String>>,
 }
 
@@ -77,6 +78,9 @@ impl Judgement {
 
 /// Judges each attempt. The last one's verdict is the trial's, and no failure has a successor.
 pub fn judge(journey: &Journey, transcript: &Transcript) -> Vec<Judgement> {
+    if let Some(live) = super::redaction::saved(transcript) {
+        return live;
+    }
     let mut judgements: Vec<Judgement> = Vec::new();
     for attempt in &transcript.attempts {
         if judgements.last().is_none_or(Judgement::deserves_retry) {

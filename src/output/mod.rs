@@ -11,8 +11,12 @@ use std::path::Path;
 
 /// Writes a redacted file, with its folders. The error names the file.
 pub fn write(path: &Path, text: &str) -> Result<(), String> {
-    write_whole(path, &secrets::redact(text))
-        .map_err(|error| format!("cannot write {}: {error}", path.display()))
+    write_as_is(path, &secrets::redact(text))
+}
+
+/// For data that was redacted string by string, whose structure a second pass could damage.
+pub fn write_as_is(path: &Path, text: &str) -> Result<(), String> {
+    write_whole(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
 /// The file appears whole or not at all, also on a full disk.

@@ -55,7 +55,7 @@ impl Folder {
         transcript: &Transcript,
     ) -> Result<(), String> {
         let text = serde_json::to_string(transcript).map_err(|error| error.to_string())?;
-        output::write(
+        output::write_as_is(
             &self.path.join(subject.transcript(repetition)),
             &(text + "\n"),
         )

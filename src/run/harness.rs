@@ -16,7 +16,7 @@ use super::{Options, Setup, Trial, libtest, schedule};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::judge::Verdict;
-use crate::output::console;
+use crate::output::{console, secrets};
 use crate::report::compare::SavedRun;
 use crate::report::terminal::Progress;
 use crate::report::{self, Exit, Folder, Report};
@@ -69,6 +69,7 @@ fn execute(
         .map(SavedRun::open)
         .transpose()?;
     let setup = Setup::for_trials(&target, &options, &trials, environment)?;
+    spare_names(&trials, &target);
     let started = Instant::now();
     let runtime = signals::runtime();
     let stop = signals::stop_on_signal(&runtime);
@@ -125,6 +126,16 @@ fn execute(
     // A look-up of a name cannot be cancelled, and may hang as the deployment does.
     runtime.shutdown_timeout(Duration::from_secs(1));
     Ok(exit(&report, environment))
+}
+
+/// A saved run cannot be read without these, whatever header happens to hold one.
+fn spare_names(trials: &[Trial], target: &Target) {
+    for trial in trials {
+        secrets::spare(&trial.subject().to_string());
+    }
+    if let Some(release) = &target.declared.release {
+        secrets::spare(&release.to_string());
+    }
 }
 
 /// Collects the results until `work` is done, or until a signal leaves no more time for it.

@@ -103,7 +103,10 @@ impl Player {
                 .save_transcript(&subject, repetition, &transcript),
         );
         self.note(self.offer_snapshots(trial, last));
-        Ok(Repetition::new(&trial.journey, &transcript, judgements))
+        let mut played = Repetition::new(&trial.journey, &transcript, judgements);
+        // The reports quote the journey's lines as they are saved, without secrets.
+        played.source = transcript.journey;
+        Ok(played)
     }
 
     fn note(&self, saved: Result<(), String>) {

@@ -15,9 +15,8 @@ use crate::input::cells::Cell;
 use crate::input::journey::{self, Journey};
 use crate::input::source::Source;
 use crate::output::escape::brief;
-use crate::output::secrets;
 use crate::script::{self, note};
-use crate::transcript::{Break, Conversation, Exchange, Response};
+use crate::transcript::{self, Break, Conversation, Exchange, Response};
 
 const PROBE: &str = "{name: probe, about: One short turn., steps: [{reply: {contains: done}}]}";
 const SCRIPTED_REMEDY: &str = "Check that the runner is up, reaches --model-url over HTTPS and \
@@ -101,11 +100,11 @@ async fn hold_probe(stage: &Stage, cell: &Cell, mut patience: Patience) -> Resul
             patience.wait(client, "the agent service", seen).await?;
             continue;
         }
-        let Some(cause) = diagnose(exchange, cell) else {
+        let Some(mut cause) = diagnose(exchange, cell) else {
             return Ok(());
         };
-        let message = format!("a first turn on {} {cause}", cell.name);
-        return Err(secrets::redact(&message).into_owned());
+        transcript::secrets_of([&conversation]).text(&mut cause);
+        return Err(format!("a first turn on {} {cause}", cell.name));
     }
 }
 

@@ -88,7 +88,16 @@ pub fn judge_again(
                 });
                 break;
             };
+            let saved = transcript.criteria.clone();
             adjust(&journey, &mut transcript.criteria)?;
+            if !transcript.judgements.is_empty() && !ask_the_same(&saved, &transcript.criteria) {
+                return Err(format!(
+                    "redaction took from {} what its checks look at, so it cannot be judged \
+                    against other snapshots or another table",
+                    outcome.subject
+                )
+                .into());
+            }
             let judgements = judge(&journey, &transcript);
             outcome
                 .played
@@ -96,4 +105,12 @@ pub fn judge_again(
         }
     }
     Ok((folder, report))
+}
+
+/// Whether the two differ in their known failures at most.
+fn ask_the_same(one: &Criteria, other: &Criteria) -> bool {
+    let mut other = other.clone();
+    other.known.clone_from(&one.known);
+    other.known_if_older.clone_from(&one.known_if_older);
+    serde_json::json!(one) == serde_json::json!(other)
 }

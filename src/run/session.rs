@@ -6,7 +6,6 @@ use super::Stage;
 use super::signals::{self, OVERDUE, REMOVAL_GRACE};
 use crate::drive::account::Account;
 use crate::input::cells::Cell;
-use crate::output::secrets;
 use crate::targets::Started;
 
 /// `Setup` fills it in part by part, so that whatever was made is also removed.
@@ -85,7 +84,7 @@ impl Session {
         }
         left.extend(self.close_account(keep).await);
         for why in left {
-            notices.push(format!("could not remove {}", secrets::redact(&why)));
+            notices.push(format!("could not remove {why}"));
         }
         notices
     }

@@ -16,7 +16,7 @@ use crate::drive::waits::Waits;
 use crate::input::cells::Cell;
 use crate::input::journey::Journey;
 use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
-use crate::judge::{Judgement, Verdict, judge_attempt};
+use crate::judge::{self, Judgement, Verdict, judge_attempt};
 use crate::net;
 use crate::targets::{Access, Endpoint};
 use crate::transcript::{Conversation, Criteria, FORMAT, Transcript};
@@ -113,6 +113,7 @@ impl Stage {
     }
 
     /// Drives and judges a trial, again while an attempt shows nothing about the product.
+    /// What comes back is redacted.
     pub async fn play_at(
         &self,
         place: &mut Place,
@@ -137,8 +138,9 @@ impl Stage {
             case: journey.case.clone(),
             criteria,
             attempts,
+            judgements: Vec::new(),
         };
-        (transcript, judgements)
+        judge::redact(journey, transcript, judgements)
     }
 
     async fn attempt(

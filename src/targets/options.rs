@@ -145,7 +145,7 @@ impl Options {
 
 fn parse_header(line: &str) -> Option<(HeaderName, HeaderValue)> {
     let (name, value) = line.split_once(':')?;
-    secrets::hold(value);
+    secrets::hold_header(value);
     let name = HeaderName::from_bytes(name.trim().as_bytes()).ok()?;
     Some((name, HeaderValue::from_str(value.trim()).ok()?))
 }

@@ -10,5 +10,5 @@ mod response;
 pub mod template;
 
 pub use record::*;
-pub use redact::redact;
+pub use redact::{redact, secrets_of};
 pub use response::{Break, DONE, Response};

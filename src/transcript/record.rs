@@ -28,6 +28,9 @@ pub struct Transcript {
     pub criteria: Criteria,
     /// Each attempt's conversations. An attempt follows only one that showed nothing.
     pub attempts: Vec<Vec<Conversation>>,
+    /// Each attempt's live judgement, only where redaction has changed what the traffic shows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub judgements: Vec<Value>,
 }
 
 /// What the traffic is judged against, besides the journey.

@@ -1,8 +1,11 @@
-//! Takes the secrets out of a conversation before it is judged, saved or shown.
+//! Takes the secrets out of a transcript before it is saved or shown.
+
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Answer, Break, Conversation, Sent};
+use super::{Conversation, Sent, Transcript};
+use crate::input::source::Source;
 use crate::output::secrets::Secrets;
 
 /// Everything under these keys of a `/run` payload is a credential.
@@ -26,17 +29,18 @@ const DELTAS: [(&str, &str); 3] = [
     ("reasoning-delta", "delta"),
     ("tool-input-delta", "inputTextDelta"),
 ];
+/// In YAML, the usual mask's brackets would start a list.
+const JOURNEY_MASK: &str = "REDACTED";
 
-pub fn redact(conversation: &mut Conversation) {
+/// The process's own secrets, and the credentials that these conversations show.
+pub fn secrets_of<'a>(conversations: impl IntoIterator<Item = &'a Conversation>) -> Secrets {
     let mut secrets = Secrets::held();
-    for exchange in &conversation.exchanges {
+    for exchange in conversations.into_iter().flat_map(|it| &it.exchanges) {
         match &exchange.sent {
             Sent::Invoke(invoke) => {
-                invoke
-                    .run
-                    .iter()
-                    .flatten()
-                    .for_each(|run| learn(run, "", &mut secrets));
+                for run in invoke.run.iter().flatten() {
+                    learn(run, "", &mut secrets);
+                }
             }
             Sent::Request { path, .. } if path.contains("secrets") || path.contains("admin") => {
                 learn(&exchange.response.body, "", &mut secrets);
@@ -44,80 +48,88 @@ pub fn redact(conversation: &mut Conversation) {
             Sent::Request { .. } => {}
         }
     }
+    secrets
+}
 
+/// `transcript` without `secrets`, and whether it had any.
+pub fn redact(mut transcript: Transcript, secrets: &Secrets) -> (Transcript, bool) {
+    let mut in_deltas = false;
+    for conversation in transcript.attempts.iter_mut().flatten() {
+        in_deltas |= redact_deltas(conversation, secrets);
+    }
+    let (in_traffic, in_criteria);
+    (transcript.attempts, in_traffic) = secrets.data(transcript.attempts);
+    (transcript.criteria, in_criteria) = Secrets::held_keys().data(transcript.criteria);
+    let in_journey = redact_journey(&mut transcript, secrets);
+    (
+        transcript,
+        in_deltas || in_traffic || in_criteria || in_journey,
+    )
+}
+
+fn redact_deltas(conversation: &mut Conversation, secrets: &Secrets) -> bool {
+    let mut has_masked = false;
     for (kind, key) in DELTAS {
-        let frames = conversation
-            .exchanges
-            .iter_mut()
-            .flat_map(|it| &mut it.response.frames);
+        let exchanges = conversation.exchanges.iter_mut();
+        let frames = exchanges.flat_map(|exchange| &mut exchange.response.frames);
         let mut deltas: Vec<_> = frames.filter(|frame| frame["type"] == kind).collect();
-        secrets.pieces(pieces(&mut deltas, key));
+        has_masked |= secrets.pieces(pieces(&mut deltas, key));
         // Parts may also take turns, and a client joins each by its id.
         deltas.sort_by_cached_key(|frame| format!("{}{}", frame["id"], frame["toolCallId"]));
-        secrets.pieces(pieces(&mut deltas, key));
+        has_masked |= secrets.pieces(pieces(&mut deltas, key));
     }
-
-    for exchange in &mut conversation.exchanges {
-        let response = &mut exchange.response;
-        let mut texts = vec![&mut response.content_type];
-        texts.extend(response.trace_id.iter_mut().chain(&mut response.location));
-        if let Some(Break::Unreachable(cause) | Break::Damaged(cause)) = &mut response.broke {
-            texts.push(cause);
-        }
-        let mut values = vec![&mut response.body];
-        values.extend(response.frames.iter_mut().chain(exchange.kept.values_mut()));
-        match &mut exchange.sent {
-            Sent::Request { path, body, .. } => {
-                texts.push(path);
-                values.extend(body);
-            }
-            Sent::Invoke(invoke) => {
-                texts.extend(&mut invoke.prompt);
-                values.push(&mut invoke.agent);
-                values.extend(invoke.run.iter_mut().flatten());
-                for Answer::Card { call, .. } | Answer::Result { call, .. } in &mut invoke.answers {
-                    texts.push(call);
-                }
-            }
-        }
-        texts.into_iter().for_each(|text| secrets.text(text));
-        values.into_iter().for_each(|value| secrets.json(value));
-    }
+    has_masked
 }
 
 fn pieces<'a>(deltas: &'a mut [&mut Value], key: &str) -> Vec<&'a mut String> {
-    let texts = deltas
-        .iter_mut()
-        .filter_map(|frame| match frame.get_mut(key) {
-            Some(Value::String(piece)) => Some(piece),
-            _ => None,
-        });
-    texts.collect()
+    let mut pieces = Vec::new();
+    for frame in deltas {
+        if let Some(Value::String(piece)) = frame.get_mut(key) {
+            pieces.push(piece);
+        }
+    }
+    pieces
+}
+
+/// Leaves a secret only where the journey could not be read without it, as the same trial: there
+/// it is a word of the format, or a name.
+fn redact_journey(transcript: &mut Transcript, secrets: &Secrets) -> bool {
+    let spans = secrets.spans(&transcript.journey.text);
+    if spans.is_empty() {
+        return false;
+    }
+    let trial = |transcript: &Transcript| transcript.journey().ok().map(|it| it.id());
+    let own = trial(transcript);
+    for span in spans.into_iter().rev() {
+        let before = transcript.journey.clone();
+        let mut text = before.text.to_string();
+        text.replace_range(span, JOURNEY_MASK);
+        transcript.journey = Arc::new(Source::new(&before.path, &text));
+        if trial(transcript) != own {
+            transcript.journey = before;
+        }
+    }
+    true
 }
 
 /// Whether all that stands under `key`, in a map that stands under `parent`, is a credential.
 pub fn holds_credentials(parent: &str, key: &str) -> bool {
-    SECRET_KEYS
-        .iter()
-        .any(|secret| secret.eq_ignore_ascii_case(key))
-        || SECRET_FIELDS.contains(&(parent, key))
+    let is_key = |secret: &&str| secret.eq_ignore_ascii_case(key);
+    SECRET_KEYS.iter().any(is_key) || SECRET_FIELDS.contains(&(parent, key))
 }
 
 /// Adds the credentials in `value`, which stands under the key `parent`.
 fn learn(value: &Value, parent: &str, secrets: &mut Secrets) {
-    match value {
-        Value::Array(items) => items.iter().for_each(|item| learn(item, parent, secrets)),
-        Value::Object(fields) => {
-            for (key, field) in fields {
-                if holds_credentials(parent, key) {
-                    add_all(field, secrets);
-                } else if key != "inputSchema" && key != "effectiveParameters" {
-                    // Those two are the journey's own words, where `headers` is no credential.
-                    learn(field, key, secrets);
-                }
-            }
+    for item in value.as_array().into_iter().flatten() {
+        learn(item, parent, secrets);
+    }
+    for (key, field) in value.as_object().into_iter().flatten() {
+        if holds_credentials(parent, key) {
+            add_all(field, secrets);
+        } else if key != "inputSchema" && key != "effectiveParameters" {
+            // Those two are the journey's own words, where `headers` is no credential.
+            learn(field, key, secrets);
         }
-        _ => {}
     }
 }
 

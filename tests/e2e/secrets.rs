@@ -10,6 +10,9 @@ const HEADER: &str = "bypass-8c41d0e7a2b5";
 const IN_RUN: &str = "run-only-5be1c9d4f0a3";
 const TOKEN: &str = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJ4In0.c2lnbmF0dXJl";
 
+const KNOWN: &str =
+    r#"[{journey: own, check: step1.output, seen: 'has "is [redacted]"', reason: x}]"#;
+
 #[track_caller]
 fn assert_hidden(gate: &Gate, ran: &Ran, secrets: &[String]) {
     let mut places = gate.files("");
@@ -127,4 +130,72 @@ fn the_reference_stacks_shell_sees_none_of_the_gates_environment() {
         &format!("{{about: x, snapshots: false, steps: {steps}}}"),
     );
     gate.run("run").exits(0);
+}
+
+#[test]
+fn a_cookie_is_hidden_alone_and_in_any_encoding() {
+    let forms = [
+        "t0k/en+5be1c9d4f0a3==",
+        "t0k%2Fen%2B5be1c9d4f0a3%3D%3D",
+        r"t0k\/en\u002b5be1c9d4f0a3==",
+        "dDBrL2VuKzViZTFjOWQ0ZjBhMz09",
+    ];
+    let stack = Served::reference("");
+    let proxy = stack.damaging(move |_| Answer::new(500, "text/plain", forms.join(" ")));
+    let gate = stack.gate().journey("ls", LS);
+    let gate = gate.env("AGENTA_BASE", &proxy.url);
+    let cookie = format!("Cookie: a=1; CF_Authorization={}", forms[0]);
+    let ran = gate.run(&format!("run --header '{cookie}'"));
+    let parts = ["5be1c9d4f0a3", "ViZTFjOWQ0"].map(String::from);
+    assert_hidden(&gate, ran.exits(1), &parts);
+}
+
+#[test]
+fn a_check_on_a_headers_own_text_gets_its_true_verdict_live_and_in_replay() {
+    let stack = Served::reference("");
+    for (check, exit) in [("contains: is, lacks", 1), ("contains", 0)] {
+        for tenant in ["tenant-a", "supersecret"] {
+            let (head, tail) = tenant.split_at(4);
+            let journey = format!(
+                "{{about: x, agent: {{harness: {{permissions: {{allow: [Bash]}}}}}}, snapshots: false,
+                steps: [{{call: bash, input: {{command: \"echo is {head}''{tail}\"}}, expect: ran,
+                output: {{{check}: is {tenant}}}}}]}}"
+            );
+            let gate = stack.gate().journey("own", &journey);
+            let ran = gate.run(&format!("run --header 'X-T: {tenant}'"));
+            ran.exits(exit).never_says(tenant);
+            for (path, text) in gate.files("gate-runs") {
+                assert!(!text.contains(tenant), "{}", path.display());
+            }
+            gate.run("replay gate-runs/*").exits(exit);
+            gate.write("known.yaml", KNOWN);
+            gate.run("replay gate-runs/* --known known.yaml")
+                .exits(if exit == 1 { 3 } else { 0 });
+        }
+    }
+}
+
+#[test]
+fn a_header_that_is_a_word_of_the_traffic_or_of_our_files_changes_no_verdict() {
+    let words = "default scripted status denied expect failure frames rule_deny legacy-config \
+        pi_core text-delta AGENTS.md v0.113.0 outcome";
+    let headers: Vec<_> = words.split(' ').map(|it| format!("X-T: {it}")).collect();
+    for (fault, exit) in [("", 0), ("--fault denied-still-runs", 1)] {
+        let stack = Served::reference(fault);
+        let run = "run --only rule_deny,default_mode,legacy-config,approve --release v0.113.0";
+        let plain = stack.gate();
+        let plain = plain.run(run).exits(exit).last_line().to_owned();
+        let gate = stack.gate().env("GATE_HEADER", &headers.join("\n"));
+        let ran = gate.run(run);
+        assert_eq!(ran.exits(exit).last_line(), plain);
+        roxmltree::Document::parse(&ran.report("junit.xml")).unwrap();
+        let results = ran.json("results.json");
+        assert_eq!(
+            results["scripted"]["journeys"]["default_mode"]["pass"],
+            true
+        );
+
+        let counts = plain.split(" passed, ").last().unwrap();
+        gate.run("replay gate-runs/*").exits(exit).says(counts);
+    }
 }

@@ -84,6 +84,8 @@ impl Score {
             cell, golden, has, ..
         } = transcript.criteria;
         transcript.criteria = Criteria::bare(cell, golden, has);
+        // The mutants are judged on the traffic, so their original must be too.
+        transcript.judgements.clear();
         let passes = judge(journey, &transcript)
             .last()
             .is_some_and(|it| it.verdict == Verdict::Pass);

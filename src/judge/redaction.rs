@@ -1,0 +1,114 @@
+//! Redaction comes after the judge, and never changes a verdict, live or in `replay`.
+//!
+//! Nearly always the redacted transcript is judged as the live one was. Where it is not, because a
+//! check is about a secret's own text, the live judgements are saved in it.
+
+use std::mem::{discriminant, take};
+
+use super::verdict::{fold, judge};
+use super::{Check, Finding, Judgement, Resolution, State, excuses};
+use crate::input::journey::Journey;
+use crate::output::secrets::Secrets;
+use crate::transcript::{self, Transcript};
+
+/// A trial that `journey` has just played, as it may be saved and shown.
+pub fn redact(
+    journey: &Journey,
+    transcript: Transcript,
+    mut live: Vec<Judgement>,
+) -> (Transcript, Vec<Judgement>) {
+    let secrets = transcript::secrets_of(transcript.attempts.iter().flatten());
+    let (mut transcript, had_secrets) = transcript::redact(transcript, &secrets);
+    if !had_secrets {
+        return (transcript, live);
+    }
+    let mut redacted_journey = None;
+    if transcript.journey.text != journey.source.text {
+        redacted_journey = transcript.journey().ok();
+    }
+    let again = judge(redacted_journey.as_ref().unwrap_or(journey), &transcript);
+
+    let mut pairs = live.iter().zip(&again);
+    if live.len() == again.len() && pairs.all(|(live, again)| are_alike(live, again)) {
+        return (transcript, again);
+    }
+    for (index, judgement) in live.iter_mut().enumerate() {
+        redact_findings(judgement, again.get(index), &secrets);
+    }
+    excuse_again(&mut live, &transcript);
+    for judgement in &live {
+        let saved = serde_json::to_value(judgement).expect("a judgement is plain data");
+        transcript.judgements.push(saved);
+    }
+    (transcript, live)
+}
+
+/// The live judgements, where the transcript holds them.
+pub fn saved(transcript: &Transcript) -> Option<Vec<Judgement>> {
+    if transcript.judgements.is_empty() {
+        return None;
+    }
+    let saved = transcript.judgements.clone().into();
+    let mut judgements: Vec<Judgement> = serde_json::from_value(saved).ok()?;
+    excuse_again(&mut judgements, transcript);
+    Some(judgements)
+}
+
+fn are_alike(one: &Judgement, other: &Judgement) -> bool {
+    let outline = |check: &Check| {
+        let states = check.findings().iter().map(|it| discriminant(&it.state));
+        let states: Vec<_> = states.collect();
+        (check.id.clone(), discriminant(&check.resolution), states)
+    };
+    let outlines = one.checks.iter().map(outline);
+    outlines.eq(other.checks.iter().map(outline))
+}
+
+fn redact_findings(live: &mut Judgement, again: Option<&Judgement>, secrets: &Secrets) {
+    for finding in findings_mut(live) {
+        // Evidence may show a secret in pieces, which only the transcript's redaction finds.
+        let mut others = again.into_iter().flat_map(Judgement::findings);
+        if let Some(same) = others.find(|it| it.check == finding.check && it.spot == finding.spot) {
+            finding.detail.clone_from(&same.detail);
+        }
+        let texts = [
+            &mut finding.expected,
+            &mut finding.seen,
+            &mut finding.detail,
+            &mut finding.hint,
+        ];
+        for text in texts.into_iter().chain(&mut finding.spot.call) {
+            secrets.text(text);
+        }
+    }
+    (live.checks, _) = Secrets::held_keys().data(take(&mut live.checks));
+    (live.snapshots, _) = secrets.data(take(&mut live.snapshots));
+}
+
+/// Brings the judgements into line with the transcript's known failures. `replay` may have changed
+/// those, and an entry that was copied from a report names the redacted text.
+fn excuse_again(judgements: &mut [Judgement], transcript: &Transcript) {
+    let criteria = &transcript.criteria;
+    for (judgement, attempt) in judgements.iter_mut().zip(&transcript.attempts) {
+        for finding in findings_mut(judgement) {
+            let has_entry = criteria.known.iter().any(|it| it.check == finding.check);
+            if finding.state.is_known() && !has_entry {
+                finding.state = State::Broken;
+            }
+        }
+        for check in &mut judgement.checks {
+            excuses::excuse(&mut check.resolution, criteria, attempt);
+        }
+        judgement.verdict = fold(&judgement.checks);
+    }
+}
+
+fn findings_mut(judgement: &mut Judgement) -> Vec<&mut Finding> {
+    let mut all = Vec::new();
+    for check in &mut judgement.checks {
+        if let Resolution::Unmet(findings) = &mut check.resolution {
+            all.extend(findings);
+        }
+    }
+    all
+}
