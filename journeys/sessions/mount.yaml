@@ -17,6 +17,11 @@ steps:
   - say: This is another session.
     rebuild: true
   - call: bash
-    input: {command: "touch new-{{nonce}}; ls"}
+    input: {command: "echo {{nonce}}-$((7 * 8)) > new-{{nonce}}; ls"}
     expect: ran
     output: {contains: "new-{{nonce}}", lacks: kept.txt}
+  - request: GET /api/mounts/{{mount}}/files/download?path=new-{{nonce}}
+    needs: [store]           # a mount that fails leaves the agent in a temporary directory
+    within: store_settle
+    read: text
+    output: {contains: "{{nonce}}-56"}

@@ -12,6 +12,7 @@ use super::waits::Waits;
 use super::{ids, runner};
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Journey, Patch, Turn};
+use crate::input::needs::Needs;
 use crate::servers::tap;
 use crate::transcript::Conversation;
 use crate::{json, script};
@@ -33,6 +34,7 @@ pub(super) struct Talk<'a> {
     pub driver: &'a Driver,
     journey: &'a Journey,
     pub scripted: bool,
+    has: &'a Needs,
     pub values: Values,
     /// The template in force.
     pub agent: Value,
@@ -53,6 +55,7 @@ impl Driver {
         journey: &Journey,
         template: &Value,
         scripted: bool,
+        has: &Needs,
     ) -> (Conversation, Leftovers) {
         let nonce = script::new_nonce();
         let mut values = Values::with_nonce(&nonce);
@@ -61,6 +64,7 @@ impl Driver {
             driver: self,
             journey,
             scripted,
+            has,
             values,
             agent: template.clone(),
             session: new_session(),
@@ -121,6 +125,7 @@ impl<'a> Talk<'a> {
 
         let goes_on = match act {
             Act::Turn(turn) => self.turn(index, turn, ids).await,
+            Act::Request(_) if !act.is_recorded(self.has) => true,
             Act::Request(request) => self.request(index, request, ids).await,
             Act::Wait(seconds) => self.sleep(self.driver.waits.duration(*seconds)).await,
             Act::Drop => self.drop_connection().await,

@@ -151,6 +151,8 @@ impl Examiner<'_> {
         let expected = match made.step.expect {
             Expect::Ran => "ran",
             Expect::Failed => "failed",
+            Expect::Allowed if made.outcome.is_some_and(has_run) => made.word(),
+            Expect::Allowed => "allowed",
             Expect::Denied => "denied",
             Expect::Asks | Expect::Waits => NO_OUTCOME,
             // The harness may report the call that it aborts as an error.
@@ -171,8 +173,7 @@ impl Examiner<'_> {
             return unmet(State::Broken, expected);
         };
         let was_meant_to_run = matches!(made.step.expect, Expect::Ran | Expect::Failed);
-        let did_run = outcome != Outcome::Denied && !is_unknown_tool(outcome);
-        if was_meant_to_run && did_run {
+        if was_meant_to_run && has_run(outcome) {
             return unmet(self.blame_for_result(), expected);
         }
         unmet(State::Broken, expected)
@@ -214,6 +215,10 @@ impl Examiner<'_> {
             State::Broken
         }
     }
+}
+
+fn has_run(outcome: Outcome) -> bool {
+    outcome != Outcome::Denied && !is_unknown_tool(outcome)
 }
 
 pub fn is_unknown_tool(outcome: Outcome) -> bool {

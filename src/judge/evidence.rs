@@ -70,7 +70,7 @@ impl<'a> Evidence<'a> {
         };
         let mut values = Rc::new(Values::with_nonce(&conversation.nonce));
         for (index, act) in journey.acts.iter().enumerate() {
-            if !act.is_recorded() {
+            if !act.is_recorded(&criteria.has) {
                 continue;
             }
             let Some(exchanges) = by_act.remove(&index) else {

@@ -44,6 +44,12 @@ impl<'a> Examiner<'a> {
 
     fn answer(&mut self, check: &Planned) -> Resolution {
         let evidence = self.evidence;
+        if let Question::RequestStatus { request, .. } | Question::RequestAnswer { request, .. } =
+            check.question
+            && let Some(need) = request.needs.difference(&evidence.criteria.has).next()
+        {
+            return Resolution::not_observable(&format!("the steps that need {need}"), Some(*need));
+        }
         match check.question {
             Question::RequestStatus { act, request } => match evidence.requests.get(&act) {
                 Some(seen) => self.request_status(check, request, seen),
@@ -142,7 +148,9 @@ impl<'a> Examiner<'a> {
             return Finding::blocked(check, "every step", why).into();
         }
         let unplayed = &self.evidence.journey.acts[self.evidence.acts_played..];
-        let is_whole = !unplayed.iter().any(Act::is_recorded);
+        let is_whole = !unplayed
+            .iter()
+            .any(|act| act.is_recorded(&self.evidence.criteria.has));
         if is_whole || self.ended_by().is_some() {
             return Resolution::Held;
         }

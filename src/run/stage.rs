@@ -16,6 +16,7 @@ use crate::drive::waits::Waits;
 use crate::input::cells::Cell;
 use crate::input::journey::Journey;
 use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
+use crate::input::needs::Needs;
 use crate::judge::{self, Judgement, Verdict, judge_attempt};
 use crate::net;
 use crate::targets::{Access, Endpoint};
@@ -150,7 +151,8 @@ impl Stage {
         criteria: &Criteria,
     ) -> (Vec<Conversation>, Judgement) {
         place.take().await;
-        let copies = (0..journey.conversations).map(|_| self.converse(journey, &criteria.cell));
+        let copies = (0..journey.conversations)
+            .map(|_| self.converse(journey, &criteria.cell, &criteria.has));
         let (attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
         // With the place held, so that no further trial starts while the cell is in doubt.
         self.readiness
@@ -164,7 +166,12 @@ impl Stage {
         (attempt, judgement)
     }
 
-    pub async fn converse(&self, journey: &Journey, cell: &Cell) -> (Conversation, Leftovers) {
+    pub async fn converse(
+        &self,
+        journey: &Journey,
+        cell: &Cell,
+        has: &Needs,
+    ) -> (Conversation, Leftovers) {
         let slug = if cell.is_scripted() {
             &self.scripted_slug
         } else {
@@ -172,7 +179,7 @@ impl Stage {
         };
         let played = self
             .driver
-            .converse(journey, &cell.template(slug), cell.is_scripted())
+            .converse(journey, &cell.template(slug), cell.is_scripted(), has)
             .await;
         self.sessions
             .fetch_add(played.1.sessions(), Ordering::Relaxed);

@@ -111,6 +111,8 @@ pub fn call(tool: &str, input: &Value, expect: Expect) -> Call {
 /// The step that expects `decision` for a probe. A card is refused.
 pub fn step(tool: &str, probe: &Probe, decision: Decision) -> Call {
     match decision {
+        // It rests on the machine's `fd`, and whether that works is no part of the decision.
+        Decision::Allow if tool == "find" => call(tool, &probe.input, Expect::Allowed),
         Decision::Allow => Call {
             output: Some(Matcher::containing([probe.output.as_str()])),
             ..call(tool, &probe.input, Expect::Ran)
@@ -133,7 +135,6 @@ pub fn look_for(reader: &str, file: &str, word: &str, happened: bool) -> Option<
         ),
         "bash" => (json!({"command": format!("cat *.md # {file}")}), LANDMARK),
         "ls" if is_new => (json!({}), INSTRUCTIONS_FILE),
-        "find" if is_new => (json!({"pattern": "*.md"}), INSTRUCTIONS_FILE),
         "read" if is_new && !happened => {
             return Some(Call {
                 output: Some(Matcher::containing(["ENOENT", file])),

@@ -94,6 +94,35 @@ fn a_request_is_repeated_until_it_holds_and_no_longer() {
 }
 
 #[test]
+fn a_step_with_a_need_is_left_out_and_named_where_the_target_lacks_it() {
+    let deployment = counting();
+    let steps =
+        "- {request: GET /api/count, needs: [store], status: 404}\n- {call: ls, expect: allowed}";
+    deployment.run(steps).exits(1).says("step1.status");
+    let gate = deployment
+        .gate()
+        .without(&["GATE_HAS"])
+        .journey("a", &journey(steps));
+    gate.run("run").exits(0).says("the steps that need store");
+    gate.run("run --require store").exits(3);
+    gate.run("run --require-store")
+        .exits(1)
+        .says("step1.status");
+}
+
+#[test]
+fn an_allowed_call_may_fail_but_not_be_denied_or_unknown() {
+    let run = |steps: &str| Gate::new().journey("a", &journey(steps)).run("run");
+    run("- {call: read, input: {path: absent}, expect: allowed}").exits(0);
+    for steps in [
+        "- {say: Go., agent: {harness: {permissions: {deny: [Ls]}}}}\n- {call: ls, expect: allowed}",
+        "- say: Go.\n- {call: absent, expect: allowed}",
+    ] {
+        run(steps).exits(1).says("step2.outcome");
+    }
+}
+
+#[test]
 fn the_time_limit_ends_a_wait_a_repetition_and_a_turn() {
     let deployment = counting();
     for steps in [

@@ -152,6 +152,8 @@ pub struct CallStep {
 pub struct Request {
     pub status_id: CheckId,
     pub line: u32,
+    /// A target that lacks one of these leaves the request out.
+    pub needs: Needs,
     pub route: Route,
     pub body: Body,
     pub key: Option<Key>,
@@ -205,9 +207,13 @@ impl Route {
 }
 
 impl Act {
-    /// Whether a transcript holds an exchange for it.
-    pub fn is_recorded(&self) -> bool {
-        matches!(self, Self::Turn(_) | Self::Request(_))
+    /// Whether a transcript holds an exchange for it, on a target that has `has`.
+    pub fn is_recorded(&self, has: &Needs) -> bool {
+        match self {
+            Self::Turn(_) => true,
+            Self::Request(request) => request.needs.is_subset(has),
+            Self::Wait(_) | Self::Drop | Self::ReplaceRunner => false,
+        }
     }
 }
 
@@ -278,7 +284,7 @@ impl CallStep {
     pub fn takes_time(&self) -> bool {
         let starts = matches!(
             self.expect,
-            Expect::Ran | Expect::Failed | Expect::Unfinished
+            Expect::Ran | Expect::Failed | Expect::Allowed | Expect::Unfinished
         );
         starts && self.result.is_none()
     }

@@ -16,6 +16,8 @@ pub enum Expect {
     Ran,
     /// The tool ran and failed, or does not exist.
     Failed,
+    /// The tool ran, whether or not it then failed.
+    Allowed,
     /// A rule, the policy or the user refused it.
     Denied,
     /// It raises a card, which is left unanswered.

@@ -14,6 +14,7 @@ use super::choices::{
     CardAnswer, Expect, Interruption, Key, Mishap, Part, Reading, Seconds, Upload,
 };
 use super::matcher::{Matcher, Pointers, Status};
+use crate::input::needs::Needs;
 use crate::json;
 
 #[derive(Deserialize, JsonSchema)]
@@ -173,6 +174,8 @@ pub struct Request {
     pub within: Option<Seconds>,
     /// The request that removes what this one made. It runs however the journey ends.
     pub undo: Option<String>,
+    /// A target without these leaves this step out, and runs the rest of the journey.
+    pub needs: Option<Needs>,
     /// Sends it while the turn before it still runs.
     pub meanwhile: Option<bool>,
 }

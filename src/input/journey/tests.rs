@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::matcher::Matcher;
 use super::{Act, Expect, Generated, Journey, parse, steps};
+use crate::input::needs::{Need, Needs};
 use crate::input::source::Source;
 
 fn load(text: &str) -> Result<Vec<Journey>, String> {
@@ -65,6 +66,23 @@ fn steps_become_acts() {
         let journeys = load(&with_steps(steps)).unwrap_or_else(|error| panic!("{steps}\n{error}"));
         assert_eq!(outline(&journeys[0]), *expected, "{steps}");
     }
+}
+
+#[test]
+fn a_step_that_may_be_left_out_keeps_its_needs_to_itself() {
+    let optional =
+        "- say: a\n- {request: 'GET /api/{{mount}}', needs: [store], keep: {id: /id}, status: 200}";
+    let journey = load(&with_steps(optional)).unwrap().remove(0);
+    assert_eq!(journey.needs, Needs::new());
+    let recorded = journey
+        .acts
+        .iter()
+        .filter(|it| it.is_recorded(&Needs::new()));
+    assert_eq!(recorded.count(), 1);
+
+    let dependent = with_steps(&format!("{optional}\n- request: GET /api/{{{{id}}}}"));
+    let needs = Needs::from([Need::Store, Need::RealApi]);
+    assert_eq!(load(&dependent).unwrap()[0].needs, needs);
 }
 
 /// The steps, the line at fault, and the message.

@@ -14,7 +14,8 @@ use crate::input::needs::Need;
 impl Compiler<'_> {
     pub(super) fn call(&mut self, turn: &mut Turn, step: steps::Call) -> Result<(), Invalid> {
         let Some(expect) = step.expect else {
-            let message = "a call needs `expect`: ran, failed, denied, asks, waits or unfinished";
+            let message =
+                "a call needs `expect`: ran, failed, allowed, denied, asks, waits or unfinished";
             return Err(self.error("call", message));
         };
         let mut output = None;
@@ -102,7 +103,7 @@ fn contradiction(turn: &Turn, call: &CallStep) -> Option<(&'static str, &'static
     if call.rebuild && !answered {
         return Some(("rebuild", "this goes with a `card` or a `result`"));
     }
-    if call.card == Some(CardAnswer::Refuse) && (has_text || unfinished) {
+    if call.card == Some(CardAnswer::Refuse) && call.expect != Expect::Denied {
         return Some(("expect", "a refused call ends `denied`"));
     }
     None

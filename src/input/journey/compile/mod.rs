@@ -40,6 +40,10 @@ struct Compiler<'a> {
     running_turn: Option<usize>,
     turns: usize,
     needs: Needs,
+    /// Those of the step in hand, if it may be left out for lack of them.
+    step_needs: Option<Needs>,
+    /// What it takes for a placeholder from such a step to have its value.
+    needs_of_names: BTreeMap<String, Needs>,
     /// The placeholders that have a value by the step in hand.
     names: BTreeSet<String>,
     /// The ids that the turns so far can give.
@@ -66,6 +70,8 @@ pub fn compile(
         running_turn: None,
         turns: 0,
         needs,
+        step_needs: None,
+        needs_of_names: BTreeMap::new(),
         names: [NONCE, MODEL_URL, MODEL_KEY].map(String::from).into(),
         offered_ids: BTreeSet::new(),
         looked_up: BTreeSet::new(),
@@ -96,6 +102,10 @@ impl Compiler<'_> {
             _ if self.open_turn.is_none() => self.begin_act(false)?,
             _ => {}
         }
+        self.step_needs = match &step {
+            Step::Request(step) => step.needs.clone(),
+            _ => None,
+        };
         let own_names = self.provide_step_placeholders()?;
         match step {
             Step::Say(step) => self.say(step)?,
@@ -136,6 +146,14 @@ impl Compiler<'_> {
             needs: self.needs,
             ids: self.ids,
         })
+    }
+
+    /// Adds to the needs of the step in hand if it may be left out, and else to the journey's.
+    fn need(&mut self, needs: impl IntoIterator<Item = Need>) {
+        self.step_needs
+            .as_mut()
+            .unwrap_or(&mut self.needs)
+            .extend(needs);
     }
 
     fn push(&mut self, act: Act) {

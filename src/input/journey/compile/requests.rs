@@ -171,7 +171,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn push_request(&mut self, request: Request) {
-        self.names.extend(request.keep.keys().cloned());
+        for name in request.keep.keys() {
+            self.names.insert(name.clone());
+            self.needs_of_names
+                .insert(name.clone(), request.needs.clone());
+        }
         self.names.extend(request.template_as.clone());
         self.push(Act::Request(request));
     }
@@ -188,6 +192,7 @@ impl Compiler<'_> {
         Request {
             status_id: place.id(check),
             line: place.line,
+            needs: self.step_needs.clone().unwrap_or_default(),
             route,
             body: Body::None,
             key: None,

@@ -89,6 +89,7 @@ impl Compiler<'_> {
             self.needs.insert(Need::ScriptedModel);
         }
         if self.names.contains(name) {
+            self.need(self.needs_of_names.get(name).cloned().unwrap_or_default());
             return Ok(());
         }
         let Some(id) = IDS.into_iter().find(|id| *id == name) else {
@@ -124,7 +125,7 @@ impl Compiler<'_> {
                 )
             }
             MOUNT => {
-                self.needs.insert(Need::Store);
+                self.need([Need::Store]);
                 (
                     StepCheck::FindMount,
                     "/api/sessions/mounts/query?session_id={{session}}",
@@ -138,7 +139,7 @@ impl Compiler<'_> {
             }
         };
         self.provide_id(SESSION);
-        self.needs.insert(Need::RealApi);
+        self.need([Need::RealApi]);
         self.looked_up.insert(id);
         self.push_request(Request {
             keep: [(id.to_owned(), pointer.to_owned())].into(),
