@@ -7,6 +7,10 @@
   seen: no error
   snapshots: [stream]
   reason: A provider's failure after a tool call is swallowed.
+- journey: cut_answer
+  check: step2.error
+  seen: no error
+  reason: An answer that the provider cuts off ends the turn as a success.
 - journey: empty_answer
   check: step2.error
   seen: no error

@@ -159,7 +159,7 @@ fn the_table_reports_each_wrong_decision_by_itself() {
     }
     let rows = decisions("--fault denied-still-runs", 1);
     let looked_for = |row: &&Value| row["expected"] == "deny" && row["evidence"] == "side_effect";
-    assert!(rows.iter().filter(looked_for).count() > 20);
+    assert_eq!(rows.iter().filter(looked_for).count(), 20);
     assert!(
         rows.iter()
             .filter(looked_for)

@@ -1,0 +1,21 @@
+about: A card that is approved through the API carries the run on, and takes no second answer.
+snapshots: false
+tags: [approvals]
+harnesses: [pi_core]
+steps:
+  - save: mine               # the API resumes only a run that names its agent
+  - {say: Go., revision: mine, agent: {}}
+  - call: bash
+    input: {command: "echo {{nonce}}-$((6 * 7))"}
+    expect: asks
+  - request: POST /api/sessions/interactions/{{card}}/respond
+    body: {answer: {approved: true}}
+  - request: POST /api/sessions/interactions/{{card}}/respond
+    body: {answer: {approved: false}}
+    status: 409
+  - request: POST /api/sessions/records/query
+    body: {session_id: "{{session}}"}
+    within: 60
+    json:
+      /records/record_type=tool_result: {count: 1, text: {contains: "{{nonce}}-42"}}
+      /records/record_type=done: {count: 2}

@@ -1,0 +1,13 @@
+about: The model is told that a call was refused, and gets the output of one that ran.
+snapshots: false
+tags: [approvals]
+harnesses: [pi_core]
+needs: [real_api]
+since: v0.110.0
+agent: {harness: {permissions: {deny: [Bash]}}}
+steps:
+  - call: bash
+    input: {command: "echo {{nonce}}-$((6 * 7))"}
+    expect: denied
+    told: {contains: was refused and did not run, lacks: "{{nonce}}-42"}
+  - {call: ls, expect: ran, told: {contains: AGENTS.md}}

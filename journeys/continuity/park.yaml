@@ -1,0 +1,29 @@
+about: A remote sandbox that idles out is stopped, and the next turn wakes the same one.
+snapshots: false
+tags: [continuity]
+harnesses: [pi_core, claude]
+sandboxes: [daytona]
+needs: [store]
+agent:
+  runner: {permissions: {default: allow}}
+steps:
+  - call: bash               # the shell makes the value, so the history does not hold it
+    input: {command: "echo {{nonce}}-$((6 * 7)) > kept.txt; ls"}
+    expect: ran
+    output: {contains: kept.txt}
+  - request: GET /api/mounts/{{mount}}/files?read=kept.txt
+    within: store_settle
+    json: {/content: {contains: "{{nonce}}-42"}}
+  - request: PUT /api/mounts/{{mount}}/files?path=stored.txt
+    content: "stored-{{nonce}}"
+  - wait: park_wait
+  - say: The session has idled out.
+  - call: bash
+    input: {command: cat kept.txt stored.txt}
+    expect: ran
+    output: {contains: ["{{nonce}}-42", "stored-{{nonce}}"]}
+  - request: POST /api/sessions/turns/query
+    body: {query: {session_id: "{{session}}"}}
+    within: 30
+    keep: {sandbox: /turns/0/sandbox_id}
+    json: {"/turns/sandbox_id={{sandbox}}": {count: 2}}

@@ -1,0 +1,8 @@
+about: An answer that breaks off is reported as an error, not shown as finished.
+snapshots: false
+tags: [errors]
+harnesses: [pi_core]
+needs: [real_api]
+steps:
+  - model: cut
+  - error: {matches: '\S'}

@@ -1,0 +1,21 @@
+about: A turn goes on when its client leaves, and its result is stored.
+snapshots: false
+tags: [steering]
+harnesses: [pi_core]
+needs: [real_api]
+agent:
+  runner: {permissions: {default: allow}}
+steps:
+  - call: bash
+    input: {command: "sleep 3; echo {{nonce}}-$((6 * 7))"}
+    expect: unfinished
+  - interrupt: drop
+  - request: POST /api/sessions/records/query
+    body: {session_id: "{{session}}"}
+    within: 60
+    json:
+      /records/record_type=tool_result:
+        some:
+          /attributes/id: {equals: "{{call}}"}
+          /attributes/output: {contains: "{{nonce}}-42"}
+      /records/-1/record_type: {equals: done}
