@@ -5,6 +5,8 @@
   says: The API and the services share one origin, and each has a health route.
 - id: access.key
   says: A wrong or missing API key gets 401 and a reason.
+- id: access.trailing_slash
+  says: An API route answers with and without its last slash.
 - id: access.throw_away
   says: The admin key makes and removes an account with a project and a key.
   uncovered: >-
@@ -14,7 +16,7 @@
   says: A turn is a UI message stream that opens, finishes once and is closed.
 - id: stream.keepalive
   says: A silent stream carries a comment every 15 seconds.
-  uncovered: Journeys see frames, not comments, and the wait would slow every run.
+  uncovered: Journeys see frames, not comments. `long_turn` shows only that a silent stream lasts.
 
 # Pi's built-in tools
 - id: builtins.offered
@@ -90,6 +92,25 @@
   says: A call that waits for another's card gets its real outcome later.
 - id: approvals.always_allow
   says: Moving a tool to the allow list ends its cards until the rule is removed.
+- id: approvals.template_change
+  says: A template change that comes with an approval holds from the next turn.
+- id: approvals.told
+  says: The model is told that a refused call did not run.
+- id: approvals.outside
+  says: A card that is approved through the API carries the run on, and takes one answer only.
+- id: approvals.outside_refuse
+  says: >-
+    A card that is refused through the API stays refused, and the run goes on without its call.
+- id: approvals.decision_alone
+  says: A request with the decision and no history resumes the run.
+- id: approvals.twice
+  says: An answer that is sent twice runs its call once, and disturbs no later card.
+- id: approvals.not_used_up
+  says: An approval whose run cannot start can be given again.
+- id: approvals.abandoned
+  says: A card that a new message overtakes is cancelled, and takes no answer.
+- id: approvals.settlement
+  says: A stored card is settled once, in the way that its kind allows.
 - id: approvals.always_allow_editor
   says: The web app's "Always allow" adds the tool to the allow list and takes it off the others.
   uncovered: The web editor makes this change in the browser, which the gate does not drive.
@@ -118,6 +139,8 @@
   says: A code tool runs its script.
 - id: tools.reference
   says: A reference tool is offered under its slug and runs the pinned revision, or else the latest.
+- id: tools.reference_failure
+  says: A workflow that fails as a tool is a failed call, and the model is told why.
 - id: tools.reference_fields
   says: >-
     A reference tool has an environment only and always with ref_by environment, and a version only
@@ -140,10 +163,16 @@
   says: A tool's failure is shown as that call's error, and the turn goes on.
 - id: errors.provider
   says: A provider's failure reaches the client as one error.
+- id: errors.whole_message
+  says: A provider's message of several hundred characters is not cut.
+- id: errors.advice
+  says: An unreadable image and an empty account are explained in the user's terms.
 - id: errors.data_frame
   says: A failed run also sends its error in a data-agent-error frame.
 - id: errors.provider_after_tool
   says: A provider's failure after a tool call reaches the client as one error.
+- id: errors.cut_answer
+  says: A model answer that breaks off reaches the client as an error.
 - id: errors.empty_answer
   says: An empty model answer reaches the client as one error.
 
@@ -166,21 +195,160 @@
   says: A key changed in the vault is used from the next turn.
 - id: sessions.store_remount
   says: The working directory returns from the object store after the session is evicted.
-  uncovered: It needs an object store, which no target that the journeys were tried on had.
 - id: sessions.runner_replaced
-  says: A session on a remote sandbox outlives its runner.
-  uncovered: It needs an object store, Daytona and a way to kill the runner.
+  says: A session outlives its runner.
 - id: sessions.park
   says: A Daytona sandbox that was stopped while idle resumes.
-  uncovered: It needs Daytona and minutes of idle time.
+
+# The sessions API
+- id: sessions.title
+  says: A session's title is set and cleared, and is never only spaces.
+- id: sessions.first_title
+  says: A session with no title is named after its first message, with no web app.
+- id: sessions.list
+  says: Sessions are searched by title, and paged in order of their last activity.
+- id: sessions.filters
+  says: Sessions are filtered by id and liveness, counted, and shown with their last message.
+- id: sessions.of_agent
+  says: A saved agent's sessions are found by that agent.
+- id: sessions.turns
+  says: Each turn has a row, numbered in order, with its end.
+- id: sessions.liveness
+  says: A session is listed as running only while its newest turn runs.
+- id: sessions.one_turn
+  says: A second turn is refused while one holds the session.
+- id: sessions.revive
+  says: A session that was ended is listed again when it is resumed.
+- id: sessions.archive
+  says: An archived session is hidden until it is restored or used.
+- id: sessions.delete
+  says: A deleted session is in no list, and its attachments are gone.
+- id: sessions.watch
+  says: A watcher of a session or a project is told of each change.
+  uncovered: >-
+    The watch routes are streams that never end, and a request step reads an answer to its end.
+- id: sessions.triggers
+  says: A schedule or a subscription starts a session, which is listed with its origin.
+  uncovered: >-
+    A schedule needs Agenta's cron and a minute's wait, and a subscription an outside provider.
+- id: sessions.compaction
+  says: A conversation that outgrows the context is summarised, and keeps its facts.
+  uncovered: The summary is the work of a real model, which no script can stand in for.
+
+# Stored records and traces
+- id: records.order
+  says: A session's records read back in the order in which they happened.
+- id: records.twice
+  says: A record that is sent again replaces itself, and no other is lost.
+- id: records.large
+  says: A record that is too large is cut short, and keeps its type and id.
+- id: records.unreadable
+  says: A turn that needs records which cannot be read fails, and does not forget in silence.
+  uncovered: The gate cannot make a deployment's database fail.
+- id: tracing.output
+  says: A turn's trace has its reply as the output, and a span for each call.
+- id: tracing.cost
+  says: A span is priced by its tokens, and cached ones at their lower rate.
+  uncovered: The scripted model has no price.
+
+# Mounts and attachments
+- id: mounts.files
+  says: A mount's files are written, read, listed and deleted through the API.
+- id: mounts.names
+  says: A file may have any name that is not absolute and has no dotted part.
+- id: mounts.export
+  says: Mounts export as one archive that extracts whole.
+- id: mounts.agent_files
+  says: An agent's own files are shared by its sessions, and with the API.
+- id: mounts.own_prefix
+  says: A mount's credentials open its own files only.
+  uncovered: The gate speaks to Agenta's API, and never to the store.
+- id: mounts.lease
+  says: A mount's credentials are renewed before they expire.
+  uncovered: They last for hours.
+- id: attachments.upload
+  says: An upload is stored once, typed by its content, and returned unchanged.
+- id: attachments.own_session
+  says: An attachment is served to its own session only.
+- id: attachments.image_only
+  says: A message with an image and no text is a turn.
+- id: attachments.delivered
+  says: The model is told of each attachment, and finds it in its directory.
+- id: attachments.later
+  says: Attached files stay apart and readable in later turns.
+- id: attachments.native_image
+  says: A model that takes images is sent an attached one as an image.
+  uncovered: Agenta takes a custom provider's model, such as the scripted one, to read only text.
+- id: attachments.limits
+  says: An upload over 10 MiB, or over the quota of its session, is refused.
+  uncovered: A journey holds at most 1 MiB of text, and a deployment sets its own limits.
+
+# Steering, sizes and time
+- id: steering.stop
+  says: Stop ends a running turn properly, and the session takes the next message.
+- id: steering.dropped
+  says: A turn whose client leaves runs to its end, and is stored.
+- id: steering.after_stop
+  says: A message that follows Stop at once is served, in a directory that still works.
+- id: steering.second_message
+  says: A message that is sent during a turn takes over from it.
+- id: limits.message
+  says: Instructions and a message of 140 kB each reach the model whole.
+- id: limits.shell_output
+  says: Of a command's long output, the model gets the end.
+- id: limits.tool_definitions
+  says: Tool definitions of more than 128 KiB are offered whole.
+- id: limits.tool_result
+  says: A workflow's result is cut to 100,000 bytes for the model, with a notice.
+- id: limits.long_turn
+  says: A turn outlasts the heartbeat that checks on it.
+- id: limits.deadlines
+  says: A run that is idle, or stuck in one call, is ended at its deadline.
+  uncovered: The deadlines are 30 minutes and more.
+
+# The vault
+- id: vault.refusal
+  says: The refusal of a malformed secret does not repeat its key.
+- id: vault.not_shown
+  says: A model's key is in none of a session's cards and records.
+- id: vault.removed
+  says: A deleted key serves no further turn, even of a warm session.
+
+# An agent that edits itself
+- id: self_edit.read
+  says: An agent reads its saved configuration with no card.
+- id: self_edit.commit
+  says: An agent's edit is saved only once approved, and without the tools that made it.
+- id: self_edit.refusals
+  says: An agent's edit that is stale or out of its scope fails, and says why.
+- id: self_edit.import
+  says: A file of the agent's directory is shown on the card, and saved as it is.
+- id: self_edit.rename
+  says: An agent renames its session and itself.
+- id: self_edit.guidance
+  says: From a plain request, a model finds out by itself how to edit its agent.
+  uncovered: That measures a real model's judgement, which differs from run to run.
+- id: self_edit.daytona
+  says: Edits, imports and an agent's own files work in a Daytona sandbox.
+  uncovered: It needs Daytona.
 
 # Saved revisions
 - id: revisions.commit
   says: A commit makes a new numbered revision that reads back unchanged.
+- id: revisions.first_commit
+  says: A variant's first commit keeps its data.
+- id: revisions.rename
+  says: A rename changes only the name, and one that cannot be made is refused.
+- id: revisions.delta
+  says: A commit of operations applies all of them or none.
+- id: revisions.stale_base
+  says: A change to a revision that is no longer the latest is refused.
 - id: revisions.identical_commit
   says: A commit that changes nothing makes no new revision.
 - id: revisions.by_reference
   says: A revision invoked by reference runs with its saved template.
+- id: revisions.draft
+  says: A saved agent that is invoked with a changed template runs the change, as a draft.
 - id: revisions.platform_tool
   says: A commit with a platform tool is rejected.
 - id: embeds.inlined

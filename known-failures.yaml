@@ -153,6 +153,24 @@
     filesystem jail); remove sandbox_permission.filesystem.
   reason: A declared filesystem boundary fails the run.
 
+# Approvals and steering
+- journey: answer_twice
+  check: step5.json/interaction/status
+  seen: '"cancelled"'
+  reason: An answer that is sent twice evicts the session, and runs its call again.
+- journey: answer_twice
+  check: step6.json/content
+  seen: '"{{nonce}}-42\n{{nonce}}-42\n"'
+  reason: An answer that is sent twice evicts the session, and runs its call again.
+- journey: respond_unstarted
+  check: step7.json/interaction/status
+  seen: '"responded"'
+  reason: An approval is used up although its run never starts.
+- journey: second_message
+  check: turn2.end
+  seen: "error: Agent run failed: This operation was aborted"
+  reason: A message that is sent during a turn is aborted.
+
 # Other
 - journey: builtin_find
   check: step2.outcome
@@ -171,7 +189,12 @@
   seen: ran
   detail: was refused and did not run
   snapshots: [stream]
-  reason: A denied reference tool is shown as a successful call. Step 8 checks that it did not run.
+  reason: A denied reference or platform tool is shown as a successful call.
+- journey: self_import
+  check: step4.outcome
+  seen: ran
+  detail: was refused and did not run
+  reason: A denied reference or platform tool is shown as a successful call.
 - journey: reference_tool
   check: step6.output
   seen: no "old-{{nonce}}", has "new-{{nonce}}"

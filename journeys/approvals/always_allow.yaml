@@ -1,5 +1,6 @@
 about: An allow rule that comes with an approval ends the cards, and they return once it is gone.
 claims: [approvals.always_allow, sessions.template_change]
+tags: [approvals]
 harnesses: [pi_core]
 agent:
   harness: {permissions: {ask: [Bash]}}

@@ -1,5 +1,6 @@
 about: Calls made in one message each get a card, and each answer goes to its own call.
 claims: [approvals.parallel]
+tags: [approvals]
 harnesses: [pi_core]
 steps:
   - call: bash

@@ -1,6 +1,9 @@
 about: A call that is approved while another still waits runs once, and its result is not lost.
 claims: [approvals.parallel, approvals.interim]
+tags: [approvals, smoke]
 harnesses: [pi_core]
+agent:
+  tools: [read, bash, edit, write, grep, find, ls]    # before v0.107.0, only those listed are offered
 steps:
   - call: bash
     input: {command: "echo x >> a.txt; echo a-$(grep -c x a.txt)-{{nonce}}"}

@@ -1,5 +1,6 @@
 about: An answer holds in a session that the runner must rebuild from the history.
 claims: [approvals.rebuilt, approvals.approve, approvals.refuse]
+tags: [approvals]
 harnesses: [pi_core]
 steps:
   - call: bash

@@ -1,5 +1,6 @@
 about: A warm session takes each answer in place, and its files show what ran and how often.
 claims: [approvals.warm, approvals.approve, approvals.refuse, sessions.warm]
+tags: [approvals]
 harnesses: [pi_core]
 needs: [warm_sessions, kept_directory]
 agent:

@@ -1,5 +1,6 @@
 about: An approved call runs exactly once, and the approval does not cover the next call.
 claims: [approvals.approve, approvals.once, policy.ask]
+tags: [approvals]
 harnesses: [pi_core, claude]
 agent:
   runner: {permissions: {default: ask}}

@@ -1,5 +1,6 @@
 about: A refused call never runs, and the conversation goes on.
 claims: [approvals.refuse, policy.ask]
+tags: [approvals]
 harnesses: [pi_core, claude]
 agent:
   runner: {permissions: {default: ask}}

@@ -1,5 +1,6 @@
 about: A new message in place of an answer is served, and the call that waited never runs.
 claims: [approvals.new_message]
+tags: [approvals]
 harnesses: [pi_core]
 steps:
   - call: bash

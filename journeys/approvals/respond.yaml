@@ -1,6 +1,7 @@
 about: A card that is approved through the API carries the run on, and takes no second answer.
+claims: [approvals.outside]
 snapshots: false
-tags: [approvals]
+tags: [approvals, smoke]
 harnesses: [pi_core]
 steps:
   - save: mine               # the API resumes only a run that names its agent

@@ -1,5 +1,6 @@
 about: A custom tool is offered next to the built-ins, even if its name starts like one of theirs.
 claims: [builtins.beside_custom, tools.reserved_name]
+tags: [builtins, tools]
 harnesses: [pi_core]
 agent:
   tools: [{type: client, name: read_aloud, description: Reads the last file to the user.}]

@@ -1,5 +1,6 @@
 about: Under the default policy, find runs with no card and lists only the files that fit.
 claims: [builtins.find, policy.allow_reads]
+tags: [builtins]
 harnesses: [pi_core]
 snapshots: false
 agent:

@@ -1,5 +1,6 @@
 about: Six built-ins do their work, and none asks under the policy allow. `builtin_find` has the seventh.
 claims: [builtins.work, builtins.offered, policy.allow]
+tags: [builtins]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: allow}}

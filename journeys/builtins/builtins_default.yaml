@@ -1,5 +1,6 @@
 about: With no policy and no rules, bash, edit and write ask, and read, grep and ls run.
 claims: [policy.allow_reads, policy.default, approvals.refuse]
+tags: [builtins, smoke]
 harnesses: [pi_core]
 agent:
   instructions: {agents_md: "Follow each message to the letter.\nintact-{{nonce}}\n"}

@@ -1,5 +1,6 @@
 about: A harness section that is missing, empty or without a kind means Pi, with its built-ins.
 claims: [harness.default]
+tags: [builtins]
 harnesses: [pi_core]
 agent:
   harness: null

@@ -1,5 +1,6 @@
 about: The agent runs a shell command, and the next command finds what it left.
 claims: [builtins.shell, policy.allow]
+tags: [builtins]
 harnesses: [pi_core, claude]
 agent:
   runner: {permissions: {default: allow}}

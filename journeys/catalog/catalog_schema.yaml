@@ -1,5 +1,6 @@
 about: The catalog serves the template's schema, which names each section and allows no other.
 claims: [catalog.schema, runner.kind]
+tags: [catalog]
 harnesses: [pi_core]
 needs: [real_api]
 steps:

@@ -1,5 +1,6 @@
 about: The service and the catalog give a new agent the documented defaults, with no builtin entries.
 claims: [catalog.default, legacy.not_seeded]
+tags: [catalog]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 steps:

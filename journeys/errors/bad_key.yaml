@@ -1,5 +1,6 @@
 about: The service and the API turn away a wrong or missing key with 401 and a reason.
 claims: [access.key]
+tags: [errors, credentials]
 cases:
   wrong: {key: wrong}
   missing: {key: missing}

@@ -1,5 +1,6 @@
 about: A model's empty answer reaches the client as one error, and the next turn works.
 claims: [errors.empty_answer]
+tags: [errors]
 steps:
   - model: empty
   - error: {contains: no output}

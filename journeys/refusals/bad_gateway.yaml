@@ -1,5 +1,6 @@
 about: A gateway entry that is repeated or routed two ways, or a rule for a hidden tool, is refused.
 claims: [tools.gateway_twice, mcps.gateway_route, mcps.hidden_permission]
+tags: [refusals]
 harnesses: [pi_core]
 needs: [real_service]
 since: v0.125.1

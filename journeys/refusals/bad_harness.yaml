@@ -1,5 +1,6 @@
 about: An unknown harness kind is refused as the client's mistake, and named.
 claims: [harness.kinds]
+tags: [refusals]
 harnesses: [pi_core]
 agent:
   llm: {model: absent/custom/none, provider: null, connection: {mode: agenta, slug: "absent-{{nonce}}"}}

@@ -1,5 +1,6 @@
 about: An MCP server with a bad name, a header set twice or a contradictory tool list is refused.
 claims: [mcps.name, mcps.headers, mcps.tool_list]
+tags: [refusals]
 harnesses: [pi_core]
 needs: [real_service]
 cases:

@@ -1,5 +1,6 @@
 about: A policy other than the four is refused with 400, and named.
 claims: [template.policy_value]
+tags: [refusals]
 harnesses: [pi_core]
 steps:
   - say: There is no such policy.

@@ -1,5 +1,6 @@
 about: An old flat spelling or a stray key in a section is refused with 400, and named.
 claims: [template.flat_keys, template.string_sections, template.section_keys]
+tags: [refusals]
 harnesses: [pi_core]
 cases:
   flat_model: {bad: {model: gpt-5.6-luna}, says: ["'model'", llm.model]}

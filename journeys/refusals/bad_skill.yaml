@@ -1,5 +1,6 @@
 about: A skill just past a limit is refused, and one just inside it is not.
 claims: [skills.limits]
+tags: [refusals]
 harnesses: [pi_core]
 needs: [real_service]
 cases:

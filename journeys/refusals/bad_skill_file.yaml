@@ -1,5 +1,6 @@
 about: A skill's file is refused if it is too large or its path is unsafe or too long.
 claims: [skills.file_limits, skills.file_paths]
+tags: [refusals]
 harnesses: [pi_core]
 needs: [real_service]
 cases:

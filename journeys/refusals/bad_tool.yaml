@@ -1,5 +1,6 @@
 about: A tool entry of no known type, or with fields that contradict each other, is refused.
 claims: [tools.types, tools.reference_fields]
+tags: [refusals]
 harnesses: [pi_core]
 needs: [real_service]
 cases:

@@ -1,5 +1,6 @@
 about: Claude is refused any provider but Anthropic.
 claims: [catalog.claude]
+tags: [refusals]
 harnesses: [pi_core]
 needs: [real_service]
 snapshots: false

@@ -1,5 +1,6 @@
 about: A connection that is missing, or holds no key, is refused with 422 before anything starts.
 claims: [llm.no_credential]
+tags: [refusals, credentials, smoke]
 harnesses: [pi_core]
 # The connection is this journey's own, since the project may hold a key for any real provider.
 agent:

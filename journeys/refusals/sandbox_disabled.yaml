@@ -1,5 +1,6 @@
 about: A sandbox that the deployment has not enabled is refused with 403 before anything starts.
 claims: [sandbox.disabled]
+tags: [refusals]
 harnesses: [pi_core]
 needs: [local_sandbox_only]
 snapshots: false

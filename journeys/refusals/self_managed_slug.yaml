@@ -1,5 +1,6 @@
 about: A self-managed connection that names a vault slug is refused.
 claims: [llm.self_managed_slug]
+tags: [refusals]
 harnesses: [pi_core]
 agent:
   llm: {model: absent/custom/none, provider: null, connection: {slug: "absent-{{nonce}}"}}

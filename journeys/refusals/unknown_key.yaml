@@ -1,5 +1,6 @@
 about: A top-level key that the schema does not have is refused, and named.
 claims: [template.unknown_key]
+tags: [refusals]
 harnesses: [pi_core]
 steps:
   - say: One section is misspelt.

@@ -1,5 +1,6 @@
 about: Each commit is a new revision that reads back whole, and leaves the one before it alone.
 claims: [revisions.commit]
+tags: [revisions]
 steps:
   - save: agent
     agent: {instructions: {agents_md: "first-{{nonce}}"}}

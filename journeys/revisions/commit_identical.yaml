@@ -1,5 +1,6 @@
 about: A commit that changes nothing leaves the revision as it is.
 claims: [revisions.identical_commit]
+tags: [revisions]
 harnesses: [pi_core]
 needs: [real_api]
 since: v0.110.0

@@ -1,5 +1,6 @@
 about: A revision with old builtin entries is saved and read back as it was written.
 claims: [legacy.saved]
+tags: [revisions]
 harnesses: [pi_core]
 steps:
   - save: old

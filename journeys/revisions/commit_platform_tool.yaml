@@ -1,5 +1,6 @@
 about: A commit that holds a platform tool is rejected.
 claims: [revisions.platform_tool]
+tags: [revisions]
 harnesses: [pi_core]
 needs: [real_api]
 steps:

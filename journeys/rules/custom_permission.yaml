@@ -1,5 +1,6 @@
 about: A client tool is refused only by its own deny, or by the policy deny if it has no permission.
 claims: [tools.own_permission, tools.client_ignores_rules]
+tags: [rules, tools]
 harnesses: [pi_core]
 # The rules say the opposite of what must happen to each tool.
 cases:

@@ -1,5 +1,6 @@
 about: Pi ignores default_mode, so bypassPermissions does not get a call past the policy.
 claims: [harness.default_mode]
+tags: [rules]
 harnesses: [pi_core]
 agent:
   harness: {permissions: {default_mode: bypassPermissions}}

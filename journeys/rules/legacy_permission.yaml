@@ -1,5 +1,6 @@
 about: The permission on an old builtin entry is ignored, whether it would deny or allow.
 claims: [legacy.permission]
+tags: [rules]
 harnesses: [pi_core]
 agent:
   tools:

@@ -1,5 +1,6 @@
 about: The policy deny refuses every built-in that no rule allows, read-only or not, with no card.
 claims: [policy.deny, rules.denial_is_quiet, builtins.offered]
+tags: [rules]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: deny}}

@@ -1,5 +1,6 @@
 about: A custom tool may not take a built-in's name, in any letter case and on any harness.
 claims: [tools.reserved_name, tools.reserved_name_first]
+tags: [rules, smoke]
 harnesses: [pi_core]
 cases:
   read: {name: Read, kind: pi_core}

@@ -1,5 +1,6 @@
 about: A code tool's reserved name is reported ahead of its missing secret.
 claims: [tools.reserved_name_first]
+tags: [rules]
 harnesses: [pi_core]
 needs: [real_service]
 steps:

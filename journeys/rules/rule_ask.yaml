@@ -1,5 +1,6 @@
 about: An ask rule raises a card for a read-only tool although the policy allows everything.
 claims: [rules.ask]
+tags: [rules]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: allow}}

@@ -1,5 +1,6 @@
 about: A rule names a built-in in any letter case, so bash and BASH act as Bash.
 claims: [rules.case]
+tags: [rules]
 harnesses: [pi_core]
 # In each case the policy and the rule disagree, and `ls` is the control that the rule spares.
 cases:

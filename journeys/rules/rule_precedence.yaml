@@ -1,5 +1,6 @@
 about: Of the rules that match a call, deny wins over ask, and ask over allow.
 claims: [rules.precedence]
+tags: [rules, smoke]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: allow}}

@@ -1,5 +1,6 @@
 about: A prefix rule is a plain, case-sensitive test on how the first string argument starts.
 claims: [rules.prefix, rules.prefix_case, rules.precedence]
+tags: [rules, smoke]
 harnesses: [pi_core]
 needs: [scripted_model]      # a real model may tidy a command or reorder its arguments
 agent:

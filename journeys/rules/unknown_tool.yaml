@@ -1,5 +1,6 @@
 about: A call of a tool that does not exist fails with no card, and the turn goes on.
 claims: [tools.unknown]
+tags: [rules]
 harnesses: [pi_core]
 needs: [scripted_model]      # a real model calls only what it is offered
 agent:

@@ -1,5 +1,6 @@
 about: The API and the services answer their health routes under one origin, with no key.
 claims: [access.health]
+tags: [sessions, smoke]
 steps:
   - request: GET /api/health
     key: missing

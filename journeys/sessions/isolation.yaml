@@ -1,5 +1,6 @@
 about: Conversations that run at once see neither each other's files nor each other's messages.
 claims: [sessions.isolation]
+tags: [sessions]
 harnesses: [pi_core, claude]
 conversations: 3
 agent:

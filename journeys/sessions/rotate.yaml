@@ -1,5 +1,6 @@
 about: A key that changes in the vault is the one that the session's next turn uses.
 claims: [sessions.rotate, llm.custom_connection]
+tags: [sessions, credentials]
 harnesses: [pi_core]
 # The scripted model reports the label that follows its key. The secret is this journey's own.
 agent:

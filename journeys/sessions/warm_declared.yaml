@@ -1,5 +1,6 @@
 about: A deployment that declares warm sessions serves a second turn without rebuilding the session.
 claims: [sessions.warm]
+tags: [sessions]
 harnesses: [pi_core]
 needs: [warm_sessions]
 snapshots: false

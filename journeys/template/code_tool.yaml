@@ -1,5 +1,6 @@
 about: A code tool runs its script on the call's arguments.
 claims: [tools.code]
+tags: [template, tools]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 snapshots: false

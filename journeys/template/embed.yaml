@@ -1,5 +1,6 @@
 about: A tool and a skill that point at saved workflows are inlined, and reach the model.
 claims: [embeds.inlined]
+tags: [template, tools]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 steps:

@@ -1,5 +1,6 @@
 about: On Pi, extras.system replaces the base prompt and append_system adds to it.
 claims: [harness.extras]
+tags: [template]
 harnesses: [pi_core]
 cases:
   append: {system: null, opens: null, also: "added-{{nonce}}"}

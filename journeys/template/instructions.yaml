@@ -1,5 +1,6 @@
 about: The instructions are the working directory's AGENTS.md, and reach the model's system prompt.
 claims: [instructions.agents_md]
+tags: [template]
 harnesses: [pi_core]
 agent:
   instructions: {agents_md: "# Notes\n\nBe brief: café, \"quotes\", $HOME. rule-{{nonce}}\n"}

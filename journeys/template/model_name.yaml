@@ -1,5 +1,6 @@
 about: A model's name splits into provider and model at its first slash only.
 claims: [llm.model]
+tags: [template]
 harnesses: [pi_core]
 # No such provider exists, so the refusal shows which part was taken for one.
 agent:

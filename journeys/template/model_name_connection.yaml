@@ -1,5 +1,6 @@
 about: A model's name also splits at its first slash when the template chooses a connection.
 claims: [llm.model]
+tags: [template]
 harnesses: [pi_core]
 snapshots: false
 # A local sandbox cannot cut the network, so the runner stops before the harness starts.

@@ -1,5 +1,6 @@
 about: Claude gets the rule lists in its settings file, and Codex gets them in no file.
 claims: [harness.claude_settings, harness.codex_settings]
+tags: [template]
 harnesses: [pi_core]
 needs: [real_service]
 snapshots: false

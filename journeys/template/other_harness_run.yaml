@@ -1,5 +1,6 @@
 about: For Claude and Codex, /run names the harness and lists none of Pi's built-ins.
 claims: [builtins.run_field, harness.kinds, llm.self_managed]
+tags: [template]
 harnesses: [pi_core]
 cases:
   claude: {kind: claude, model: sonnet, provider: anthropic}

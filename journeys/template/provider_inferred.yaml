@@ -1,5 +1,6 @@
 about: A model with no provider is refused until a connection in the vault lists it.
 claims: [llm.provider_inferred]
+tags: [template]
 harnesses: [pi_core]
 needs: [real_service]
 snapshots: false

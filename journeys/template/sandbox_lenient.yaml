@@ -1,5 +1,6 @@
 about: A boundary that is only declared, or only best effort, does not fail the run.
 claims: [sandbox.best_effort, sandbox.filesystem]
+tags: [template]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 snapshots: false

@@ -1,5 +1,6 @@
 about: Sandbox permissions are in /run when the template sets them, and only then.
 claims: [sandbox.unset]
+tags: [template]
 harnesses: [pi_core]
 needs: [real_service]
 snapshots: false

@@ -1,5 +1,6 @@
 about: The runner and sandbox sections may hold extras, as the harness section does.
 claims: [template.section_extras]
+tags: [template]
 harnesses: [pi_core]
 cases:
   runner: {section: runner}

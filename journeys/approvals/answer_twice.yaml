@@ -1,0 +1,22 @@
+about: An answer that is sent twice runs its call once, and leaves the card that has come since open.
+claims: [approvals.twice]
+snapshots: false
+tags: [approvals]
+harnesses: [pi_core]
+needs: [real_api, store]
+steps:
+  - call: bash
+    input: {command: "echo {{nonce}}-$((6 * 7)) >> runs.txt"}
+    card: approve
+    expect: ran
+  - call: bash
+    input: {command: "touch second-{{nonce}}"}
+    expect: asks
+  - request: GET /api/sessions/interactions/{{card}}
+    json: &open {/interaction/status: {equals: pending}}
+  - resend: true
+  - request: GET /api/sessions/interactions/{{card}}
+    json: *open
+  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
+    within: 10
+    json: {/content: {equals: "{{nonce}}-42\n"}}

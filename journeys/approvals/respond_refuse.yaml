@@ -1,0 +1,31 @@
+about: A card that is refused through the API is settled as denied, its call never runs, and the run goes on.
+claims: [approvals.outside_refuse]
+snapshots: false
+tags: [approvals]
+harnesses: [pi_core]
+needs: [real_api, store]
+steps:
+  - save: mine
+  - say: The card is answered elsewhere.
+    revision: mine
+    agent: {}
+  - call: bash
+    input: {command: "touch ran-$$"}
+    expect: asks
+  - request: POST /api/sessions/interactions/{{card}}/respond
+    body: {answer: {approved: false}}
+  - request: POST /api/sessions/records/query
+    body: {session_id: "{{session}}"}
+    within: 90
+    json:
+      /records/record_type=tool_result: {some: {/attributes/denied: {equals: true}}}
+      /records/record_type=done: {count: 2}
+  - request: GET /api/sessions/interactions/{{card}}
+    within: 30
+    json: {/interaction/status: {equals: resolved}, /interaction/data/resolution/verdict: {equals: denied}}
+  - request: POST /api/sessions/interactions/{{card}}/respond    # a refusal cannot be turned round
+    body: {answer: {approved: true}}
+    status: 409
+  - request: GET /api/mounts/{{mount}}/files?depth=1
+    within: store_settle
+    json: {/files: {text: {contains: AGENTS.md, lacks: ran-}}}

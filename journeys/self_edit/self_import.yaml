@@ -1,0 +1,40 @@
+about: A refused edit saves nothing, and an approved one imports the file that its card showed.
+claims: [self_edit.import, self_edit.commit]
+snapshots: false
+tags: [self_edit]
+harnesses: [pi_core]
+needs: [real_service, real_api, store]
+since: v0.111.0
+agent:
+  harness: {permissions: {allow: [Bash]}}
+  skills: [{name: kept, description: Stays., body: x}]
+steps:
+  - save: mine
+  - say: The skill's body comes from a file.
+    revision: mine
+    agent: {tools: [{type: platform, op: commit_revision}]}
+  - call: bash
+    input: {command: "mkdir -p .agenta-imports; printf é-{{nonce}}-$((6 * 7)) | tee .agenta-imports/skill.md"}
+    expect: ran
+  - call: commit_revision    # had this been saved, the next edit's base would be stale
+    input:
+      workflow_revision:
+        base_revision_id: "{{mine.id}}"
+        delta: {operations: [{operation: remove_item, target: [parameters, agent, {list: skills, key: kept}]}]}
+    card: refuse
+    expect: denied
+  - call: commit_revision
+    input:
+      workflow_revision:
+        base_revision_id: "{{mine.id}}"
+        delta:
+          operations:
+            - operation: add_item
+              target: [parameters, agent, skills]
+              value: {name: imported, description: New., body: {"@ag.file": .agenta-imports/skill.md}}
+    card: approve
+    expect: ran
+  - frames: {/data-approval-manifest/0/data: {text: {contains: skill.md}}}
+  - request: POST /api/workflows/revisions/retrieve
+    body: {workflow_variant_ref: {id: "{{mine.variant}}"}}
+    json: {/workflow_revision/data/parameters/agent/skills/*/body: {equals: [x, "é-{{nonce}}-42"]}}
