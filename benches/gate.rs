@@ -128,17 +128,16 @@ fn waiting() {
         .files("gate-runs")
         .into_iter()
         .filter(|(path, _)| path.iter().any(|it| it == "transcripts"));
-    let turns = transcripts.map(|(_, text)| {
+    // Cases that share a conversation have one nonce.
+    let mut turns = std::collections::BTreeMap::new();
+    for (_, text) in transcripts {
         let transcript: Value = serde_json::from_str(&text).unwrap();
-        let exchanges = transcript["attempts"][0][0]["exchanges"]
-            .as_array()
-            .unwrap();
-        exchanges
-            .iter()
-            .filter(|exchange| exchange["response"]["frames"].is_array())
-            .count()
-    });
-    let turns: Vec<_> = turns.collect();
+        let conversation = &transcript["attempts"][0][0];
+        let exchanges = conversation["exchanges"].as_array().unwrap().iter();
+        let streams = exchanges.filter(|exchange| exchange["response"]["frames"].is_array());
+        turns.insert(conversation["nonce"].to_string(), streams.count());
+    }
+    let turns: Vec<usize> = turns.into_values().collect();
     let least = turns
         .iter()
         .sum::<usize>()

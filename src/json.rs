@@ -7,21 +7,50 @@ use serde_json::Value;
 /// Deeper JSON could be saved in a transcript but not read back from it.
 pub const MAX_DEPTH: usize = 64;
 
-/// In memory a value takes up to 460 bytes, though its text may take four.
+/// Four bytes of text can take 200 in memory as a value, and 500 as a list or an object.
 const MAX_VALUES: usize = 500_000;
+const MAX_LISTS_AND_OBJECTS: usize = 150_000;
 
-/// How many values one response has spent.
-#[derive(Default)]
-pub struct Budget(usize);
+/// What one response has spent of its limits.
+#[derive(Debug, Default, PartialEq)]
+pub struct Budget {
+    values: usize,
+    lists_and_objects: usize,
+}
 
 impl Budget {
     /// As [`parse`], and an error once the budget is spent.
     pub fn parse(&mut self, text: &str) -> Result<Option<Value>, String> {
-        self.0 += count_values(text);
-        if self.0 > MAX_VALUES {
+        self.count(text);
+        if self.values > MAX_VALUES {
             return Err(format!("more JSON values than the limit of {MAX_VALUES}"));
         }
+        if self.lists_and_objects > MAX_LISTS_AND_OBJECTS {
+            let limit = MAX_LISTS_AND_OBJECTS;
+            return Err(format!("more lists and objects than the limit of {limit}"));
+        }
         Ok(parse(text))
+    }
+
+    /// Counts without building. An empty list or object counts as two values.
+    fn count(&mut self, text: &str) {
+        self.values += 1;
+        if !text.trim_start().starts_with(['[', '{']) {
+            return;
+        }
+        let mut from = 0;
+        for string in strings(text) {
+            self.count_between_strings(&text[from..string.start]);
+            from = string.end;
+        }
+        self.count_between_strings(&text[from..]);
+    }
+
+    fn count_between_strings(&mut self, text: &str) {
+        for byte in text.bytes() {
+            self.values += usize::from(matches!(byte, b'[' | b'{' | b','));
+            self.lists_and_objects += usize::from(matches!(byte, b'[' | b'{'));
+        }
     }
 }
 
@@ -29,20 +58,6 @@ impl Budget {
 pub fn parse(text: &str) -> Option<Value> {
     let parsed = serde_json::from_str(text).ok();
     parsed.filter(|value| depth(value) <= MAX_DEPTH)
-}
-
-/// Counts without building. An empty list or object counts twice.
-fn count_values(text: &str) -> usize {
-    if !text.trim_start().starts_with(['[', '{']) {
-        return 1;
-    }
-    let marks = |part: &str| part.bytes().filter(|byte| b"[{,".contains(byte)).count();
-    let (mut count, mut from) = (1, 0);
-    for string in strings(text) {
-        count += marks(&text[from..string.start]);
-        from = string.end;
-    }
-    count + marks(&text[from..])
 }
 
 /// Where the keys and strings of a JSON text are, with their quotes.
@@ -123,14 +138,20 @@ mod tests {
 
     #[test]
     fn counts_values_and_not_what_strings_hold() {
-        for (text, count) in [
-            ("7", 1),
-            ("a page, with, commas", 1),
-            (r#"{"a": 1, "b": [2, 3]}"#, 5),
-            (r#"["[{,\"[{,\\", {"": 0}]"#, 4),
-            ("[[[1, 2", 5),
+        for (text, values, lists_and_objects) in [
+            ("7", 1, 0),
+            ("a page, with [commas]", 1, 0),
+            (r#"{"a": 1, "b": [2, 3]}"#, 5, 2),
+            (r#"["[{,\"[{,\\", {"": 0}]"#, 4, 2),
+            ("[[[1, 2", 5, 3),
         ] {
-            assert_eq!(count_values(text), count, "{text}");
+            let mut spent = Budget::default();
+            spent.count(text);
+            let expected = Budget {
+                values,
+                lists_and_objects,
+            };
+            assert_eq!(spent, expected, "{text}");
         }
     }
 }

@@ -2,20 +2,38 @@ about: A rule names a built-in in any letter case, so bash and BASH act as Bash.
 claims: [rules.case]
 tags: [rules]
 harnesses: [pi_core]
-# In each case the policy and the rule disagree, and `ls` is the control that the rule spares.
-cases:
-  allow_lower: {list: allow, rule: bash, policy: deny, bash: ran, output: &sum {contains: "{{nonce}}-42"}, ls: denied, files: null}
-  allow_upper: {list: allow, rule: BASH, policy: deny, bash: ran, output: *sum, ls: denied, files: null}
-  deny_lower: {list: deny, rule: bash, policy: allow, bash: denied, output: null, ls: ran, files: &clean {contains: AGENTS.md, lacks: ran-}}
-  deny_upper: {list: deny, rule: BASH, policy: allow, bash: denied, output: null, ls: ran, files: *clean}
+snapshots: false
+# Each spelling is tried on a tool of its own, so one conversation holds all four. Nothing asks,
+# so a spelling that is missed cannot stop the others.
+cases: {allow_lower: {}, allow_upper: {}, deny_lower: {}, deny_upper: {}}
 agent:
-  runner: {permissions: {default: "{{policy}}"}}
-  harness: {permissions: {"{{list}}": ["{{rule}}"]}}
+  runner: {permissions: {default: deny}}
+  harness:
+    permissions:
+      allow: [bash, WRITE, Read, Grep, Ls]
+      deny: [read, GREP]
 steps:
   - call: bash
-    input: {command: "touch ran-$$; echo {{nonce}}-$((6 * 7))"}
-    expect: "{{bash}}"
-    output: "{{output}}"
-  - call: ls
-    expect: "{{ls}}"
-    output: "{{files}}"
+    case: allow_lower
+    input: {command: "echo {{nonce}}-$((6 * 7))"}
+    expect: ran
+    output: {contains: "{{nonce}}-42"}
+  - call: write
+    case: allow_upper
+    input: {path: "made-{{nonce}}", content: x}
+    expect: ran
+    output: {contains: "made-{{nonce}}"}
+  - call: read               # if the deny rule is missed, Read allows it
+    case: deny_lower
+    input: {path: AGENTS.md}
+    expect: denied
+  - call: grep
+    case: deny_upper
+    input: {pattern: e, path: AGENTS.md}
+    expect: denied
+  - call: ls                 # the controls: what only an allow rule names runs,
+    expect: ran
+    output: {contains: AGENTS.md}
+  - call: find               # and what no rule names does not
+    input: {pattern: "*.md"}
+    expect: denied

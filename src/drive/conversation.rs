@@ -4,16 +4,15 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
 
-use super::client::{self, Root};
+use super::client::Root;
 use super::in_flight::InFlight;
 use super::leftovers::Leftovers;
-use super::project::{Project, explain};
+use super::project::Project;
 use super::waits::Waits;
 use super::{ids, runner};
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Journey, Patch, Turn};
 use crate::input::needs::Needs;
-use crate::servers::tap;
 use crate::transcript::Conversation;
 use crate::{json, script};
 
@@ -86,23 +85,6 @@ impl Driver {
             talk.finish_invoke(turn, invoke).await;
         }
         (talk.record, talk.leftovers)
-    }
-
-    /// The oldest `/run` payload that the tap holds for `session`.
-    pub async fn tapped(&self, session: &str) -> Option<Result<Value, String>> {
-        let (root, key) = self.tap.as_ref()?;
-        let request = root.request("DELETE", &format!("{}/{session}", tap::ROUTE));
-        let response = client::send(request.bearer_auth(key)).await;
-        Some(match response.status {
-            Some(200) if response.body.is_object() => Ok(response.body),
-            Some(204) => {
-                Err("the tap saw no /run; is it the service's AGENTA_RUNNER_INTERNAL_URL?".into())
-            }
-            _ => Err(format!(
-                "the tap gave {}; check --tap-url and --tap-key",
-                explain(&response)
-            )),
-        })
     }
 }
 

@@ -15,5 +15,6 @@ mod reading;
 mod request;
 mod runner;
 mod sse;
+mod tap;
 mod turn;
 pub mod waits;

@@ -18,7 +18,10 @@ const SPARE_PAUSES: usize = 4;
 impl<'a> Talk<'a> {
     pub(super) async fn turn(&mut self, act: usize, turn: &'a Turn, mut ids: Kept) -> bool {
         self.change_template(&turn.agent);
-        let prompt = Prompt::new(turn, &self.record.nonce, &self.values);
+        let mut prompt = Prompt::new(turn, &self.record.nonce, &self.values);
+        if self.scripted {
+            prompt.extras.unpaced = calls_that_cannot_pause(turn);
+        }
         let mut next = self.message(turn, &prompt);
         let mut goes_on = false;
         for _ in 0..=2 * turn.calls.len() + SPARE_PAUSES {
@@ -160,9 +163,7 @@ impl<'a> Talk<'a> {
         invoke: Invoke,
         kept: Kept,
     ) -> InFlight {
-        if self.record.goes_on_unseen() {
-            while let Some(Ok(_)) = self.driver.tapped(&invoke.session).await {}
-        }
+        self.collect_late_runs().await;
         self.last_invoke = self.body(turn, &invoke);
         let project = &self.driver.project;
         let request = project.request(&Route::invoke(), Some(&self.last_invoke), turn.key);
@@ -197,14 +198,16 @@ impl<'a> Talk<'a> {
         exchange.millis = took.as_millis() as u64;
         goes_on
     }
+}
 
-    async fn collect_run(&mut self, at: usize) {
-        if let Sent::Invoke(invoke) = &mut self.record.exchanges[at].sent
-            && invoke.run.is_none()
-        {
-            invoke.run = self.driver.tapped(&invoke.session).await;
+fn calls_that_cannot_pause(turn: &Turn) -> Vec<usize> {
+    let mut indices = Vec::new();
+    for (index, call) in turn.calls.iter().enumerate() {
+        if !call.pauses() {
+            indices.push(index);
         }
     }
+    indices
 }
 
 fn can_go_on(ending: &Ending, response: &Response) -> bool {

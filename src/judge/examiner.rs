@@ -86,6 +86,7 @@ impl<'a> Examiner<'a> {
             OfTurn::Always(TurnCheck::Offered) => self.offered(check, turn),
             OfTurn::Always(TurnCheck::RunTools) => self.run_tools(check, turn),
             OfTurn::Always(TurnCheck::RunPermissions) => self.run_permissions(check, turn),
+            OfTurn::Always(TurnCheck::RunOnce) => self.run_once(check, turn),
             OfTurn::Refused(status) => self.refused(check, status, turn),
             OfTurn::RefusalMessage(expected) => self.refusal_message(check, expected, turn),
             OfTurn::Error(expected) => self.one_error(check, expected, turn),

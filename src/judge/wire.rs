@@ -121,6 +121,28 @@ impl Examiner<'_> {
         })
     }
 
+    /// A second call of the runner would run the turn's tools again.
+    pub fn run_once(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
+        if !self.evidence.criteria.has.contains(&Need::RunHop) {
+            return no_tap();
+        }
+        let (mut findings, mut is_counted) = (Vec::new(), false);
+        for (at, exchange) in &turn.exchanges {
+            let Some(further) = exchange.invoke().and_then(|it| it.further_runs.as_ref()) else {
+                continue;
+            };
+            is_counted = true;
+            if !further.is_empty() {
+                let seen = format!("{} calls", further.len() + 1);
+                findings.push(Finding::broken(check, "one /run for each invoke", seen).at(*at));
+            }
+        }
+        if !is_counted {
+            return Resolution::not_applicable("the calls of the runner were not counted");
+        }
+        Resolution::of(findings)
+    }
+
     fn each_run(
         &self,
         turn: &TurnEvidence,

@@ -160,17 +160,25 @@ async fn watch(
 
 async fn play_all(player: Player, trials: Vec<Trial>, ended: UnboundedSender<Ended>) -> Player {
     let player = Arc::new(player);
-    let numbered = trials.into_iter().enumerate();
-    let (alone, together) = numbered.partition(|(_, trial)| trial.runs_alone);
-    let play = |(index, trial): (usize, Trial), place| {
-        let (player, ended) = (player.clone(), ended.clone());
+    let (mut together, mut alone, mut start) = (Vec::new(), Vec::new(), 0);
+    for sharing in trials.chunk_by(Trial::shares_conversation_with) {
+        if sharing[0].runs_alone {
+            alone.push((start, sharing));
+        } else {
+            together.push((start, sharing));
+        }
+        start += sharing.len();
+    }
+    let play = |(start, sharing): (usize, &[Trial]), place| {
+        let (player, ended, sharing) = (player.clone(), ended.clone(), sharing.to_vec());
         async move {
-            let result = player.play(&trial, place).await;
-            let _ = ended.send(Ended {
-                index,
-                result,
-                conversations: player.session.conversations(),
-            });
+            for (index, result) in (start..).zip(player.play(&sharing, place).await) {
+                let _ = ended.send(Ended {
+                    index,
+                    result,
+                    conversations: player.session.conversations(),
+                });
+            }
         }
     };
     schedule::run_all(player.options.test_threads, together, alone, play).await;

@@ -1,5 +1,6 @@
 //! A whole run: plan the trials, make the target ready, run them, and report.
 
+mod attempts;
 mod cleanup;
 mod harness;
 mod libtest;

@@ -1,10 +1,12 @@
-//! Plays one trial in an open session, and saves what it showed.
+//! Plays trials in an open session, and saves what they showed.
 
+use std::iter::zip;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio_util::sync::CancellationToken;
 
+use super::attempts::Attempts;
 use super::schedule::Place;
 use super::session::Closing;
 use super::signals::{self, CALL_GRACE};
@@ -41,62 +43,76 @@ impl Player {
         closing
     }
 
-    pub async fn play(&self, trial: &Trial, mut place: Place) -> TrialResult {
-        let mut result = TrialResult {
-            subject: trial.subject(),
-            not_run: trial.not_run.clone(),
-            played: Vec::new(),
-        };
-        if trial.not_run.is_some() {
-            return result;
+    /// `trials` is one trial, or the cases that share a conversation. Each gets a result.
+    pub async fn play(&self, trials: &[Trial], mut place: Place) -> Vec<TrialResult> {
+        let mut results = Vec::new();
+        for trial in trials {
+            results.push(TrialResult {
+                subject: trial.subject(),
+                not_run: trial.not_run.clone(),
+                played: Vec::new(),
+            });
+        }
+        if trials[0].not_run.is_some() {
+            return results;
         }
         for repetition in 1..=self.options.repeat {
             place.take().await;
-            let playing = self.play_once(trial, repetition, &mut place);
+            let playing = self.play_once(trials, &mut place);
             let played = signals::within_grace(&self.stop, CALL_GRACE, playing).await;
             match played.unwrap_or_else(|| Err(INTERRUPTED.to_owned())) {
-                Ok(played) => result.played.push(played),
-                Err(reason) => {
-                    result.not_run = Some(NotRun {
-                        verdict: Verdict::Blocked,
-                        reason,
-                    });
+                Ok(played) => {
+                    for ((trial, attempts), result) in zip(zip(trials, played), &mut results) {
+                        result.played.push(self.save(trial, repetition, attempts));
+                    }
                 }
+                Err(reason) => block(&mut results, &reason),
             }
         }
-        if result.verdict() == Verdict::Fail {
-            self.has_failed.store(true, Ordering::Relaxed);
+        for result in &mut results {
+            let has_failed = result.verdict() == Verdict::Fail;
+            self.has_failed.fetch_or(has_failed, Ordering::Relaxed);
+            result.played.shrink_to_fit();
         }
-        result.played.shrink_to_fit();
-        result
+        results
     }
 
-    /// The error says why the trial is blocked.
-    async fn play_once(
+    /// The error says why the trials are blocked.
+    async fn play_once<'a>(
         &self,
-        trial: &Trial,
-        repetition: u16,
+        trials: &'a [Trial],
         place: &mut Place,
-    ) -> Result<Repetition, String> {
-        let stage = self.session.stage(&trial.cell)?;
+    ) -> Result<Vec<Attempts<'a>>, String> {
+        let cell = &trials[0].cell;
+        let stage = self.session.stage(cell)?;
         if self.stop.is_cancelled() {
             return Err(INTERRUPTED.to_owned());
         }
-        let criteria = trial
-            .criteria(&self.suite, &self.declared, &self.options)
-            .map_err(|error| error.0)?;
+        let mut played = Vec::new();
+        for trial in trials {
+            let criteria = trial.criteria(&self.suite, &self.declared, &self.options);
+            played.push(Attempts::new(
+                &trial.journey,
+                criteria.map_err(|error| error.0)?,
+            ));
+        }
         if let Some(loss) = self.session.loss(false).await {
             return Err(loss);
         }
 
-        let (transcript, judgements) = stage.play_at(place, &trial.journey, criteria).await;
-        let last = judgements.last().expect("a trial has at least one attempt");
-        if let Some(loss) = self.session.loss(last.verdict != Verdict::Pass).await {
+        stage.play_at(place, played.iter_mut().collect()).await;
+        let have_passed = played.iter().all(Attempts::has_passed);
+        if let Some(loss) = self.session.loss(!have_passed).await {
             return Err(loss);
         }
         // A probe may have found meanwhile that nothing can run on this cell.
-        self.session.stage(&trial.cell)?;
+        self.session.stage(cell)?;
+        Ok(played)
+    }
 
+    fn save(&self, trial: &Trial, repetition: u16, attempts: Attempts) -> Repetition {
+        let (transcript, judgements) = attempts.redact();
+        let last = judgements.last().expect("a trial has at least one attempt");
         let subject = trial.subject();
         self.note(
             self.folder
@@ -106,7 +122,7 @@ impl Player {
         let mut played = Repetition::new(&trial.journey, &transcript, judgements);
         // The reports quote the journey's lines as they are saved, without secrets.
         played.source = transcript.journey;
-        Ok(played)
+        played
     }
 
     fn note(&self, saved: Result<(), String>) {
@@ -130,5 +146,14 @@ impl Player {
             }
         }
         Ok(())
+    }
+}
+
+fn block(results: &mut [TrialResult], reason: &str) {
+    for result in results {
+        result.not_run = Some(NotRun {
+            verdict: Verdict::Blocked,
+            reason: reason.to_owned(),
+        });
     }
 }

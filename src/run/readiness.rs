@@ -91,7 +91,7 @@ async fn hold_probe(stage: &Stage, cell: &Cell, mut patience: Patience) -> Resul
     let probe = journey::parse(&Arc::new(Source::new("probe", PROBE))).map_err(|error| error.0)?;
     loop {
         let (conversation, leftovers) = stage.converse(&probe[0], cell, &probe[0].needs).await;
-        stage.tidy(leftovers, false).await;
+        stage.tidy(vec![leftovers], false).await;
         let Some(exchange) = conversation.exchanges.first() else {
             return Ok(());
         };

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::cleanup::Cleanup;
 use super::readiness::Readiness;
 use super::schedule::Place;
-use crate::drive::client::{ATTEMPTS, Client, Network, Root};
+use crate::drive::client::{Client, Network, Root};
 use crate::drive::conversation::Driver;
 use crate::drive::leftovers::Leftovers;
 use crate::drive::project::Project;
@@ -17,10 +17,9 @@ use crate::input::cells::Cell;
 use crate::input::journey::Journey;
 use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
 use crate::input::needs::Needs;
-use crate::judge::{self, Judgement, Verdict, judge_attempt};
 use crate::net;
 use crate::targets::{Access, Endpoint};
-use crate::transcript::{Conversation, Criteria, FORMAT, Transcript};
+use crate::transcript::{Conversation, Criteria};
 
 pub struct Stage {
     driver: Driver,
@@ -104,52 +103,13 @@ impl Stage {
         Ok(())
     }
 
-    /// Plays a journey that competes with no other for a place.
-    pub async fn play(
-        &self,
-        journey: &Journey,
-        criteria: Criteria,
-    ) -> (Transcript, Vec<Judgement>) {
-        self.play_at(&mut Place::private(), journey, criteria).await
-    }
-
-    /// Drives and judges a trial, again while an attempt shows nothing about the product.
-    /// What comes back is redacted.
-    pub async fn play_at(
-        &self,
-        place: &mut Place,
-        journey: &Journey,
-        criteria: Criteria,
-    ) -> (Transcript, Vec<Judgement>) {
-        let (mut attempts, mut judgements) = (Vec::new(), Vec::new());
-        loop {
-            let (attempt, judgement) = self.attempt(place, journey, &criteria).await;
-            let retry_after = longest_retry_after(&attempt);
-            let may_work = self.readiness.failure(&criteria.cell).is_none();
-            let again = judgement.deserves_retry() && may_work && attempts.len() + 1 < ATTEMPTS;
-            attempts.push(attempt);
-            judgements.push(judgement);
-            if !again || !self.client().pause(attempts.len(), retry_after).await {
-                break;
-            }
-        }
-        let transcript = Transcript {
-            format: FORMAT,
-            journey: journey.source.clone(),
-            case: journey.case.clone(),
-            criteria,
-            attempts,
-            judgements: Vec::new(),
-        };
-        judge::redact(journey, transcript, judgements)
-    }
-
-    async fn attempt(
+    /// Holds the conversations of one attempt.
+    pub(super) async fn attempt(
         &self,
         place: &mut Place,
         journey: &Journey,
         criteria: &Criteria,
-    ) -> (Vec<Conversation>, Judgement) {
+    ) -> (Vec<Conversation>, Vec<Leftovers>) {
         place.take().await;
         let copies = (0..journey.conversations)
             .map(|_| self.converse(journey, &criteria.cell, &criteria.has));
@@ -159,11 +119,7 @@ impl Stage {
             .learn(self, &criteria.cell, journey, &attempt)
             .await;
         place.leave();
-
-        let judgement = judge_attempt(journey, criteria, &attempt);
-        let keep = self.keep_on_failure && judgement.verdict == Verdict::Fail;
-        join_all(leftovers.into_iter().map(|left| self.tidy(left, keep))).await;
-        (attempt, judgement)
+        (attempt, leftovers)
     }
 
     pub async fn converse(
@@ -187,9 +143,9 @@ impl Stage {
         played
     }
 
-    pub async fn tidy(&self, leftovers: Leftovers, keep_sessions: bool) {
-        let routes = leftovers.removals(keep_sessions);
-        self.cleanup.remove(&self.driver.project, routes).await;
+    pub async fn tidy(&self, leftovers: Vec<Leftovers>, keep_sessions: bool) {
+        let routes = leftovers.into_iter().map(|it| it.removals(keep_sessions));
+        join_all(routes.map(|routes| self.cleanup.remove(&self.driver.project, routes))).await;
     }
 
     /// How many fresh conversations the run has started.
@@ -209,9 +165,4 @@ impl Stage {
     pub fn project_id(&self) -> &str {
         &self.driver.project.id
     }
-}
-
-fn longest_retry_after(attempt: &[Conversation]) -> Option<u64> {
-    let exchanges = attempt.iter().flat_map(|it| &it.exchanges);
-    exchanges.filter_map(|it| it.response.retry_after).max()
 }

@@ -36,6 +36,14 @@ impl Trial {
         }
     }
 
+    pub fn shares_conversation_with(&self, other: &Self) -> bool {
+        self.not_run.is_none()
+            && other.not_run.is_none()
+            && self.cell.name == other.cell.name
+            && self.journey.name == other.journey.name
+            && self.journey.shares_conversation()
+    }
+
     pub fn is_skipped(&self) -> bool {
         self.not_run
             .as_ref()

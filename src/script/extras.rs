@@ -51,6 +51,10 @@ pub struct Extras {
     /// A wish for the tools' parameter schemas, which an older model may ignore.
     #[serde(skip_serializing_if = "is_default")]
     pub schemas: bool,
+    /// The indices of the calls that cannot pause the turn, and so need no pace. An older model
+    /// paces them all the same.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unpaced: Vec<usize>,
 }
 
 impl Extras {

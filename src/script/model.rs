@@ -18,6 +18,8 @@ pub struct Completion {
     pub delay: Duration,
     pub text: String,
     pub calls: Vec<Order>,
+    /// Whether one of the calls may pause the turn.
+    pub needs_pace: bool,
     pub end: End,
 }
 
@@ -76,8 +78,10 @@ pub fn answer(request: &Request) -> Completion {
     if resumed_at.is_none() {
         calls.extend(later.iter().take_while(|call| call.parallel).cloned());
     }
+    let mut indices = next..next + calls.len();
     Completion {
         note: Some(note),
+        needs_pace: indices.any(|index| !prompt.extras.unpaced.contains(&index)),
         calls,
         ..Completion::default()
     }

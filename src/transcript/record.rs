@@ -99,6 +99,9 @@ pub struct Invoke {
     pub answers: Vec<Answer>,
     /// The service's `/run` payload for this invoke, or why the tap has none.
     pub run: Option<Result<Value, String>>,
+    /// Its payloads after the first, of which a sound service sends none. `None` if not counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub further_runs: Option<Vec<Value>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

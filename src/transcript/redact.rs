@@ -38,7 +38,8 @@ pub fn secrets_of<'a>(conversations: impl IntoIterator<Item = &'a Conversation>)
     for exchange in conversations.into_iter().flat_map(|it| &it.exchanges) {
         match &exchange.sent {
             Sent::Invoke(invoke) => {
-                for run in invoke.run.iter().flatten() {
+                let further = invoke.further_runs.iter().flatten();
+                for run in invoke.run.iter().flatten().chain(further) {
                     learn(run, "", &mut secrets);
                 }
             }

@@ -104,16 +104,17 @@ fn a_proxy_in_the_env_file_is_used() {
 #[test]
 fn an_answer_of_countless_tiny_values_is_refused_unread() {
     let stack = Served::reference("");
-    let tiny = format!("[{}0]", r#"{"":0},"#.repeat(150_000));
-    let frames = format!("data: {{\"type\":\"data-x\",\"data\":{tiny}}}\n\n").repeat(4);
-    for answer in [
-        Answer::new(200, "text/event-stream", frames),
-        Answer::new(200, "application/json", format!("[{tiny},{tiny}]")),
+    let objects = format!("[{}0]", r#"{"":0},"#.repeat(100_000));
+    let frames = format!("data: {{\"type\":\"data-x\",\"data\":{objects}}}\n\n").repeat(4);
+    let numbers = format!("[{}0]", "0,".repeat(500_000));
+    for (content_type, body, limit) in [
+        ("text/event-stream", frames, "more lists and objects than"),
+        ("application/json", numbers, "more JSON values than"),
     ] {
-        let proxy = stack.damaging(move |_| answer.clone());
+        let proxy = stack.damaging(move |_| Answer::new(200, content_type, body.clone()));
         let gate = stack.gate().journey("ls", LS);
         let ran = gate.env("AGENTA_BASE", &proxy.url).run("run");
-        ran.exits(1).says("more JSON values than the limit");
+        ran.exits(1).says(limit);
     }
 }
 

@@ -47,7 +47,10 @@ fn no_secret_reaches_any_output() {
     // One credential is known only from inside /run.
     let tap_url = stack.get("GATE_TAP_URL").to_owned();
     let tap = Server::start(move |request| {
-        let mut run: Value = serde_json::from_slice(&http::send(&tap_url, request).body).unwrap();
+        let answer = http::send(&tap_url, request);
+        let Ok(mut run) = serde_json::from_slice::<Value>(&answer.body) else {
+            return answer;
+        };
         run["modelConnection"]["credentials"] = json!([{"value": IN_RUN}]);
         run["agentsMd"] = IN_RUN.into();
         Answer::new(200, "application/json", run.to_string())

@@ -71,6 +71,7 @@ pub enum TurnCheck {
     Offered,
     RunTools,
     RunPermissions,
+    RunOnce,
 }
 
 const TRIAL_CHECKS: [(&str, CheckId); 6] = [
@@ -109,6 +110,7 @@ const TURN_CHECKS: &[(&str, TurnCheck)] = &[
     ("offered", TurnCheck::Offered),
     ("run.tools", TurnCheck::RunTools),
     ("run.permissions", TurnCheck::RunPermissions),
+    ("run.once", TurnCheck::RunOnce),
 ];
 
 impl CheckId {

@@ -145,11 +145,14 @@ fn checks_of_turn(turn: &Turn) -> TurnChecks<'_> {
     }
     checks.push(always(TurnCheck::Calls));
     for (index, step) in turn.calls.iter().enumerate() {
-        checks.extend(checks_of_call(index, step));
+        if step.is_checked {
+            checks.extend(checks_of_call(index, step));
+        }
     }
     checks.push(always(TurnCheck::Offered));
     checks.push(always(TurnCheck::RunTools));
     checks.push(always(TurnCheck::RunPermissions));
+    checks.push(always(TurnCheck::RunOnce));
     for (subject, expected) in &turn.checks {
         checks.push(stated(expected, OfTurn::Stated(*subject, expected)));
     }
@@ -198,7 +201,7 @@ mod tests {
                 "[{call: ls, expect: ran, output: {contains: a}}, {reply: {contains: b}}]",
                 "turn1.status turn1.stream turn1.end turn1.calls step1.call step1.card \
                 step1.outcome step1.output turn1.offered turn1.run.tools turn1.run.permissions \
-                step2.reply",
+                turn1.run.once step2.reply",
             ),
         ] {
             let text = format!("{{about: a, steps: {steps}}}");

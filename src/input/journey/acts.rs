@@ -143,6 +143,8 @@ pub struct CallStep {
     pub card: Option<CardAnswer>,
     pub result: Option<Box<Value>>,
     pub parallel: bool,
+    /// False for the call of another case, which only shares the conversation.
+    pub is_checked: bool,
     /// These two take effect with the call's answer.
     pub agent: Option<Patch>,
     pub rebuild: bool,
@@ -240,6 +242,12 @@ impl Journey {
         })
     }
 
+    /// Whether its cases hold the very same conversation, and each checks a part of it.
+    pub fn shares_conversation(&self) -> bool {
+        let mut calls = self.turns().flat_map(|turn| &turn.calls);
+        calls.any(|call| !call.is_checked)
+    }
+
     /// Replacing the runner would end every other conversation.
     pub fn runs_alone(&self) -> bool {
         self.acts
@@ -287,6 +295,11 @@ impl CallStep {
             Expect::Ran | Expect::Failed | Expect::Allowed | Expect::Unfinished
         );
         starts && self.result.is_none()
+    }
+
+    /// Whether the turn is meant to pause at it, for a card or for a client tool's result.
+    pub fn pauses(&self) -> bool {
+        self.card.is_some() || self.result.is_some() || self.is_left_open()
     }
 
     pub fn raises_card(&self) -> bool {

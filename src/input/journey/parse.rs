@@ -12,9 +12,9 @@ use super::compile::{compile, patch};
 use super::format::File;
 use super::placeholders::{self, NONCE};
 use super::size::Size;
-use crate::input::Invalid;
 use crate::input::source::{Source, check_name};
 use crate::input::yaml::{Document, child};
+use crate::input::{Invalid, suggest};
 
 const MAX_CASES: usize = 1000;
 const MAX_CONVERSATIONS: usize = 16;
@@ -23,6 +23,7 @@ const MAX_CONVERSATIONS: usize = 16;
 pub fn parse(source: &Arc<Source>) -> Result<Vec<Journey>, Invalid> {
     let mut document = Document::parse(source)?;
     let cases = take_cases(&mut document)?;
+    check_owners(&document, &cases)?;
     let too_large = |message| document.error("/steps", message);
     let mut filled_size = Size::default();
     if cases.is_empty() {
@@ -80,6 +81,38 @@ fn take_cases(document: &mut Document) -> Result<Vec<Case>, Invalid> {
     Ok(cases)
 }
 
+/// Where steps name their case, the cases differ in nothing else.
+fn check_owners(document: &Document, cases: &[Case]) -> Result<(), Invalid> {
+    let mut owners = BTreeSet::new();
+    for (index, step) in crate::json::items(&document.value["steps"])
+        .iter()
+        .enumerate()
+    {
+        let Some(owner) = step["case"].as_str() else {
+            continue;
+        };
+        let names = cases.iter().map(|(name, _)| name.as_str());
+        if !names.clone().any(|name| name == owner) {
+            let message = format!("`cases` has no `{owner}`{}", suggest(owner, names));
+            return Err(document.error(&format!("/steps/{index}/case"), message));
+        }
+        owners.insert(owner);
+    }
+    if owners.is_empty() {
+        return Ok(());
+    }
+    for (case, values) in cases {
+        let error = |message| Err(document.error(&child("/cases", case), message));
+        if !values.is_empty() {
+            return error("cases that share a conversation take no values; write `{}`");
+        }
+        if !owners.contains(case.as_str()) {
+            return error("no call names this case, so it would check nothing of its own");
+        }
+    }
+    Ok(())
+}
+
 /// The file with a case's values filled in, and the first value that had no place in it.
 fn fill<'a>(file: &Value, values: &'a Map<String, Value>) -> (Value, Option<&'a String>) {
     let mut used = BTreeSet::new();
@@ -107,7 +140,7 @@ pub(super) fn build(
     let name = file.name.unwrap_or_else(|| stem.to_string_lossy().into());
     check_name(&name).map_err(|message| document.error("/name", message))?;
 
-    let compiled = compile(document, &value["agent"], &file.steps, file.needs)?;
+    let compiled = compile(document, &value["agent"], &file.steps, file.needs, case)?;
     let journey = Journey {
         source: source.clone(),
         name,

@@ -45,6 +45,8 @@ pub enum Step {
 pub struct Call {
     /// The tool that the model is asked to call.
     pub call: String,
+    /// Only this case checks the call. The cases then share one conversation.
+    pub case: Option<String>,
     /// The call's arguments.
     pub input: Option<Map<String, Value>>,
     /// The call must raise a card, which gets this answer. Without it, no card may appear.

@@ -72,6 +72,9 @@ pub fn mutants(journey: &Journey, criteria: &Criteria, conversation: &Conversati
                 criteria.cell.is_scripted(),
             );
             for (step, chain) in turn.calls.iter().zip(&pairing.chains) {
+                if !step.is_checked {
+                    continue;
+                }
                 litter.line = step.place.line;
                 chain
                     .last()

@@ -58,7 +58,7 @@ prop_compose! {
         attachments: bool,
         schemas: bool,
     ) -> Prompt {
-        let extras = Extras { delay_millis, searches, attachments, schemas };
+        let extras = Extras { delay_millis, searches, attachments, schemas, unpaced: vec![0] };
         Prompt { nonce: NONCE.into(), turn, calls, failure, extras }
     }
 }

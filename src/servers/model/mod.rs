@@ -51,7 +51,7 @@ struct Settings {
 }
 
 /// With a `key`, a request must bear it, alone or followed by `.` and a label.
-/// A message with calls ends `pace_millis` after they are announced.
+/// A message with a call that may pause the turn ends `pace_millis` after its calls are announced.
 pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
     let settings = Settings {
         key: key.map(Arc::from),
@@ -98,7 +98,7 @@ async fn complete<A: Api>(State(settings): State<Settings>, http: extract::Reque
 }
 
 fn stream_events(events: Events, completion: &Completion, mut pace: Duration) -> Response {
-    if completion.calls.is_empty() {
+    if !completion.needs_pace {
         pace = Duration::ZERO;
     }
     let mut parts = vec![

@@ -31,11 +31,16 @@ impl Compiler<'_> {
             card: step.card,
             result: step.result.map(Box::new),
             parallel: step.parallel == Some(true),
+            is_checked: step.case.is_none() || step.case.as_deref() == self.case,
             agent: patch(step.agent),
             rebuild: step.rebuild == Some(true),
         };
         if let Some((key, message)) = contradiction(turn, &call) {
             return Err(self.error(key, message));
+        }
+        if step.case.is_some() && (call.pauses() || step.told.is_some()) {
+            let message = "a call that pauses the turn, or has `told`, cannot be one case's alone";
+            return Err(self.error("case", message));
         }
         // A real model would neither group its calls on request nor repeat an answered one.
         if call.parallel || call.result.is_some() {
@@ -48,6 +53,7 @@ impl Compiler<'_> {
             self.told(turn, matcher)?;
         }
         self.checks_something = true;
+        self.steps_of_others += usize::from(!call.is_checked);
         turn.calls.push(call);
         Ok(())
     }

@@ -33,6 +33,9 @@ struct Compiler<'a> {
     /// The step in hand, with the case's values filled in, and its index.
     written: &'a Value,
     index: usize,
+    case: Option<&'a str>,
+    /// The steps so far that belong to other cases. They have no number in this one.
+    steps_of_others: usize,
     acts: Vec<Act>,
     /// The turn that later steps may still add to. It joins `acts` when another act begins.
     open_turn: Option<Turn>,
@@ -60,11 +63,14 @@ pub fn compile(
     agent: &Value,
     steps: &[Value],
     needs: Needs,
+    case: Option<&str>,
 ) -> Result<Compiled, Invalid> {
     let mut compiler = Compiler {
         document,
         written: &Value::Null,
         index: 0,
+        case,
+        steps_of_others: 0,
         acts: Vec::new(),
         open_turn: None,
         running_turn: None,
@@ -169,7 +175,7 @@ impl Compiler<'_> {
 
     fn place(&self, key: &str) -> Place {
         Place {
-            step: self.index + 1,
+            step: self.index + 1 - self.steps_of_others,
             line: self.document.line(&self.pointer(key)),
         }
     }

@@ -1,0 +1,94 @@
+//! Drives and judges a trial, again while an attempt shows nothing about the product.
+
+use std::iter::repeat_n;
+
+use super::Stage;
+use super::schedule::Place;
+use crate::drive::client::ATTEMPTS;
+use crate::input::journey::Journey;
+use crate::judge::{self, Judgement, Verdict, judge_attempt};
+use crate::transcript::{Conversation, Criteria, FORMAT, Transcript};
+
+/// A trial's attempts so far.
+pub struct Attempts<'a> {
+    journey: &'a Journey,
+    transcript: Transcript,
+    judgements: Vec<Judgement>,
+}
+
+impl<'a> Attempts<'a> {
+    pub fn new(journey: &'a Journey, criteria: Criteria) -> Self {
+        let transcript = Transcript {
+            format: FORMAT,
+            journey: journey.source.clone(),
+            case: journey.case.clone(),
+            criteria,
+            attempts: Vec::new(),
+            judgements: Vec::new(),
+        };
+        Self {
+            journey,
+            transcript,
+            judgements: Vec::new(),
+        }
+    }
+
+    pub fn has_passed(&self) -> bool {
+        let last = self.judgements.last();
+        last.is_some_and(|last| last.verdict == Verdict::Pass)
+    }
+
+    /// The transcript and each attempt's judgement, as they may be saved and shown.
+    pub fn redact(self) -> (Transcript, Vec<Judgement>) {
+        judge::redact(self.journey, self.transcript, self.judgements)
+    }
+
+    fn add(&mut self, attempt: Vec<Conversation>) -> Verdict {
+        let judgement = judge_attempt(self.journey, &self.transcript.criteria, &attempt);
+        let verdict = judgement.verdict;
+        self.transcript.attempts.push(attempt);
+        self.judgements.push(judgement);
+        verdict
+    }
+}
+
+impl Stage {
+    /// Plays a journey that competes with no other for a place. What comes back is redacted.
+    pub async fn play(
+        &self,
+        journey: &Journey,
+        criteria: Criteria,
+    ) -> (Transcript, Vec<Judgement>) {
+        let mut trial = Attempts::new(journey, criteria);
+        self.play_at(&mut Place::private(), vec![&mut trial]).await;
+        trial.redact()
+    }
+
+    /// Plays one trial, or several cases that share their conversation.
+    pub async fn play_at(&self, place: &mut Place, mut trials: Vec<&mut Attempts<'_>>) {
+        for number in 1..=ATTEMPTS {
+            let (journey, criteria) = (trials[0].journey, &trials[0].transcript.criteria);
+            let (attempt, leftovers) = self.attempt(place, journey, criteria).await;
+            let may_work = self.readiness.failure(&criteria.cell).is_none();
+            let retry_after = longest_retry_after(&attempt);
+
+            let mut has_failed = false;
+            for (attempt, trial) in repeat_n(attempt, trials.len()).zip(&mut trials) {
+                has_failed |= trial.add(attempt) == Verdict::Fail;
+            }
+            self.tidy(leftovers, has_failed && self.keep_on_failure)
+                .await;
+
+            trials.retain(|trial| trial.judgements[number - 1].deserves_retry());
+            let wants_another = !trials.is_empty() && may_work && number < ATTEMPTS;
+            if !wants_another || !self.client().pause(number, retry_after).await {
+                return;
+            }
+        }
+    }
+}
+
+fn longest_retry_after(attempt: &[Conversation]) -> Option<u64> {
+    let exchanges = attempt.iter().flat_map(|it| &it.exchanges);
+    exchanges.filter_map(|it| it.response.retry_after).max()
+}
