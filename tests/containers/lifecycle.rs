@@ -72,11 +72,10 @@ fn the_containers_reach_the_model_and_the_tap_and_are_open_to_loopback_only() {
 #[test]
 #[ignore = "needs a container engine"]
 fn a_run_that_is_blocked_keeps_the_logs_and_nothing_else() {
-    let machine = Machine::new("none");
-    // The stand-in API is healthy, and can make no account.
+    let machine = Machine::new("no-accounts");
     machine
         .run("run --only rule_deny")
-        .expect(3, &["0 passed, 0 failed", "404"]);
+        .expect(3, &["0 passed, 0 failed", "throw-away account", "404"]);
     machine.expect_nothing_left();
     let mut runs = fs::read_dir(machine.folder.path().join("gate-runs")).unwrap();
     let logs = runs.next().unwrap().unwrap().path().join("logs");

@@ -144,8 +144,8 @@ fn lay_out(root: &Path) {
         }
     }
     fs::write(
-        place("/stand-in/dying_api.cjs"),
-        include_str!("dying_api.cjs"),
+        place("/stand-in/stand_in_api.cjs"),
+        include_str!("stand_in_api.cjs"),
     )
     .unwrap();
     for name in SCRIPTED {

@@ -20,7 +20,7 @@ case "$FAULT $program $*" in
     failed-migration*migrations.runner) echo "no such revision" >&2 && exit 7 ;;
     hang*migrations.runner) serve 0 ;;
     *migrations.runner) exit 0 ;;
-    dying-api*entrypoints.routers*) exec node /stand-in/dying_api.cjs ;;
+    dying-api*entrypoints.routers* | no-accounts*entrypoints.routers*) exec node /stand-in/stand_in_api.cjs ;;
     *entrypoints.routers*) serve 8000 ;;
     *entrypoints.main*) serve 8080 ;;
     *" runner "*) serve "$AGENTA_RUNNER_PORT" ;;
