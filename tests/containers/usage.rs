@@ -97,6 +97,7 @@ fn bad_options_are_refused() {
             "--has kept_directory",
             "--has (GATE_HAS) is for a live deployment",
         ),
+        ("--cold2-replace-cmd true", "is for a live deployment"),
         ("--cold", "for the reference stack"),
         ("--release v0.107.0", "the tags say v0.113.0"),
         ("--cell C3", "needs --egress"),
@@ -128,6 +129,7 @@ fn skips_follow_from_the_tags_and_the_store() {
     for (name, line) in [
         ("recent", "since: v0.110.0"),
         ("kept", "needs: [kept_directory]"),
+        ("replaced", "needs: [replaceable_runner]"),
     ] {
         let journey = format!("about: A turn.\n{line}\nsteps: [{{reply: {{contains: done}}}}]\n");
         std::fs::write(folder.path().join(format!("{name}.yaml")), journey).unwrap();

@@ -38,6 +38,7 @@ impl Settings {
             Need::RunHop,
             Need::ScriptedModel,
             Need::LocalSandboxOnly,
+            Need::ReplaceableRunner,
         ]);
         let mut label = self.images.label();
         if self.store {

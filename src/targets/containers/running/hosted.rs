@@ -1,5 +1,5 @@
-//! The scripted model and the tap. They run in the gate's own process, on loopback, so they work
-//! from any binary that links the library, whatever it was built for.
+//! The scripted model, its MCP server and the tap. They run in the gate's own process, on
+//! loopback, so they work from any binary that links the library, whatever it was built for.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -43,7 +43,7 @@ pub async fn serve(
     run: &Run,
     authority: &Authority,
     fleet: &Arc<Fleet>,
-) -> Result<(Servers, Access, String), String> {
+) -> Result<(Servers, Access), String> {
     let ports = fleet.ports.get().expect("the relay has started");
     let address = |port| net::loopback(ports[&port]);
     let url = |port| format!("http://{}", address(port));
@@ -72,7 +72,7 @@ pub async fn serve(
         api: url(API_PORT) + "/api",
         services: url(SERVICES_PORT),
         credentials: Credentials::Admin(run.admin_key.clone()),
-        replace_runner: None,
+        replace_runner: Some(replace_command),
         model: Some(Endpoint {
             url: format!("https://{relay}:{}/v1", MODEL.port),
             key: model_key,
@@ -82,11 +82,8 @@ pub async fn serve(
             key: tap_key,
         }),
     };
-    Ok((
-        Servers {
-            _parts: ([model, tap, replacer], tunnels),
-        },
-        access,
-        replace_command,
-    ))
+    let servers = Servers {
+        _parts: ([model, tap, replacer], tunnels),
+    };
+    Ok((servers, access))
 }

@@ -81,7 +81,7 @@ pub async fn start(
         boot::boot(&fleet, &mut deployment.watchers).await?;
         Ok(hosted::serve(&run, &authority, &fleet).await?)
     };
-    let (servers, access, replace_command) = match served.await {
+    let (servers, access) = match served.await {
         Ok(served) => served,
         Err(trouble) => return Err(deployment.close(Some(trouble)).await.join("\n")),
     };
@@ -91,7 +91,7 @@ pub async fn start(
     };
     Ok(Started {
         access,
-        variables: vec![("AGENTA_QA_RUNNER_REPLACE_CMD", replace_command)],
+        variables: Vec::new(),
         halt: fleet.halt.clone(),
         hosted: Hosted::Containers(Box::new(stack)),
     })
