@@ -74,10 +74,6 @@ fn implicit_reference(options: &Options, variables: &[String]) -> Result<Target,
             options.cold2_replace_cmd.is_some(),
         ),
         ("--has (GATE_HAS)", !options.has.is_empty()),
-        (
-            "--cold2-replace-cmd (AGENTA_QA_RUNNER_REPLACE_CMD)",
-            options.cold2_replace_cmd.is_some(),
-        ),
         ("--stand-in (GATE_STAND_IN)", options.stand_in),
         ("--header (GATE_HEADER)", !options.header.is_empty()),
         ("--ca (GATE_CA)", options.ca.is_some()),
@@ -110,6 +106,10 @@ fn containers(options: &Options) -> Result<Target, Invalid> {
         ("--model-url (GATE_MODEL_URL)", options.model_url.is_some()),
         ("--tap-url (GATE_TAP_URL)", options.tap_url.is_some()),
         ("--has (GATE_HAS)", !options.has.is_empty()),
+        (
+            "--cold2-replace-cmd (AGENTA_QA_RUNNER_REPLACE_CMD)",
+            options.cold2_replace_cmd.is_some(),
+        ),
         ("--stand-in (GATE_STAND_IN)", options.stand_in),
     ];
     if let Some((flag, _)) = of_a_deployment.iter().find(|(_, given)| *given) {

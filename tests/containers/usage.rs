@@ -146,9 +146,14 @@ fn skips_follow_from_the_tags_and_the_store() {
             "--tag v0.113.0 --store --runner-image mirror/runner:v0.110.0",
             &[],
         ),
-        ("--tag v0.113.0 --store --api-image pr-7-abc", &["recent"]),
-        ("--tag pr-7-abc --store", &["recent"]),
-        ("--tag pr-7-abc --store --release v0.113.0", &[]),
+        ("--tag v0.113.0 --store --api-image pr-7-abc", &[]),
+        ("--tag v0.107.0 --store --api-image pr-7-abc", &["recent"]),
+        (
+            "--tag v0.107.0 --store --api-image pr-7-abc --release v0.113.0",
+            &[],
+        ),
+        ("--tag pr-7-abc --store", &[]),
+        ("--tag pr-7-abc --store --release v0.107.0", &["recent"]),
     ] {
         let line = format!("run --target containers --list --ignored scripted:: {options}");
         let ended = without_engine(&line, &[("GATE_JOURNEYS", folder.path().to_str().unwrap())]);

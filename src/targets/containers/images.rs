@@ -76,11 +76,18 @@ impl Serialize for Image {
 }
 
 impl Images {
-    /// The oldest of the three, since a feature works only once every part has it. One tag that
-    /// names no release leaves the whole stack without one.
-    pub fn release(&self) -> Option<Release> {
-        let releases = [&self.api, &self.services, &self.runner].map(|it| it.tag.parse().ok());
-        releases.into_iter().min().flatten()
+    /// The oldest that a tag names, since a feature works only once every part has it. Where a tag
+    /// names none, `stated` decides if it is given.
+    pub fn release(&self, stated: Option<Release>) -> Result<Option<Release>, String> {
+        let parts = [&self.api, &self.services, &self.runner];
+        let named: Vec<Release> = parts.iter().flat_map(|image| image.tag.parse()).collect();
+        let every_tag_names_one = named.len() == parts.len();
+        match (named.into_iter().min(), stated) {
+            (Some(tagged), Some(stated)) if every_tag_names_one && tagged != stated => Err(
+                format!("--release says {stated}, but the tags say {tagged}"),
+            ),
+            (tagged, stated) => Ok(stated.or(tagged)),
+        }
     }
 
     pub fn label(&self) -> String {

@@ -78,12 +78,7 @@ impl Options {
             return Err("--store-image needs --store".into());
         }
         let images = self.images()?;
-        let release = match (images.release(), stated) {
-            (Some(tagged), Some(stated)) if tagged != stated => {
-                return Err(format!("--release says {stated}, but the tags say {tagged}").into());
-            }
-            (tagged, stated) => tagged.or(stated),
-        };
+        let release = images.release(stated)?;
         Ok(Settings {
             images,
             release,
