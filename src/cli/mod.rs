@@ -39,6 +39,8 @@ enum Command {
     Compare(compare::Compare),
     /// Add the known failures that excuse a saved run's failures
     Accept(accept::Accept),
+    /// Check that a project's saved agents still allow, ask and deny what they were saved to
+    Audit(Box<prove::audit::Options>),
     /// Damage passing transcripts, and list the damage that no check notices
     Mutate(prove::mutate::Options),
     /// Try generated rule sets, and write each disagreement out as a journey
@@ -72,6 +74,7 @@ pub fn main() -> ExitCode {
             Command::Replay(options) => run::replay(&options),
             Command::Compare(options) => compare::compare(&options, &parsed.environment),
             Command::Accept(options) => accept::accept(&options),
+            Command::Audit(options) => prove::audit::audit(&options, &parsed.environment),
             Command::Mutate(options) => prove::mutate::mutate(&options),
             Command::Explore(options) => prove::explore::explore(&options, &parsed.environment),
             Command::Coverage(options) => prove::coverage::coverage(&options),

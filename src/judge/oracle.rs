@@ -10,7 +10,8 @@ use serde_json::Value;
 use crate::input::golden::Builtin;
 use crate::transcript::template::Template;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// From the laxest to the strictest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
     Allow,

@@ -1,5 +1,6 @@
-//! Tests of the suite itself. They reuse the driver and the judge, and add no runner.
+//! Tests of the suite itself, and of generated cases. They reuse the driver and the judge.
 
+pub mod audit;
 pub mod coverage;
 pub mod explore;
 pub mod mutate;

@@ -69,6 +69,10 @@ impl Stage {
         })
     }
 
+    pub fn project(&self) -> &Project {
+        &self.driver.project
+    }
+
     pub fn client(&self) -> &Client {
         &self.driver.project.client
     }

@@ -1,6 +1,7 @@
 //! The gate as its users meet it: the built binary, in an empty folder, against real sockets.
 
 mod added_suites;
+mod audit;
 mod bad_files;
 mod browser;
 mod cleanup;

@@ -62,13 +62,9 @@ impl Suite {
                 sources.push(source);
             }
         }
-        let golden = match files.golden_file() {
-            Some(path) => Source::read(&path)?,
-            None => built_in::golden(),
-        };
         let mut suite = Self {
             journeys: parse_all(sources)?,
-            golden: Arc::new(Golden::parse(&golden)?),
+            golden: Self::golden(files)?,
             known: Vec::new(),
             added_known: Vec::new(),
             snapshots: files.snapshots_folder(),
@@ -78,6 +74,15 @@ impl Suite {
         };
         suite.load_known(files)?;
         Ok(suite)
+    }
+
+    /// The golden table alone, for a command that makes its own journeys.
+    pub fn golden(files: &Files) -> Result<Arc<Golden>, Invalid> {
+        let source = match files.golden_file() {
+            Some(path) => Source::read(&path)?,
+            None => built_in::golden(),
+        };
+        Ok(Arc::new(Golden::parse(&source)?))
     }
 
     fn load_known(&mut self, files: &Files) -> Result<(), Invalid> {

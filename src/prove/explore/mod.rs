@@ -83,11 +83,10 @@ pub fn explore(options: &Options, environment: &Environment) -> Result<Exit, Inv
         return Err(format!("explore {}", Need::ScriptedModel.remedy()).into());
     }
     target.credentials().transpose()?;
-    let golden = Suite::load(&Files {
+    let golden = Suite::golden(&Files {
         golden: options.golden.clone(),
         ..Files::default()
-    })?
-    .golden;
+    })?;
     probes::require_all(&golden)?;
     let cell = Arc::new(cells::scripted()?);
     let seed = options.seed.unwrap_or_else(|| fastrand::u32(..));

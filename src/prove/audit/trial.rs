@@ -1,0 +1,139 @@
+//! Some of an agent's calls as one journey, and what became of each.
+
+use serde_json::Value;
+
+use super::agent::Agent;
+use super::calls::Call;
+use crate::input::Invalid;
+use crate::input::checks::{CheckId, StepCheck};
+use crate::input::journey::{Generated, Journey, steps};
+use crate::input::needs::{Need, Needs};
+use crate::judge::oracle::Decision;
+use crate::judge::{Finding, Judgement, State};
+use crate::output::escape::brief;
+use crate::table::probes;
+use crate::transcript::template::Template;
+
+/// The tools that may look for what a call has left, the most telling first.
+const READERS: [&str; 4] = ["grep", "read", "bash", "ls"];
+
+pub struct Trial {
+    pub journey: Journey,
+    pub rows: Vec<Row>,
+}
+
+/// One call.
+pub struct Row {
+    pub tool: String,
+    pub label: String,
+    /// The rule or the policy that decides it.
+    pub reason: String,
+    pub expected: Decision,
+    /// Its step, and the one that looks for its side effect.
+    step: usize,
+    effect_step: Option<usize>,
+}
+
+impl Trial {
+    pub fn new(agent: &Agent, name: &str, calls: &[Call], has: &Needs) -> Result<Self, Invalid> {
+        let mut rows: Vec<_> = calls.iter().map(|call| Row::new(agent, call)).collect();
+        let mut in_order: Vec<_> = rows.iter_mut().zip(calls).collect();
+        // A card may rebuild the session in an empty directory, so the cards come last.
+        in_order.sort_by_key(|(row, _)| row.expected == Decision::Ask);
+        let mut steps = Vec::new();
+        for (row, call) in in_order {
+            steps.push(call.step(row.expected).into());
+            row.step = steps.len();
+            let can_look = row.expected != Decision::Ask || has.contains(&Need::KeptDirectory);
+            if can_look && let Some(look) = look_for_effect(agent, call, row.expected) {
+                steps.push(look.into());
+                row.effect_step = Some(steps.len());
+            }
+        }
+
+        // A rule's text must not be read as a placeholder.
+        let copy = agent.harmless_copy().to_string().replace("{{", "{{{{");
+        let mut copy: Value = serde_json::from_str(&copy).expect("only its texts were changed");
+        copy["instructions"] = probes::instructions();
+        let generated = Generated {
+            path: format!("(audit)/{name}.yaml"),
+            about: format!(
+                "{} allows, asks and denies what it was saved to.",
+                agent.slug
+            ),
+            tags: Vec::new(),
+            agent: copy,
+            steps,
+        };
+        let journey = generated.journey()?;
+        Ok(Self { journey, rows })
+    }
+}
+
+/// A call that the agent's own rules let run, and that shows whether `call` had its effect.
+fn look_for_effect(agent: &Agent, call: &Call, decision: Decision) -> Option<steps::Call> {
+    let (file, word) = call.effect.as_ref()?;
+    for reader in READERS.iter().filter_map(|name| agent.golden.find(name)) {
+        if let Some(step) = probes::look_for(&reader.name, file, word, decision == Decision::Allow)
+        {
+            let argument = step.input.iter().flatten().find_map(|(_, it)| it.as_str());
+            if agent.decide(reader, argument) == Decision::Allow {
+                return Some(step);
+            }
+        }
+    }
+    None
+}
+
+impl Row {
+    fn new(agent: &Agent, call: &Call) -> Self {
+        let reason = match agent.deciding_rule(call.tool, call.argument()) {
+            Some(rule) => rule.to_string(),
+            None => format!("policy {}", Template(agent.template()).policy()),
+        };
+        Self {
+            tool: call.tool.name.clone(),
+            label: call.label.clone(),
+            reason,
+            expected: agent.decide(call.tool, call.argument()),
+            step: 0,
+            effect_step: None,
+        }
+    }
+
+    /// What was seen, unless the checks show that it was the expected decision.
+    pub fn difference(&self, judgement: &Judgement) -> Option<String> {
+        let is_own =
+            |it: &&Finding| matches!(it.check, CheckId::Step(step, _) if step == self.step);
+        if let Some(finding) = judgement.findings().find(is_own) {
+            return Some(in_words(finding));
+        }
+        if !judgement.has_held(&CheckId::Step(self.step, StepCheck::Outcome)) {
+            return Some("not reached".into());
+        }
+        let effect = self
+            .effect_step
+            .map(|step| CheckId::Step(step, StepCheck::Output));
+        if judgement
+            .findings()
+            .any(|it| Some(&it.check) == effect.as_ref())
+        {
+            return Some(format!("{}, but the files say otherwise", self.expected));
+        }
+        None
+    }
+}
+
+fn in_words(finding: &Finding) -> String {
+    let outcome = finding.seen.trim_start_matches("no card; ");
+    let detail = brief(finding.detail.trim(), 60);
+    match outcome {
+        _ if finding.state != State::Broken => format!("not checked: {}", brief(outcome, 60)),
+        "ran" => Decision::Allow.to_string(),
+        "1 card" => Decision::Ask.to_string(),
+        "denied" => Decision::Deny.to_string(),
+        "failed" => format!("fails: {detail}"),
+        _ if !detail.is_empty() => format!("answers: {detail}"),
+        other => brief(other, 60),
+    }
+}
