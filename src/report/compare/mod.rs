@@ -41,24 +41,25 @@ impl Comparison {
             add(kind.title(), own.len(), told_once(&own));
         }
 
-        // In a trial that now goes another way, all else would differ too.
-        let mut alike = Vec::new();
+        let mut pairs = Vec::new();
         for (name, before) in &old.trials {
             if let Some(after) = new.trials.get(name)
-                && before.went_like(after)
+                && before.began_like(after)
             {
-                alike.push((name.as_str(), before, after));
+                pairs.push((name.as_str(), before, after));
             }
         }
-        let on_the_wire = wire::changes(&alike);
+        let on_the_wire = wire::changes(&pairs);
         add("changed on the wire", on_the_wire.len(), on_the_wire);
-        let timing = timing::compare(&alike);
+        let in_common = count(pairs.len(), "trial");
+        pairs.retain(|(_, before, after)| before.went_like(after));
+        let timing = timing::compare(&pairs);
         add("clearly slower", timing.slower.len(), timing.slower);
 
         let mut basis = vec![format!("old: {}", old.label), format!("new: {}", new.label)];
-        let alike = count(alike.len(), "trial");
         basis.push(format!(
-            "the wire and the times come from the {alike} that went alike in both"
+            "{in_common} in common; frames, stored records and times come from the {} that went alike",
+            pairs.len()
         ));
         basis.extend(timing.noise);
         let is_worse = changes.iter().any(|it| it.kind.is_a_loss());

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Comparison, wire};
+use super::Comparison;
+use super::wire::{self, Part};
 use crate::input::Invalid;
 use crate::input::checks::CheckId;
 use crate::judge::{Finding, Resolution, State, Verdict, judge};
@@ -22,13 +23,14 @@ pub struct SavedRun {
 pub struct SavedTrial {
     /// Why it has no checks.
     pub not_run: String,
-    pub journey_text: String,
+    /// The first template that it sent, less what is new in each run.
+    pub template: Option<String>,
     /// Those of the repetition with the weightiest verdict.
     pub checks: BTreeMap<CheckId, Resolution>,
     /// The checks whose known failure is a race, and so tells two runs apart by chance.
     pub races: Vec<CheckId>,
     /// Each kind of payload that the trial shows, normalised.
-    pub payloads: BTreeMap<&'static str, Value>,
+    pub payloads: BTreeMap<Part, Value>,
     /// For each turn, its milliseconds in each repetition.
     pub turns: Vec<Vec<u64>>,
 }
@@ -95,7 +97,6 @@ impl SavedTrial {
     }
 
     fn take_from(&mut self, transcript: &Transcript, conversation: Option<&Conversation>) {
-        self.journey_text.clone_from(&transcript.journey.text);
         let races = transcript
             .criteria
             .known
@@ -103,6 +104,7 @@ impl SavedTrial {
             .filter(|it| it.intermittent);
         self.races = races.map(|entry| entry.check.clone()).collect();
         if let Some(conversation) = conversation {
+            self.template = first_template(conversation);
             self.payloads = wire::payloads(conversation, &transcript.criteria.cell);
         }
     }
@@ -131,7 +133,19 @@ impl SavedTrial {
         self.checks.get(id) == Some(&Resolution::Held)
     }
 
-    /// Whether both ran the same journey, and each of its steps and turns ended the same way.
+    /// Whether both ran, and set the same task. A journey's file may differ in much else.
+    pub fn began_like(&self, other: &Self) -> bool {
+        let steps = |trial: &Self| {
+            let ids = trial
+                .checks
+                .keys()
+                .filter(|id| matches!(id, CheckId::Step(..)));
+            ids.cloned().collect::<Vec<_>>()
+        };
+        !self.checks.is_empty() && self.template == other.template && steps(self) == steps(other)
+    }
+
+    /// Whether each step and turn of that task then ended the same way.
     pub fn went_like(&self, other: &Self) -> bool {
         let course = |trial: &Self| {
             let mut unmet = Vec::new();
@@ -144,8 +158,20 @@ impl SavedTrial {
             }
             unmet
         };
-        !self.checks.is_empty()
-            && self.journey_text == other.journey_text
-            && course(self) == course(other)
+        self.began_like(other) && course(self) == course(other)
     }
+}
+
+fn first_template(conversation: &Conversation) -> Option<String> {
+    let invoke = conversation.exchanges.iter().find_map(|it| it.invoke())?;
+    let mut template = invoke.agent.to_string();
+    let connection = invoke.agent["llm"]["connection"]["slug"].as_str();
+    let kept = conversation
+        .exchanges
+        .iter()
+        .flat_map(|it| it.kept.values());
+    for new in kept.filter_map(Value::as_str).chain(connection) {
+        template = template.replace(new, "");
+    }
+    Some(template.replace(&conversation.nonce, ""))
 }

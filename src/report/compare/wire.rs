@@ -12,39 +12,67 @@ use crate::output::escape::count;
 use crate::transcript::Conversation;
 use crate::transcript::payloads::{self, Change};
 
-const SCHEMAS: &str = "tool schemas";
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Frames,
+    FirstRun,
+    SecondRun,
+    Schemas,
+}
+
+impl Part {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Frames => "frames",
+            Self::FirstRun => "/run",
+            Self::SecondRun => "the second /run",
+            Self::Schemas => "tool schemas",
+        }
+    }
+
+    /// Whether it is settled before the first call. Any other differs once a trial goes another way.
+    fn comes_first(self) -> bool {
+        matches!(self, Self::FirstRun | Self::Schemas)
+    }
+}
 
 /// A trial's name, and how it went in the old run and in the new.
 pub type Pair<'a> = (&'a str, &'a SavedTrial, &'a SavedTrial);
 
-pub fn payloads(conversation: &Conversation, cell: &Cell) -> BTreeMap<&'static str, Value> {
-    let mut found = BTreeMap::new();
-    for (name, payload) in [
-        ("frames", Payload::Frames),
-        ("/run", Payload::Run),
-        (SCHEMAS, Payload::Tools),
-    ] {
-        if let Some(value) = payloads::normalise(conversation, cell, payload) {
-            found.insert(name, value);
-        }
-    }
+pub fn payloads(conversation: &Conversation, cell: &Cell) -> BTreeMap<Part, Value> {
+    let normalised = |payload| payloads::normalise(conversation, cell, payload).unwrap_or_default();
+    let runs = normalised(Payload::Run);
+    let mut found = BTreeMap::from([
+        (Part::Frames, normalised(Payload::Frames)),
+        (Part::FirstRun, runs["first"].clone()),
+        (Part::SecondRun, runs["second"].clone()),
+        (Part::Schemas, normalised(Payload::Tools)),
+    ]);
+    found.retain(|_, value| !value.is_null());
     found
 }
 
 /// A line for each change, however many trials show it.
 pub fn changes(trials: &[Pair]) -> Vec<String> {
-    let mut by_payload: BTreeMap<&str, Vec<(&Value, &Value)>> = BTreeMap::new();
+    let mut by_part: BTreeMap<Part, Vec<(&Value, &Value)>> = BTreeMap::new();
     for (_, before, after) in trials {
-        for (name, old) in &before.payloads {
-            if let Some(new) = after.payloads.get(name) {
-                by_payload.entry(name).or_default().push((old, new));
+        let went_alike = before.went_like(after);
+        for (&part, old) in &before.payloads {
+            if let Some(new) = after.payloads.get(&part)
+                && (went_alike || part.comes_first())
+            {
+                by_part.entry(part).or_default().push((old, new));
             }
         }
     }
     let mut lines = Vec::new();
-    for (name, pairs) in by_payload {
-        for (change, trials) in steady_changes(&pairs, name == SCHEMAS) {
-            lines.push(format!("{name}: {change} (in {})", count(trials, "trial")));
+    for (part, pairs) in by_part {
+        for (change, trials) in steady_changes(&pairs, part == Part::Schemas) {
+            lines.push(format!(
+                "{}: {change} (in {})",
+                part.name(),
+                count(trials, "trial")
+            ));
         }
     }
     lines
