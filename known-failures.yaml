@@ -204,3 +204,17 @@
   seen: no "-rwx"
   detail: "-rw-"
   reason: A skill's file is never made executable.
+
+# What is stored. With no `journey`, an entry holds in every one.
+- check: records.endings
+  seen: no error and no ending for a turn that failed at its start
+  reason: A turn that fails before its agent starts leaves no error in the records.
+- check: trace.filed
+  seen: spans in an earlier turn's trace
+  reason: A warm session files its later turns' spans under its first turn's trace.
+- check: trace.filed
+  seen: no spans of a run that was given up at a pause
+  reason: Pi's spans are lost when a pause is not resumed in place.
+- check: trace.total
+  seen: no tokens
+  reason: A streamed turn's trace counts no tokens.

@@ -24,6 +24,8 @@ pub struct Driver {
     /// The placeholders that every conversation starts with.
     pub values: Values,
     pub waits: Waits,
+    /// The saved agent that the web app's client names. Null if no trial uses that client.
+    pub references: Value,
     /// The shell command that replaces the runner.
     pub replace_runner: Option<String>,
 }
@@ -31,7 +33,7 @@ pub struct Driver {
 /// A conversation in progress. Each of its acts returns whether the next can follow.
 pub(super) struct Talk<'a> {
     pub driver: &'a Driver,
-    journey: &'a Journey,
+    pub journey: &'a Journey,
     pub scripted: bool,
     has: &'a Needs,
     pub values: Values,

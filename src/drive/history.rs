@@ -12,17 +12,14 @@ use crate::transcript::{Answer, Exchange, Invoke};
 /// The messages of all `exchanges`, followed by the message of `next` or with its answers.
 pub fn messages(exchanges: &[Exchange], next: &Invoke) -> Vec<Value> {
     let mut history = History::default();
-    for exchange in exchanges
-        .iter()
-        .filter(|exchange| exchange.response.is_stream())
-    {
-        if let Some(invoke) = exchange.invoke() {
+    for exchange in exchanges {
+        if let Some(invoke) = exchange.invoke()
+            && exchange.response.is_stream()
+        {
             history.send(invoke);
-            exchange
-                .response
-                .frames
-                .iter()
-                .for_each(|frame| history.receive(frame));
+            for frame in &exchange.response.frames {
+                history.receive(frame);
+            }
         }
     }
     history.send(next);

@@ -27,12 +27,17 @@ impl Leftovers {
     /// Deleting a session does not stop it, and one that waits at a card holds one of the
     /// runner's few warm places for ten minutes. So an unfinished one is stopped first.
     pub fn removals(self, keep_sessions: bool) -> Vec<Route> {
-        let sessions = self.sessions.iter().flat_map(|(id, unfinished)| {
+        let mut routes = Vec::new();
+        for (id, is_unfinished) in &self.sessions {
             let delete = |what| Route::new("DELETE", format!("/api/{what}/?session_id={id}"));
-            let stop = unfinished.then(|| delete("sessions/streams"));
-            stop.into_iter()
-                .chain((!keep_sessions).then(|| delete("sessions")))
-        });
-        sessions.chain(self.undo.into_iter().rev()).collect()
+            if *is_unfinished {
+                routes.push(delete("sessions/streams"));
+            }
+            if !keep_sessions {
+                routes.push(delete("sessions"));
+            }
+        }
+        routes.extend(self.undo.into_iter().rev());
+        routes
     }
 }

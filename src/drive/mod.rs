@@ -18,3 +18,5 @@ mod sse;
 mod tap;
 mod turn;
 pub mod waits;
+pub mod web_app;
+pub mod witness;

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::answers::answers;
 use super::conversation::{Kept, Talk, new_session};
-use super::history;
 use super::in_flight::InFlight;
+use super::{history, web_app};
 use crate::input::journey::{Attachment, Ending, Route, Turn};
 use crate::json;
 use crate::script::prompt::Prompt;
@@ -136,8 +136,15 @@ impl<'a> Talk<'a> {
 
     fn body(&self, turn: &Turn, invoke: &Invoke) -> Value {
         let mut body = json!({"session_id": invoke.session, "data": {"inputs": {}}});
-        body["data"]["inputs"]["messages"] =
-            history::messages(&self.record.exchanges, invoke).into();
+        let exchanges = &self.record.exchanges;
+        let mut messages = history::messages(exchanges, invoke);
+        if self.journey.is_by_web() {
+            messages = web_app::messages(messages, exchanges, invoke);
+            if turn.revision.is_none() {
+                body["references"] = self.driver.references.clone();
+            }
+        }
+        body["data"]["inputs"]["messages"] = messages.into();
         if let Some(name) = &turn.revision {
             let reference = |part| json!({"id": self.saved(name, part)});
             if turn.agent.is_none() {

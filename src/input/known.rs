@@ -47,8 +47,8 @@ impl Known {
         let Some(name) = &self.journey else {
             return true;
         };
-        let is_listed = |case: &String| self.cases.contains(case);
-        *name == journey.name && (self.cases.is_empty() || journey.case.iter().any(is_listed))
+        let is_its_case = |case: &String| journey.written_case() == Some(case);
+        *name == journey.name && (self.cases.is_empty() || self.cases.iter().any(is_its_case))
     }
 
     /// A target that declares no release counts as newer than all.

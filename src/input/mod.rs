@@ -11,6 +11,7 @@ pub mod needs;
 pub mod snapshots;
 pub mod source;
 pub mod suite;
+pub mod witness;
 mod yaml;
 
 /// Bad usage or a bad file, worded for the user. It ends the run with exit 2.

@@ -68,6 +68,7 @@ impl<'a> Examiner<'a> {
                 None => self.never_played(),
             },
             Question::ModelVersion => self.model_version(check),
+            Question::Witness(what) => self.witness(check, what),
             Question::Tap => self.tap(check),
             Question::Transcript => self.transcript(check),
             Question::Isolation

@@ -21,6 +21,7 @@ mod unasked;
 mod verdict;
 mod views;
 mod wire;
+pub mod witness;
 
 pub use check::{Check, Gap, Resolution};
 pub use findings::{Finding, State};

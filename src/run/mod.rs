@@ -2,7 +2,9 @@
 
 mod attempts;
 mod cleanup;
+mod clients;
 mod harness;
+mod hearing;
 mod libtest;
 mod options;
 mod player;

@@ -52,6 +52,9 @@ pub struct Options {
         value_name = "[PROVIDER=]NAME"
     )]
     pub provider_key_var: Vec<String>,
+    /// How journeys talk to the agent, unless they name one client [default: history]
+    #[arg(long, env = "GATE_CLIENT")]
+    pub client: Option<crate::input::journey::Client>,
     /// Also check the full table of permission decisions
     #[arg(long, env = "GATE_TABLE", value_parser = BoolishValueParser::new())]
     pub table: bool,
@@ -95,6 +98,8 @@ pub struct Options {
     pub files: Files,
     #[command(flatten)]
     pub target: targets::Options,
+    #[command(flatten)]
+    pub witnesses: super::hearing::Options,
     #[command(flatten)]
     pub libtest: Libtest,
 }

@@ -35,6 +35,7 @@ impl Selection {
             let table = table::journeys(&suite.golden, &target.declared.has)?;
             suite.journeys.extend(table);
         }
+        suite.journeys = super::clients::expand(&suite.journeys, options.client)?;
         let mut trials = match &options.rerun {
             Some(path) => rerun::select(path, &suite, &target, options)?,
             None => trials::select(&suite, &target.declared, options)?,

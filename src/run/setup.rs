@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
@@ -33,6 +34,8 @@ pub struct Setup<'a> {
     custom_slug: String,
     keep_on_failure: bool,
     waits: Waits,
+    witness_wait: Duration,
+    uses_the_web_client: bool,
     /// Whether to probe at once, and not only when a trial leaves its cell in doubt.
     probes_first: bool,
 }
@@ -49,6 +52,8 @@ impl<'a> Setup<'a> {
             custom_slug: String::new(),
             keep_on_failure: false,
             waits: Waits::default(),
+            witness_wait: Duration::ZERO,
+            uses_the_web_client: false,
             probes_first: true,
         }
     }
@@ -86,6 +91,10 @@ impl<'a> Setup<'a> {
             custom_slug: options.custom_slug.clone().unwrap_or_default(),
             keep_on_failure: options.keep_on_failure,
             waits: options.waits,
+            witness_wait: options.witnesses.wait(),
+            uses_the_web_client: trials
+                .iter()
+                .any(|it| it.not_run.is_none() && it.journey.is_by_web()),
             probes_first: false,
         })
     }
@@ -138,6 +147,10 @@ impl<'a> Setup<'a> {
             .insert(Stage::open(project, access, &self.network, self.waits)?);
         stage.custom_slug = self.custom_slug.clone();
         stage.keep_on_failure = self.keep_on_failure;
+        stage.hearing.wait = self.witness_wait;
+        if self.uses_the_web_client {
+            stage.save_agent_for_the_web().await?;
+        }
         let cells = self.cells.iter().map(|(cell, _)| cell.as_ref());
         let scripted: Vec<_> = cells.clone().filter(|cell| cell.is_scripted()).collect();
         if let Some(model) = &access.model

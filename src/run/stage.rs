@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures_util::future::join_all;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::cleanup::Cleanup;
+use super::hearing::Hearing;
 use super::readiness::Readiness;
 use super::schedule::Place;
 use crate::drive::client::{Client, Network, Root};
@@ -13,6 +14,7 @@ use crate::drive::conversation::Driver;
 use crate::drive::leftovers::Leftovers;
 use crate::drive::project::Project;
 use crate::drive::waits::Waits;
+use crate::drive::web_app;
 use crate::input::cells::Cell;
 use crate::input::journey::Journey;
 use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
@@ -27,6 +29,7 @@ pub struct Stage {
     scripted_slug: String,
     pub custom_slug: String,
     pub keep_on_failure: bool,
+    pub(super) hearing: Hearing,
     pub(super) readiness: Readiness,
     sessions: AtomicUsize,
     cleanup: Cleanup,
@@ -58,11 +61,13 @@ impl Stage {
                 tap,
                 values,
                 waits,
+                references: Value::Null,
                 replace_runner: access.replace_runner.clone(),
             },
             scripted_slug: format!("gate-{}", &net::random_key()[..12]),
             custom_slug: String::new(),
             keep_on_failure: false,
+            hearing: Hearing::default(),
             readiness: Readiness::default(),
             sessions: AtomicUsize::new(0),
             cleanup: Cleanup::default(),
@@ -82,6 +87,7 @@ impl Stage {
             .iter()
             .map(|cell| json!({"slug": cell.model}))
             .collect();
+        self.hearing.vault_keys.push(model.key.clone());
         let provider = json!({"url": model.url, "key": model.key});
         let data = json!({"kind": "custom", "provider": provider, "models": models});
         let stored = self
@@ -96,6 +102,7 @@ impl Stage {
     }
 
     pub async fn store_provider_key(&mut self, provider: &str, key: &str) -> Result<(), String> {
+        self.hearing.vault_keys.push(key.to_owned());
         let data = json!({"kind": provider, "provider": {"key": key}});
         let stored = self
             .driver
@@ -104,6 +111,12 @@ impl Stage {
             .await;
         self.cleanup
             .postpone(stored.map_err(|why| format!("cannot store the {provider} key: {why}"))?);
+        Ok(())
+    }
+
+    pub async fn save_agent_for_the_web(&mut self) -> Result<(), String> {
+        let undo = |route| self.cleanup.postpone(route);
+        self.driver.references = web_app::save_agent(&self.driver.project, undo).await?;
         Ok(())
     }
 
@@ -117,12 +130,16 @@ impl Stage {
         place.take().await;
         let copies = (0..journey.conversations)
             .map(|_| self.converse(journey, &criteria.cell, &criteria.has));
-        let (attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
+        let (mut attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
         // With the place held, so that no further trial starts while the cell is in doubt.
         self.readiness
             .learn(self, &criteria.cell, journey, &attempt)
             .await;
         place.leave();
+        if self.readiness.failure(&criteria.cell).is_none() {
+            let hear = |it| self.hearing.hear(&self.driver.project, criteria, it);
+            join_all(attempt.iter_mut().map(hear)).await;
+        }
         (attempt, leftovers)
     }
 

@@ -41,6 +41,7 @@ impl Trial {
             && other.not_run.is_none()
             && self.cell.name == other.cell.name
             && self.journey.name == other.journey.name
+            && self.journey.is_twin == other.journey.is_twin
             && self.journey.shares_conversation()
     }
 
@@ -83,6 +84,7 @@ impl Trial {
             known,
             known_if_older,
             strict: options.strict,
+            witnesses: Some(options.witnesses.switched_on()),
             snapshots: Some(snapshots),
         })
     }

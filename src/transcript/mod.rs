@@ -8,6 +8,7 @@ mod record;
 mod redact;
 mod response;
 pub mod template;
+pub mod witness;
 
 pub use record::*;
 pub use redact::{redact, secrets_of};

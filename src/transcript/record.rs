@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Response;
+use super::witness::Stored;
 use crate::input::Invalid;
 use crate::input::cells::Cell;
 use crate::input::golden::Golden;
@@ -15,6 +16,7 @@ use crate::input::known::Known;
 use crate::input::needs::{Needs, Release};
 use crate::input::snapshots::View;
 use crate::input::source::Source;
+use crate::input::witness::Witnesses;
 
 /// The version of saved runs. Each earlier one is still read, so a new field has a default.
 pub const FORMAT: u32 = 2;
@@ -47,6 +49,9 @@ pub struct Criteria {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub known_if_older: Vec<Known>,
     pub strict: bool,
+    /// Those that are switched on. `None` for a probe, and for a run from before there were any.
+    #[serde(default)]
+    pub witnesses: Option<Witnesses>,
     /// `None` turns snapshots off.
     pub snapshots: Option<BTreeMap<View, String>>,
 }
@@ -58,6 +63,9 @@ pub struct Conversation {
     /// Why it could not go on, where no exchange shows that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub halted: Option<String>,
+    /// What the witnesses said after it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stored: Option<Stored>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -132,6 +140,7 @@ impl Criteria {
             known: Vec::new(),
             known_if_older: Vec::new(),
             strict: false,
+            witnesses: None,
             snapshots: None,
         }
     }
@@ -141,8 +150,11 @@ impl Transcript {
     /// The journey as it stood when the trial ran.
     pub fn journey(&self) -> Result<Journey, Invalid> {
         let path = &self.journey.path;
-        let mut cases = journey::parse(&self.journey)?.into_iter();
-        let Some(mut journey) = cases.find(|it| it.case == self.case) else {
+        let mut cases = journey::parse(&self.journey)?;
+        if cases.iter().all(|it| it.case != self.case) {
+            cases = cases.into_iter().map(Journey::into_web_twin).collect();
+        }
+        let Some(mut journey) = cases.into_iter().find(|it| it.case == self.case) else {
             return Err(format!("the saved {path} lacks the saved case").into());
         };
         // Format 1 had no tags.

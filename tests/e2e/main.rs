@@ -29,3 +29,4 @@ mod streams;
 mod support;
 mod tap;
 mod targets;
+mod witnesses;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::input::needs::Need;
 use crate::input::snapshots::View;
 use crate::input::suggest;
+use crate::input::witness::{Witness, WitnessCheck};
 
 /// Steps and turns are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ pub enum CheckId {
     /// No conversation saw another's nonce.
     Isolation,
     Snapshot(View),
+    /// What Agenta stored agrees with the streams.
+    Witness(WitnessCheck),
     /// Nothing went unchecked for lack of a need that `--require` names.
     Require(Need),
     /// Under `--strict`: the known failure of this check still happens.
@@ -116,7 +119,7 @@ const TURN_CHECKS: &[(&str, TurnCheck)] = &[
 impl CheckId {
     /// Whether it holds what Agenta stored against the stream, in every conversation.
     pub fn is_of_a_witness(&self) -> bool {
-        false
+        matches!(self, Self::Witness(_))
     }
 
     /// Whether a known failure may name it. A fault of the set-up or a leak is never excused.
@@ -132,6 +135,7 @@ impl fmt::Display for CheckId {
             Self::Turn(turn, check) => {
                 write!(formatter, "turn{turn}.{}", name_of(check, TURN_CHECKS))
             }
+            Self::Witness(check) => check.fmt(formatter),
             Self::Require(need) => write!(formatter, "require.{need}"),
             Self::Known(check) => write!(formatter, "known.{check}"),
             other => formatter.write_str(name_of(other, &TRIAL_CHECKS)),
@@ -167,6 +171,7 @@ impl FromStr for CheckId {
         match group {
             "require" => Need::from_str(name, false).map(Self::Require),
             "known" => Ok(Self::Known(Box::new(name.parse()?))),
+            _ if Witness::from_str(group, false).is_ok() => text.parse().map(Self::Witness),
             _ => named(text, &TRIAL_CHECKS),
         }
     }

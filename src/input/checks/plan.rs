@@ -8,6 +8,7 @@ use crate::input::journey::matcher::Status;
 use crate::input::journey::{Act, CallStep, Ending, Expectation, Journey, Request, Subject, Turn};
 use crate::input::needs::Need;
 use crate::input::snapshots::View;
+use crate::input::witness::{Witness, WitnessCheck};
 
 pub struct Planned<'j> {
     pub id: CheckId,
@@ -39,6 +40,7 @@ pub enum Question<'j> {
     Transcript,
     Isolation,
     Snapshot(View),
+    Witness(WitnessCheck),
     /// These two are added by a run's options.
     Required(Need),
     StillFails(&'j CheckId),
@@ -92,6 +94,11 @@ pub fn plan(journey: &Journey) -> Vec<Planned<'_>> {
     if journey.snapshots && journey.converses() {
         for view in View::ALL {
             plan.push(whole(CheckId::Snapshot(view), Question::Snapshot(view)));
+        }
+    }
+    for check in WitnessCheck::all() {
+        if journey.converses() || check.witness() == Witness::Secrets {
+            plan.push(whole(CheckId::Witness(check), Question::Witness(check)));
         }
     }
     plan

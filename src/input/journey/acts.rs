@@ -32,6 +32,9 @@ pub struct Journey {
     /// Seconds for all of its acts.
     pub timeout: Option<u64>,
     pub snapshots: bool,
+    pub client: Option<super::Client>,
+    /// It is the web app's trial of a journey that also has, or could have, another.
+    pub is_twin: bool,
     pub agent: Option<Patch>,
     pub acts: Vec<Act>,
     /// The ids from the streams that it uses, each with the index of the first act that does.

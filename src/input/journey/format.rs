@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::Client;
 use super::steps::{self, Step};
 use crate::input::cells::Harness;
 use crate::input::needs::{Needs, Release};
@@ -42,6 +43,8 @@ pub struct File {
     /// Seconds for the whole journey, in place of `--timeout` for each invoke.
     #[schemars(range(min = 1, max = 3600))]
     pub timeout: Option<u64>,
+    /// How it talks to the agent. By default as `--client` says, else `history`.
+    pub client: Option<Client>,
     /// False for a journey that rests on its stated checks alone.
     pub snapshots: Option<bool>,
     /// Agenta's template, laid over the cell's. A null removes a key.

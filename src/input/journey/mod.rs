@@ -2,6 +2,7 @@
 
 mod acts;
 mod choices;
+mod client;
 mod compile;
 mod file;
 mod format;
@@ -17,6 +18,7 @@ mod tests;
 
 pub use acts::*;
 pub use choices::{CardAnswer, Expect, Key, Mishap, Reading, Seconds};
+pub use client::Client;
 pub use file::FileContent;
 pub use format::schema;
 pub use generated::{Generated, GeneratedStep, TABLE_TAG};

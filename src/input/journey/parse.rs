@@ -12,6 +12,7 @@ use super::compile::{compile, patch};
 use super::format::File;
 use super::placeholders::{self, NONCE};
 use super::size::Size;
+use crate::input::needs::Need;
 use crate::input::source::{Source, check_name};
 use crate::input::yaml::{Document, child};
 use crate::input::{Invalid, suggest};
@@ -141,7 +142,7 @@ pub(super) fn build(
     check_name(&name).map_err(|message| document.error("/name", message))?;
 
     let compiled = compile(document, &value["agent"], &file.steps, file.needs, case)?;
-    let journey = Journey {
+    let mut journey = Journey {
         source: source.clone(),
         name,
         name_line: document.line("/name"),
@@ -156,11 +157,16 @@ pub(super) fn build(
         since: file.since,
         conversations: file.conversations.unwrap_or(1),
         timeout: file.timeout,
+        client: file.client,
+        is_twin: false,
         snapshots: file.snapshots.unwrap_or(true),
         agent: patch(file.agent),
         acts: compiled.acts,
         ids: compiled.ids,
     };
+    if journey.is_by_web() {
+        journey.needs.insert(Need::RealApi);
+    }
     if journey.runs_alone() && journey.conversations > 1 {
         let message = "a journey that replaces the runner holds one conversation";
         return Err(document.error("/conversations", message));

@@ -2,9 +2,11 @@
 
 mod damage;
 mod frames;
+mod witness;
 
 use std::path::{Path, PathBuf};
 
+use self::damage::Mutant;
 use super::rehearsal::Rehearsal;
 use crate::input::Invalid;
 use crate::input::journey::Journey;
@@ -14,7 +16,7 @@ use crate::output::console;
 use crate::output::escape::count;
 use crate::report::{Exit, Folder};
 use crate::run;
-use crate::transcript::{Criteria, Transcript};
+use crate::transcript::{Conversation, Criteria, Transcript};
 
 #[derive(clap::Args)]
 #[group(id = "mutate-options")]
@@ -80,26 +82,46 @@ fn saved(path: &Path, score: &mut Score) -> Result<(), Invalid> {
 
 impl Score {
     fn add(&mut self, journey: &Journey, mut transcript: Transcript) {
-        let Criteria {
-            cell, golden, has, ..
-        } = transcript.criteria;
-        transcript.criteria = Criteria::bare(cell, golden, has);
+        let saved = transcript.criteria;
+        transcript.criteria = Criteria::bare(saved.cell, saved.golden, saved.has);
         // The mutants are judged on the traffic, so their original must be too.
         transcript.judgements.clear();
         let passes = judge(journey, &transcript)
             .last()
             .is_some_and(|it| it.verdict == Verdict::Pass);
-        let Some(mut attempt) = transcript.attempts.pop().filter(|_| passes) else {
+        let Some(attempt) = transcript.attempts.pop().filter(|_| passes) else {
             self.not_passing += 1;
             return;
         };
         self.transcripts += 1;
-        let (criteria, original) = (&transcript.criteria, attempt[0].clone());
-        for mutant in damage::mutants(journey, criteria, &original) {
+        // A bug that damages a stream may damage its records alike, so no witness may catch these.
+        let mut criteria = transcript.criteria;
+        let mutants = damage::mutants(journey, &criteria, &attempt[0]);
+        self.try_all(mutants, journey, &criteria, &attempt);
+
+        criteria.witnesses = saved.witnesses;
+        criteria.release = saved.release;
+        criteria.known = saved.known;
+        criteria.known.retain(|entry| entry.journey.is_none());
+        let judgement = judge_attempt(journey, &criteria, &attempt);
+        if judgement.verdict == Verdict::Pass {
+            let mutants = witness::mutants(&attempt[0], &judgement, journey.name_line);
+            self.try_all(mutants, journey, &criteria, &attempt);
+        }
+    }
+
+    fn try_all(
+        &mut self,
+        mutants: Vec<Mutant>,
+        journey: &Journey,
+        criteria: &Criteria,
+        attempt: &[Conversation],
+    ) {
+        for mutant in mutants {
             self.mutants += 1;
-            attempt[0] = original.clone();
-            (mutant.apply)(&mut attempt[0]);
-            if judge_attempt(journey, criteria, &attempt).verdict == Verdict::Pass {
+            let mut damaged = attempt.to_vec();
+            (mutant.apply)(&mut damaged[0]);
+            if judge_attempt(journey, criteria, &damaged).verdict == Verdict::Pass {
                 self.survivors += 1;
                 console::out(&format!(
                     "{}::{} still passes with {}\n{}\n     | caught by: {}\n",

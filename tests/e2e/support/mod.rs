@@ -1,5 +1,6 @@
 mod gate;
 pub mod http;
+pub mod recording;
 mod stack;
 
 pub use gate::{Gate, ROOT, Ran};

@@ -55,6 +55,8 @@ impl Served {
     pub fn as_preview(&self) -> Gate {
         self.gate()
             .without(&["GATE_STAND_IN", "AGENTA_API_KEY", "AGENTA_PROJECT_ID"])
+            // It stores nothing.
+            .env("GATE_SKIP_WITNESS", "all")
     }
 
     /// What lives on the stack, and how many invokes it has had.

@@ -1,0 +1,115 @@
+//! What Agenta's web app sends, where that differs from a client that posts the whole history.
+
+use serde_json::{Value, json};
+
+use super::client::encode;
+use super::project::{Project, explain};
+use crate::input::journey::Route;
+use crate::json::{items, text};
+use crate::transcript::{Exchange, Invoke};
+
+/// Saves an agent for conversations to name. `undo` gets the route that removes it.
+///
+/// Its references name no revision, as the web app's do not while the template has unsaved changes.
+pub async fn save_agent(project: &Project, undo: impl Fn(Route)) -> Result<Value, String> {
+    let slug = format!("gate-web-{}", &crate::net::random_key()[..12]);
+    let fields = json!({"slug": slug, "name": slug, "flags": {"is_custom": true}});
+    let workflow = create(project, "/api/workflows/", "workflow", fields).await?;
+    undo(Route::new(
+        "POST",
+        format!("/api/workflows/{}/archive", encode(&workflow)),
+    ));
+
+    let variant_slug = format!("{slug}-v");
+    let fields = json!({"slug": variant_slug, "name": slug, "workflow_id": workflow});
+    let variant = create(
+        project,
+        "/api/workflows/variants/",
+        "workflow_variant",
+        fields,
+    )
+    .await?;
+    Ok(json!({
+        "application": {"id": workflow, "slug": slug},
+        "application_variant": {"id": variant, "slug": variant_slug},
+    }))
+}
+
+/// Returns the new id.
+async fn create(
+    project: &Project,
+    path: &str,
+    kind: &str,
+    fields: Value,
+) -> Result<String, String> {
+    let (route, body) = (Route::new("POST", path), json!({kind: fields}));
+    let request = || project.request(&route, Some(&body), None);
+    let response = project.client.insist(request).await;
+    match response.body[kind]["id"].as_str() {
+        Some(id) if response.is_success() => Ok(id.to_owned()),
+        _ => Err(format!(
+            "cannot save an agent for the web app's client: POST {path} gave {}. \
+            --client history runs without one",
+            explain(&response)
+        )),
+    }
+}
+
+/// The part of the whole `history` that goes with `next`.
+pub fn messages(mut history: Vec<Value>, exchanges: &[Exchange], next: &Invoke) -> Vec<Value> {
+    history.retain(|message| {
+        message["role"] == "user" || items(&message["parts"]).iter().any(is_an_answer)
+    });
+    // A session that `rebuild` began has no records from which to rebuild the earlier turns.
+    let mut invokes = exchanges.iter().filter_map(Exchange::invoke);
+    let has_records = invokes.any(|invoke| invoke.session == next.session);
+    // An answer to a pause needs the call that it answers.
+    if next.prompt.is_some() && has_records {
+        return Vec::from_iter(history.pop());
+    }
+    history
+}
+
+fn is_an_answer(part: &Value) -> bool {
+    match text(&part["type"]) {
+        "text" => !text(&part["text"]).trim().is_empty(),
+        kind => kind == "file" || kind.starts_with("tool-"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_new_message_in_a_known_session_goes_alone() {
+        let message = |id, role, part| json!({"id": id, "role": role, "parts": [part]});
+        let history = vec![
+            message("first", "user", json!({"type": "text", "text": "a"})),
+            message(
+                "blank",
+                "assistant",
+                json!({"type": "reasoning", "text": "b"}),
+            ),
+            message("call", "assistant", json!({"type": "tool-ls"})),
+            message("last", "user", json!({"type": "text", "text": "c"})),
+        ];
+        let sent = json!({"invoke": {"session": "known", "agent": {}, "answers": []}});
+        let earlier = json!([{"act": 0, "sent": sent, "response": {}, "millis": 0}]);
+        let earlier: Vec<Exchange> = serde_json::from_value(earlier).unwrap();
+        for (session, prompt, expected) in [
+            ("known", Some("c"), "last"),
+            ("known", None, "first call last"),
+            ("rebuilt", Some("c"), "first call last"),
+        ] {
+            let next = Invoke {
+                session: session.into(),
+                prompt: prompt.map(str::to_owned),
+                ..Invoke::default()
+            };
+            let sent = messages(history.clone(), &earlier, &next);
+            let ids: Vec<_> = sent.iter().map(|message| text(&message["id"])).collect();
+            assert_eq!(ids.join(" "), expected);
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Asks the API what it stored of a conversation.
+//!
+//! Only the list of sessions comes in pages. The API gives a session's records, interactions and
+//! mounts, a mount's files and the spans of named traces whole, when it is sent no window.
+
+mod leaks;
+mod rows;
+
+use reqwest::RequestBuilder;
+use serde_json::{Value, json};
+
+use self::leaks::Keys;
+use super::client::{self, encode};
+use super::project::Project;
+use crate::input::journey::Route;
+use crate::input::witness::{Witness, Witnesses};
+use crate::json::{items, text};
+use crate::transcript::witness::files::{self, Content, ExpectedFile};
+use crate::transcript::witness::{Mount, MountedFile, Stored, Streams};
+use crate::transcript::{Break, Conversation, Response};
+
+/// Half of what the API allows.
+const SESSIONS_IN_A_PAGE: usize = 100;
+/// The newest come first, so a conversation's own is never this far down.
+const MOST_PAGES: usize = 20;
+/// Of a file that is longer than it should be, or of an answer that is not the one asked for.
+const SPARE_BYTES: usize = 1000;
+
+type Answer<T> = Result<T, Box<Response>>;
+
+pub struct Inquiry<'a> {
+    project: &'a Project,
+    keys: Keys,
+    pub stored: Stored,
+}
+
+impl<'a> Inquiry<'a> {
+    /// `conversation` is not redacted yet. `vault_keys` are those that the run put in the vault.
+    pub fn open(project: &'a Project, vault_keys: &[String], conversation: &Conversation) -> Self {
+        let keys = Keys::hidden_from(conversation, vault_keys);
+        let stored = Stored {
+            keys: keys.count(),
+            leaks: keys.leaks_in(conversation),
+            ..Stored::default()
+        };
+        Self {
+            project,
+            keys,
+            stored,
+        }
+    }
+
+    /// Replaces the earlier answers of `witnesses`.
+    pub async fn ask(&mut self, witnesses: &Witnesses, streams: &Streams<'_>) {
+        for id in streams.sessions() {
+            let mut session = self.stored.sessions.get(id).cloned().unwrap_or_default();
+            for witness in witnesses {
+                match witness {
+                    Witness::Records => session.records = Some(self.records(id).await),
+                    Witness::Interactions => {
+                        session.interactions = Some(self.interactions(id).await);
+                    }
+                    Witness::Session => session.listed = Some(self.listed(id, streams).await),
+                    Witness::Mount => {
+                        let expected = files::expected(streams, id);
+                        session.mounts = Some(self.mounts(id, &expected).await);
+                    }
+                    Witness::Trace | Witness::Secrets => {}
+                }
+            }
+            self.stored.sessions.insert(id.to_owned(), session);
+        }
+        if witnesses.contains(&Witness::Trace) {
+            self.stored.spans = Some(self.spans(streams).await);
+        }
+    }
+
+    async fn records(&mut self, session: &str) -> Answer<Vec<Value>> {
+        let query = json!({"session_id": session});
+        let route = Route::new("POST", "/api/sessions/records/query");
+        let body = self.list("records", &route, Some(&query)).await?;
+        Ok(items(&body["records"]).iter().map(rows::record).collect())
+    }
+
+    async fn interactions(&mut self, session: &str) -> Answer<Vec<Value>> {
+        let query = json!({"query": {"session_id": session}});
+        let route = Route::new("POST", "/api/sessions/interactions/query");
+        let body = self.list("interactions", &route, Some(&query)).await?;
+        let interactions = items(&body["interactions"]).iter();
+        Ok(interactions.map(rows::interaction).collect())
+    }
+
+    /// Before v0.112.1 the API ignores `session_ids`, and lists the whole project.
+    async fn listed(&mut self, session: &str, streams: &Streams<'_>) -> Answer<Vec<Value>> {
+        let route = Route::new("POST", "/api/sessions/query");
+        let mut query = json!({
+            "session_ids": [session],
+            // The journey may have ended or archived it.
+            "include_ended": streams.go_on_unseen,
+            "include_archived": streams.go_on_unseen,
+            "windowing": {"limit": SESSIONS_IN_A_PAGE},
+        });
+        for _ in 0..MOST_PAGES {
+            let body = self.list("sessions", &route, Some(&query)).await?;
+            let page = items(&body["sessions"]);
+            let own = page.iter().filter(|row| row["session_id"] == session);
+            let own: Vec<_> = own.map(rows::session).collect();
+            if !own.is_empty() || page.len() < SESSIONS_IN_A_PAGE {
+                return Ok(own);
+            }
+            let last = &page[page.len() - 1];
+            let active = last.get("updated_at").unwrap_or(&last["created_at"]);
+            query["windowing"]["next"] = last["id"].clone();
+            query["windowing"]["newest"] = active.clone();
+        }
+        Ok(Vec::new())
+    }
+
+    async fn spans(&mut self, streams: &Streams<'_>) -> Answer<Vec<Value>> {
+        let traces: Vec<_> = streams.all.iter().filter_map(|it| it.trace()).collect();
+        if traces.is_empty() {
+            return Ok(Vec::new());
+        }
+        let condition = json!({"field": "trace_id", "operator": "in", "value": traces});
+        let query = json!({"filtering": {"conditions": [condition]}});
+        let route = Route::new("POST", "/api/spans/query");
+        let body = self.list("spans", &route, Some(&query)).await?;
+        Ok(items(&body["spans"])
+            .iter()
+            .filter_map(rows::span)
+            .collect())
+    }
+
+    async fn mounts(&mut self, session: &str, expected: &[ExpectedFile]) -> Answer<Vec<Mount>> {
+        let path = format!("/api/sessions/mounts/query?session_id={}", encode(session));
+        let route = Route::new("POST", path);
+        let body = self.list("mounts", &route, Some(&json!({}))).await?;
+        let mut mounts = Vec::new();
+        for row in items(&body["mounts"]) {
+            if row["name"] == "cwd" {
+                mounts.push(self.mount(text(&row["id"]), expected).await?);
+            }
+        }
+        Ok(mounts)
+    }
+
+    async fn mount(&mut self, id: &str, expected: &[ExpectedFile]) -> Answer<Mount> {
+        let route = Route::new("GET", format!("/api/mounts/{}/files", encode(id)));
+        let body = self.list("files", &route, None).await?;
+        let listed = items(&body["files"]);
+        let mut files = Vec::new();
+        for path in listed.iter().map(|row| text(&row["path"])) {
+            let Some(file) = expected.iter().find(|file| file.is_at(path)) else {
+                continue;
+            };
+            let mut download = None;
+            if let Content::Exactly(content) = &file.content {
+                let target = format!("{}/download?path={}", route.path, encode(path));
+                download = Some(
+                    self.download(&Route::new("GET", target), content.len())
+                        .await,
+                );
+            }
+            let path = path.to_owned();
+            files.push(MountedFile { path, download });
+        }
+        let count = listed.len();
+        Ok(Mount { count, files })
+    }
+
+    async fn download(&mut self, route: &Route, length: usize) -> Answer<String> {
+        let (response, bytes) = client::send_for_bytes(self.request(route, None)).await;
+        let mut content = String::from_utf8_lossy(&bytes).into_owned();
+        self.search("a download", route, &content.as_str().into());
+        if !response.is_success() {
+            return Err(refusal(client::with_body(response, &bytes)));
+        }
+        content.truncate(content.floor_char_boundary(length + SPARE_BYTES));
+        Ok(content)
+    }
+
+    /// The answer to a query whose rows stand under `key`.
+    async fn list(&mut self, key: &str, route: &Route, query: Option<&Value>) -> Answer<Value> {
+        let mut response = client::send(self.request(route, query)).await;
+        self.search(&format!("the {key}"), route, &response.body);
+        if !response.is_success() {
+            return Err(refusal(response));
+        }
+        // An empty list may be left out.
+        if !response.body[key].is_array() && response.body["count"] != 0 {
+            response.broke = Some(Break::Damaged(format!("an answer with no list of {key}")));
+            return Err(refusal(response));
+        }
+        Ok(response.body)
+    }
+
+    fn request(&self, route: &Route, body: Option<&Value>) -> RequestBuilder {
+        self.project.request(route, body, None)
+    }
+
+    fn search(&mut self, place: &str, route: &Route, answer: &Value) {
+        let call = format!("{} {}", route.method, route.path);
+        self.stored
+            .leaks
+            .extend(self.keys.leak(place, &call, answer));
+    }
+}
+
+/// Keeps the start of what `response` says, and no more.
+fn refusal(mut response: Response) -> Box<Response> {
+    let mut message = response.message();
+    message.truncate(message.floor_char_boundary(SPARE_BYTES));
+    response.body = message.into();
+    response.frames.clear();
+    Box::new(response)
+}

@@ -1,0 +1,258 @@
+//! The trace that a stream names: it exists, and holds the turn's output, calls and tokens.
+
+use serde_json::Value;
+
+use super::events::arguments;
+use super::runs::{self, Run};
+use super::testimony::{Fault, Testimony};
+use crate::input::needs::Need;
+use crate::input::witness::WitnessCheck::{self, *};
+use crate::json::{self, text};
+use crate::judge::Resolution;
+use crate::script::note::{self, Usage};
+use crate::transcript::calls::{Call, Ledger, Outcome};
+use crate::transcript::witness::{Stored, Stream, Streams};
+
+const NOTHING: &str = "(nothing)";
+
+pub fn hear(testimony: &mut Testimony, streams: &Streams, stored: &Stored, is_scripted: bool) {
+    let Some(spans) = testimony.read(TraceStored, &stored.spans) else {
+        return;
+    };
+    let mut rooted = Vec::new();
+    for stream in streams.all.iter().filter(|it| it.finish().is_some()) {
+        let fault = |seen| Fault::new(TraceStored, "a trace under the stream's id", seen);
+        let Some(trace) = stream.trace() else {
+            return testimony.stop_at(fault("a stream that names none").at(stream.at));
+        };
+        let Some(root) = runs::root(stream, spans) else {
+            let fault = fault("no such trace").at(stream.at);
+            return testimony.stop_at(fault.between(trace, NOTHING).or_lag());
+        };
+        compare_output(testimony, stream, root);
+        rooted.push((*stream, root));
+    }
+    if rooted.is_empty() {
+        return testimony.does_not_apply(TraceStored.witness(), "no stream got to name its trace");
+    }
+
+    let runs = runs::gather(&rooted, spans);
+    let ledger = Ledger::read(streams.exchanges);
+    let (mut traced, mut counted) = (0, 0);
+    for (index, run) in runs.iter().enumerate() {
+        let may_go_on = index + 1 == runs.len() || streams.go_on_unseen;
+        if !is_filed(testimony, run, may_go_on) {
+            continue;
+        }
+        traced += 1;
+        compare_calls(testimony, run, &ledger, streams.go_on_unseen);
+        if is_scripted && let Some(reported) = reported_tokens(run) {
+            counted += 1;
+            compare_tokens(testimony, run, reported);
+        }
+    }
+    note_the_unmade(testimony, &runs, traced, counted, is_scripted);
+}
+
+fn note_the_unmade(
+    testimony: &mut Testimony,
+    runs: &[Run],
+    traced: usize,
+    counted: usize,
+    is_scripted: bool,
+) {
+    let streams = runs.iter().flat_map(|run| &run.streams);
+    let notes: Vec<_> = streams
+        .flat_map(|it| note::split(&it.response.text()).0)
+        .collect();
+    let (checks, resolution): (&[WitnessCheck], _) = if traced == 0 {
+        let why = Resolution::not_applicable("no run of the harness left spans");
+        (&[TraceFiled, TraceCalls, TraceTokens, TraceTotal], why)
+    } else if counted > 0 {
+        return;
+    } else if !is_scripted {
+        let gap = Resolution::not_observable("the trace's tokens", Some(Need::ScriptedModel));
+        (&[TraceTokens, TraceTotal], gap)
+    } else if notes.iter().any(|note| note.model_version == 1) {
+        let what = "the trace's tokens (the hosted model is too old to report any)";
+        (
+            &[TraceTokens, TraceTotal],
+            Resolution::not_observable(what, None),
+        )
+    } else {
+        let why = Resolution::not_applicable("the model finished no answer");
+        (&[TraceTokens, TraceTotal], why)
+    };
+    for check in checks {
+        testimony.unmade.insert(*check, resolution.clone());
+    }
+}
+
+fn compare_output(testimony: &mut Testimony, stream: &Stream, root: &Value) {
+    let said = stream.response.text();
+    let output = &root["attributes"]["ag"]["data"]["outputs"];
+    // The API parses an output that happens to be JSON.
+    if said.trim().is_empty()
+        || holds_text(output, said.trim())
+        || json::parse(&said).as_ref() == Some(output)
+    {
+        return;
+    }
+    let seen = match output {
+        Value::Null => "no output",
+        _ => "another output",
+    };
+    let fault = Fault::new(TraceOutput, "the agent's words as the trace's output", seen);
+    testimony.add(fault.at(stream.at).between(&said, &json::display(output)));
+}
+
+/// Whether `words` is `value`, or the whole of a text in it, such as a message's content.
+fn holds_text(value: &Value, words: &str) -> bool {
+    match value {
+        Value::String(own) => own.trim() == words,
+        Value::Array(items) => items.iter().any(|item| holds_text(item, words)),
+        Value::Object(fields) => fields.values().any(|field| holds_text(field, words)),
+        _ => false,
+    }
+}
+
+/// Whether the run has spans to compare. Pi sends them only as its run ends.
+fn is_filed(testimony: &mut Testimony, run: &Run, may_go_on: bool) -> bool {
+    let (first, last) = (&run.streams[0], run.last());
+    let own = format!("a run in the trace {}", first.trace().unwrap_or_default());
+    let fault =
+        |seen| Fault::new(TraceFiled, "the agent's spans in the turn's trace", seen).at(first.at);
+    if let Some(other) = run.misfiled_in {
+        let fault = fault("spans in an earlier turn's trace");
+        testimony.add(fault.between(&own, &format!("a run in the trace {other}")));
+    }
+    if run.spans_of("agent").next().is_some() {
+        return true;
+    }
+    let is_unfinished = last.response.finish_reason() == Some("other");
+    let seen = match (is_unfinished, last.has_failed_at_its_start()) {
+        (_, true) => return false,
+        (true, _) if may_go_on => return false,
+        (true, _) => "no spans of a run that was given up at a pause",
+        (false, _) => "no spans of a run that ended",
+    };
+    testimony.add(fault(seen).between(&own, NOTHING).or_lag());
+    false
+}
+
+fn compare_calls(testimony: &mut Testimony, run: &Run, ledger: &Ledger, goes_on_unseen: bool) {
+    let is_in_run = |at: &usize| run.streams.iter().any(|stream| stream.at == *at);
+    let fault = |seen: &str| Fault::new(TraceCalls, "a span for each call", seen);
+    for call in &ledger.calls {
+        let Some((at, outcome)) = call.outcomes.first().filter(|(at, _)| is_in_run(at)) else {
+            continue;
+        };
+        let own: Vec<_> = run
+            .spans_of("tool")
+            .filter(|it| call_id(it) == call.id)
+            .collect();
+        let streamed = format!("{} {} {}", call.id, call.name, call.input);
+        let found = match own[..] {
+            [] => Some(
+                fault("a call with no span")
+                    .between(&streamed, NOTHING)
+                    .or_lag(),
+            ),
+            [span] => differing(call, *outcome, span)
+                .map(|(seen, streamed, stored)| fault(&seen).between(&streamed, &stored)),
+            _ => Some(fault("a call with several spans").with_detail(&streamed)),
+        };
+        if let Some(found) = found {
+            testimony.add(found.at(*at));
+        }
+    }
+    for span in run.spans_of("tool") {
+        let is_its = |call: &Call| call.id == call_id(span) && call.announced.iter().any(is_in_run);
+        if !goes_on_unseen && !ledger.calls.iter().any(is_its) {
+            let fault = fault("a span of a call that the stream did not show");
+            testimony.add(fault.between(NOTHING, &span["attributes"]["ag"].to_string()));
+        }
+    }
+}
+
+fn call_id(span: &Value) -> &str {
+    text(&span["attributes"]["ag"]["meta"]["tool"]["call"]["id"])
+}
+
+/// What is wrong with a call's span, and the two tellings of it.
+fn differing(call: &Call, outcome: Outcome, span: &Value) -> Option<(String, String, String)> {
+    let data = &span["attributes"]["ag"]["data"];
+    let is_error = span["status_code"] == "STATUS_CODE_ERROR";
+    if is_error == matches!(outcome, Outcome::Ran(_)) {
+        let stored = if is_error { "an error" } else { "a success" };
+        let seen = format!("{} traced as {stored}", outcome.word());
+        let tell = |how| format!("{} {}: {how}", call.id, call.name);
+        return Some((seen, tell(outcome.word()), tell(stored)));
+    }
+    let (mut streamed, mut stored) = (arguments(call.input), arguments(&data["inputs"]));
+    if streamed != stored {
+        streamed.sort_all_objects();
+        stored.sort_all_objects();
+        let seen = "a call traced with another input".into();
+        return Some((seen, streamed.to_string(), stored.to_string()));
+    }
+    let stored = match &data["outputs"] {
+        Value::Null => String::new(),
+        output => json::display(output),
+    };
+    let streamed = outcome.text();
+    let is_same = streamed == stored || json::parse(&streamed).as_ref() == Some(&data["outputs"]);
+    if !is_error && !is_same {
+        return Some(("a call traced with another output".into(), streamed, stored));
+    }
+    None
+}
+
+/// The sum of what the scripted model's notes say that it reported, if each answer was whole.
+fn reported_tokens(run: &Run) -> Option<Usage> {
+    let said: String = run.streams.iter().map(|it| it.response.text()).collect();
+    let (notes, _) = note::split(&said);
+    if notes.is_empty() || run.last().was_stopped() {
+        return None;
+    }
+    let mut sum = Usage::default();
+    for note in notes {
+        sum.input = sum.input.saturating_add(note.usage?.input);
+        sum.output = sum.output.saturating_add(note.usage?.output);
+    }
+    Some(sum)
+}
+
+fn compare_tokens(testimony: &mut Testimony, run: &Run, reported: Usage) {
+    let of_requests = tokens(&run.spans, "incremental");
+    let of_roots = tokens(&run.roots, "cumulative");
+    for (check, stored) in [(TraceTokens, of_requests), (TraceTotal, of_roots)] {
+        let seen = match stored {
+            _ if stored == reported => continue,
+            _ if stored == Usage::default() => "no tokens",
+            _ if stored.input > reported.input => "more tokens",
+            _ if stored.input < reported.input => "fewer tokens",
+            _ => "other tokens of output",
+        };
+        let fault = Fault::new(check, "the tokens that the model reported", seen);
+        let tell = |usage: Usage| format!("{} in, {} out", usage.input, usage.output);
+        let mut fault = fault
+            .at(run.last().at)
+            .between(&tell(reported), &tell(stored));
+        fault.may_be_lag = check == TraceTokens && stored.input < reported.input;
+        testimony.add(fault);
+    }
+}
+
+fn tokens(spans: &[&Value], kind: &str) -> Usage {
+    let sum = |key: &str| {
+        let counts = spans
+            .iter()
+            .map(|it| &it["attributes"]["ag"]["metrics"]["tokens"][kind][key]);
+        counts.filter_map(Value::as_f64).sum::<f64>() as u64
+    };
+    Usage {
+        input: sum("prompt"),
+        output: sum("completion"),
+    }
+}

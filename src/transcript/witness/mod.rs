@@ -1,0 +1,9 @@
+//! What Agenta stored of a conversation, and what the streams lead one to expect there.
+
+pub mod files;
+mod shell;
+mod stored;
+mod streams;
+
+pub use stored::{Answered, Leak, Mount, MountedFile, Stored, StoredSession};
+pub use streams::{Stream, Streams};

@@ -1,0 +1,64 @@
+//! The witnesses' last answers. Rows keep the API's own shape, less the fields that no check reads.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::transcript::Response;
+
+/// What the API gave, or the response that came in its place. `None` if it was not asked.
+pub type Answered<T> = Option<Result<T, Box<Response>>>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stored {
+    pub sessions: BTreeMap<String, StoredSession>,
+    /// Of every trace that a stream names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spans: Answered<Vec<Value>>,
+    /// How many of the vault's keys were looked for.
+    pub keys: usize,
+    /// Where one showed. Redaction takes the key itself out, so this is all that is left of it.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub leaks: BTreeSet<Leak>,
+    pub waited_millis: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredSession {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub records: Answered<Vec<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interactions: Answered<Vec<Value>>,
+    /// Its rows in the list of sessions, of which there should be one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listed: Answered<Vec<Value>>,
+    /// Its working directories, of which there should be one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mounts: Answered<Vec<Mount>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mount {
+    /// How many files it holds in all.
+    pub count: usize,
+    /// Those that the conversation's calls speak of.
+    pub files: Vec<MountedFile>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MountedFile {
+    pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub download: Answered<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Leak {
+    /// Such as `the records`.
+    pub place: String,
+    /// The call, and the JSON pointer in its answer.
+    pub at: String,
+}

@@ -1,0 +1,123 @@
+//! A conversation's streams: the telling that the witnesses are held against.
+
+use serde_json::Value;
+
+use crate::json::text;
+use crate::transcript::{Conversation, Exchange, Invoke, Response, Sent};
+
+/// An invoke that was answered with a stream.
+#[derive(Clone, Copy)]
+pub struct Stream<'a> {
+    /// The exchange's index in the conversation.
+    pub at: usize,
+    pub act: usize,
+    pub invoke: &'a Invoke,
+    pub response: &'a Response,
+}
+
+pub struct Streams<'a> {
+    pub exchanges: &'a [Exchange],
+    pub all: Vec<Stream<'a>>,
+    /// The journey changed a session by other means than a whole stream, such as a card's answer
+    /// by REST. Agenta may then hold more than the streams showed, but never less.
+    pub go_on_unseen: bool,
+}
+
+impl<'a> Streams<'a> {
+    pub fn of(conversation: &'a Conversation) -> Self {
+        let exchanges = &conversation.exchanges;
+        let mut streams = Self {
+            exchanges,
+            all: Vec::new(),
+            go_on_unseen: conversation.goes_on_unseen(),
+        };
+        for (at, exchange) in exchanges.iter().enumerate() {
+            let response = &exchange.response;
+            if let Some(invoke) = exchange.invoke()
+                && response.is_stream()
+            {
+                let act = exchange.act;
+                streams.all.push(Stream {
+                    at,
+                    act,
+                    invoke,
+                    response,
+                });
+            }
+            streams.go_on_unseen |= changes(exchange, "/api/sessions");
+        }
+        streams
+    }
+
+    /// The ids of the sessions, less any that the journey itself deleted.
+    pub fn sessions(&self) -> Vec<&'a str> {
+        let mut ids = Vec::new();
+        for stream in &self.all {
+            let id = stream.invoke.session.as_str();
+            if !ids.contains(&id) && !self.has_deleted(id) {
+                ids.push(id);
+            }
+        }
+        ids
+    }
+
+    fn has_deleted(&self, session: &str) -> bool {
+        self.exchanges.iter().any(|exchange| {
+            let Sent::Request { method, path, .. } = &exchange.sent else {
+                return false;
+            };
+            let (route, query) = path.split_once('?').unwrap_or_default();
+            method == "DELETE"
+                && route.trim_end_matches('/') == "/api/sessions"
+                && query.contains(session)
+        })
+    }
+
+    pub fn in_session(&self, session: &str) -> Vec<Stream<'a>> {
+        let own = self.all.iter().filter(|it| it.invoke.session == session);
+        own.copied().collect()
+    }
+}
+
+impl<'a> Stream<'a> {
+    pub fn finish(&self) -> Option<&'a Value> {
+        self.response.frames_of("finish").next()
+    }
+
+    /// The trace that the chat window links to.
+    pub fn trace(&self) -> Option<&'a str> {
+        self.finish()?["messageMetadata"]["traceId"].as_str()
+    }
+
+    /// Whether it ended to wait for the client. A stopped turn has the same reason to finish.
+    pub fn is_paused(&self) -> bool {
+        self.response.is_paused() && !self.was_stopped()
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        self.invoke.meanwhile.is_some() && self.response.is_paused()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.response.errors().is_empty()
+    }
+
+    /// Whether it ended in an error before the agent said or did anything.
+    pub fn has_failed_at_its_start(&self) -> bool {
+        let is_content = |frame: &Value| {
+            let kind = text(&frame["type"]);
+            kind.starts_with("text-") || kind.starts_with("tool-")
+        };
+        self.has_failed() && !self.response.frames.iter().any(is_content)
+    }
+}
+
+/// Whether `exchange` is a REST call that may have changed something under `root`.
+pub(super) fn changes(exchange: &Exchange, root: &str) -> bool {
+    let Sent::Request { method, path, .. } = &exchange.sent else {
+        return false;
+    };
+    let route = path.split('?').next().unwrap_or_default();
+    let only_reads = method == "GET" || route.ends_with("/query") || route.ends_with("/export");
+    route.starts_with(root) && !only_reads
+}
