@@ -122,7 +122,7 @@ impl<'a> Talk<'a> {
     }
 
     /// Ends the conversation for a reason that no exchange shows.
-    fn halt(&mut self, why: String) -> bool {
+    pub fn halt(&mut self, why: String) -> bool {
         self.record.halted = Some(why);
         false
     }

@@ -25,9 +25,15 @@ impl Talk<'_> {
             kept.insert(name.clone(), self.agent.clone());
             self.values.0.insert(name.clone(), self.agent.clone());
         }
+        if let Err(why) = self.journey.check_size_with(&kept) {
+            return self.halt(why);
+        }
         let route = self.fill_route(&request.route);
         let started = Instant::now();
-        let (mut response, found) = self.send_until_it_holds(request, &route).await;
+        let (mut response, found) = match self.send_until_it_holds(request, &route).await {
+            Ok(answer) => answer,
+            Err(why) => return self.halt(why),
+        };
 
         let is_complete = found.len() == request.keep.len();
         self.values.0.extend(found.clone());
@@ -63,21 +69,26 @@ impl Talk<'_> {
         goes_on
     }
 
-    async fn send_until_it_holds(&self, request: &Request, route: &Route) -> (Response, Kept) {
+    async fn send_until_it_holds(
+        &self,
+        request: &Request,
+        route: &Route,
+    ) -> Result<(Response, Kept), String> {
         let within = request.within.map(|it| self.driver.waits.duration(it));
         let deadline = Instant::now() + within.unwrap_or_default();
         let mut pause = FIRST_PAUSE;
         loop {
             let response = self.send(request, route).await;
             let found = keep(request, &response, &self.values);
+            self.journey.check_size_with(&found)?;
             let left = deadline.saturating_duration_since(Instant::now());
             let is_over = left.is_zero() || self.time_left() == Some(Duration::ZERO);
             if is_over || self.holds(request, &response, &found) {
-                return (response, found);
+                return Ok((response, found));
             }
             let asked = Duration::from_secs(response.retry_after.unwrap_or(0));
             if !self.sleep(pause.max(asked).min(left)).await {
-                return (Response::interrupted(), Kept::new());
+                return Ok((Response::interrupted(), Kept::new()));
             }
             pause = LONGEST_PAUSE.min(2 * pause);
         }

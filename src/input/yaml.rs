@@ -39,6 +39,11 @@ impl<'a> Document<'a> {
         };
         let text = without_empty_last_documents(&source.text);
         let root = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+            // It comes along when a line is copied from a web page, and cannot be seen.
+            if let Some(index) = text.lines().position(|line| line.contains(":\u{a0}")) {
+                let message = "not valid YAML: a no-break space follows a colon; type a plain one";
+                return source.error(index as u32 + 1, message);
+            }
             let line = error.location().map_or(1, |at| at.line() as u32);
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
             source.error(line, format!("not valid YAML: {message}"))
@@ -185,7 +190,7 @@ fn reword(message: &str) -> String {
         .replace("a sequence", "a list")
         .replace("sequence", "list")
         .replace("invalid type:", "wrong type: YAML reads this as");
-    if message.ends_with("expected a string") {
+    if message.ends_with("expected a string") && !message.contains("as null,") {
         return format!("{message}; put it in quotes");
     }
     message

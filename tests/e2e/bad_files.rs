@@ -27,6 +27,9 @@ fn each_bad_file_is_refused_with_its_cause() {
         (format!("harnesses: [pi]\n{LS}"), "unknown value `pi`"),
         (format!("harnesses: []\n{LS}"), "would never run"),
         (format!("since: 0.113\n{LS}"), "put it in quotes"),
+        (format!("name:\u{a0}a\n{LS}"), "a no-break space"),
+        (format!("tags: ['a,b']\n{LS}"), "a tag is one word"),
+        (format!("timeout: 0\n{LS}"), "1 to 3600 seconds"),
         (format!("name: a::b\n{LS}"), "cannot be a name"),
         (format!("cases: {{}}\n{LS}"), "`cases` maps"),
         (

@@ -33,3 +33,10 @@ fn the_release_with_the_bug_fails_and_the_missing_tools_are_named() {
         .says("seen: missing read, bash, edit, write, grep, find, ls\n");
     ran.says("seen: missing edit, write, grep, find, ls\n");
 }
+
+#[test]
+fn a_table_that_was_saved_in_format_1_still_gives_its_decisions() {
+    replay("reference-table")
+        .exits(0)
+        .says("7 of 7 decisions as predicted (2 by side effect, 1 by output, 4 by outcome only)");
+}

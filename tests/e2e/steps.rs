@@ -270,6 +270,19 @@ fn an_invoke_is_sent_again_as_it_was() {
 }
 
 #[test]
+fn a_kept_value_that_would_swell_the_journey_blocks_it() {
+    let deployment = Deployment::new(|request, _| {
+        if !request.target.starts_with("/api/large") {
+            return None;
+        }
+        json_answer(json!({"text": "a".repeat(1 << 20)}))
+    });
+    let check = format!("{{equals: '{}'}}", "{{text}}".repeat(5000));
+    let step = format!("- {{request: GET /api/large, keep: {{text: /text}}, output: {check}}}");
+    deployment.run(&step).exits(3).says("limit of 32 MiB");
+}
+
+#[test]
 fn a_list_of_records_cannot_pass_for_lacking_a_text() {
     let deployment = Deployment::new(|request, _| {
         if !request.target.starts_with("/api/records") {

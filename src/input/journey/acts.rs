@@ -39,6 +39,8 @@ pub struct Journey {
     pub acts: Vec<Act>,
     /// The ids from the streams that it uses, each with the index of the first act that does.
     pub ids: BTreeMap<&'static str, usize>,
+    /// How often each placeholder is written, apart from repeats.
+    pub uses: BTreeMap<String, usize>,
 }
 
 /// A change to the template, as a JSON merge patch.

@@ -107,8 +107,8 @@ impl TryFrom<Value> for Seconds {
             Some("park_wait") => Ok(Self::ParkWait),
             Some("owner_ttl") => Ok(Self::OwnerTtl),
             _ => Err(format!(
-                "write a number of seconds above 0 and up to {MAX_SECONDS}, or one of \
-                store_settle, park_wait and owner_ttl"
+                "write a number of seconds above 0 and up to {MAX_SECONDS}, without quotes, or one \
+                of store_settle, park_wait and owner_ttl"
             )),
         }
     }

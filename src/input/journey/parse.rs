@@ -163,6 +163,7 @@ pub(super) fn build(
         agent: patch(file.agent),
         acts: compiled.acts,
         ids: compiled.ids,
+        uses: compiled.uses,
     };
     if journey.is_by_web() {
         journey.needs.insert(Need::RealApi);

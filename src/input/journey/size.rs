@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::acts::Journey;
 use super::placeholders::{self, Piece};
 use crate::json;
 
@@ -9,6 +10,21 @@ const MAX_VALUES: usize = 500_000;
 const MAX_BYTES: usize = 32 << 20;
 const TOO_LARGE: &str = "with its cases, repeats and turns written out, this journey is larger \
     than the limit of 500,000 values and 32 MiB of text";
+
+impl Journey {
+    /// The same limit, for the values that are known only once a conversation runs.
+    pub fn check_size_with(&self, kept: &Map<String, Value>) -> Result<(), String> {
+        for (name, value) in kept {
+            let uses = self.uses.get(name).copied().unwrap_or(0);
+            if uses.saturating_mul(value.to_string().len()) > MAX_BYTES {
+                return Err(format!(
+                    "`{name}`, written out {uses} times, is larger than the limit of 32 MiB"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
 
 /// A running total over the cases of one file.
 #[derive(Default)]

@@ -26,6 +26,7 @@ pub struct Compiled {
     pub acts: Vec<Act>,
     pub needs: Needs,
     pub ids: BTreeMap<&'static str, usize>,
+    pub uses: BTreeMap<String, usize>,
 }
 
 struct Compiler<'a> {
@@ -54,6 +55,7 @@ struct Compiler<'a> {
     /// Those that were asked of the API since the last turn.
     looked_up: BTreeSet<&'static str>,
     ids: BTreeMap<&'static str, usize>,
+    uses: BTreeMap<String, usize>,
     checks_something: bool,
 }
 
@@ -82,6 +84,7 @@ pub fn compile(
         offered_ids: BTreeSet::new(),
         looked_up: BTreeSet::new(),
         ids: BTreeMap::new(),
+        uses: BTreeMap::new(),
         checks_something: false,
     };
     compiler.provide_placeholders("/agent", agent)?;
@@ -151,6 +154,7 @@ impl Compiler<'_> {
             acts: self.acts,
             needs: self.needs,
             ids: self.ids,
+            uses: self.uses,
         })
     }
 

@@ -30,6 +30,7 @@ impl Compiler<'_> {
         let mut own = Vec::new();
         for (key, value) in self.written.as_object().into_iter().flatten() {
             for (name, at) in self.uses(&self.pointer(key), value)? {
+                *self.uses.entry(name.clone()).or_default() += 1;
                 let is_id = IDS.contains(&name.as_str()) && self.written["keep"][&name].is_null();
                 let is_known = is_id || self.names.contains(&name);
                 if !is_known && AFTER_THE_ANSWER.contains(&key.as_str()) {
