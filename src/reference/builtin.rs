@@ -31,27 +31,15 @@ impl Builtin {
 
     /// The name that the model sees.
     pub fn name(self) -> &'static str {
-        self.names().0
+        ["read", "bash", "edit", "write", "grep", "find", "ls"][self as usize]
     }
 
     /// The name on an approval card.
     pub fn rule_name(self) -> &'static str {
-        self.names().1
+        ["Read", "Bash", "Edit", "Write", "Grep", "Find", "Ls"][self as usize]
     }
 
     pub fn is_read_only(self) -> bool {
         !matches!(self, Self::Bash | Self::Edit | Self::Write)
-    }
-
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Read => ("read", "Read"),
-            Self::Bash => ("bash", "Bash"),
-            Self::Edit => ("edit", "Edit"),
-            Self::Write => ("write", "Write"),
-            Self::Grep => ("grep", "Grep"),
-            Self::Find => ("find", "Find"),
-            Self::Ls => ("ls", "Ls"),
-        }
     }
 }

@@ -21,6 +21,8 @@ mod wire;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use serde_json::Value;
+
 pub use fault::Fault;
 pub use front::Front;
 pub use runner::Runner;
@@ -45,6 +47,16 @@ pub struct Settings {
 /// Locks past a panic in another request, so that it cannot take the whole stack down.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A list's items, and none for anything else.
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A string's text, and no text for anything else.
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
 }
 
 fn new_id() -> String {

@@ -1,20 +1,21 @@
 //! Writing a response piece by piece, and reading one line by line.
 
 use std::convert::Infallible;
+use std::io;
 
 use axum::body::Body;
-use futures_util::stream;
+use futures_util::{TryStreamExt, stream};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, Lines};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio_util::io::StreamReader;
 
-use crate::net;
-
-/// Longer lines are an error, so that a peer that sends no line break cannot fill the memory.
-const MAX_LINE_BYTES: usize = net::MAX_REQUEST_BYTES;
+/// No more is read, so that a peer cannot fill the memory. The answer then counts as cut.
+const MAX_ANSWER_BYTES: u64 = 64 << 20;
 
 /// The writing end of a streamed response body.
-pub struct Outlet(UnboundedSender<String>);
+pub struct BodyWriter(UnboundedSender<String>);
 
-impl Outlet {
+impl BodyWriter {
     pub fn send(&self, text: String) {
         // A reader that has left cancels the writer; see `body`.
         let _ = self.0.send(text);
@@ -22,12 +23,12 @@ impl Outlet {
 }
 
 /// A body that `write` fills in the background. It is cancelled when the client hangs up.
-pub fn body<F>(write: impl FnOnce(Outlet) -> F) -> Body
+pub fn body<F>(write: impl FnOnce(BodyWriter) -> F) -> Body
 where
     F: Future<Output = ()> + Send + 'static,
 {
     let (sender, mut receiver) = unbounded_channel();
-    let writing = write(Outlet(sender.clone()));
+    let writing = write(BodyWriter(sender.clone()));
     tokio::spawn(async move {
         tokio::select! {
             () = writing => {}
@@ -41,48 +42,7 @@ where
     }))
 }
 
-/// The complete lines of a response, as they arrive.
-pub struct Lines {
-    response: reqwest::Response,
-    buffer: Vec<u8>,
-    /// Where the next line starts in `buffer`.
-    start: usize,
-}
-
-impl Lines {
-    pub fn new(response: reqwest::Response) -> Self {
-        Self {
-            response,
-            buffer: Vec::new(),
-            start: 0,
-        }
-    }
-
-    pub async fn next(&mut self) -> Result<Option<String>, String> {
-        let mut searched = self.start;
-        loop {
-            if let Some(offset) = self.buffer[searched..]
-                .iter()
-                .position(|&byte| byte == b'\n')
-            {
-                let line = String::from_utf8_lossy(&self.buffer[self.start..searched + offset]);
-                self.start = searched + offset + 1;
-                return Ok(Some(line.trim_end().to_owned()));
-            }
-            self.buffer.drain(..std::mem::take(&mut self.start));
-            searched = self.buffer.len();
-            if searched > MAX_LINE_BYTES {
-                return Err(format!("a line is longer than {MAX_LINE_BYTES} bytes"));
-            }
-            match self
-                .response
-                .chunk()
-                .await
-                .map_err(|error| net::causes(&error))?
-            {
-                Some(chunk) => self.buffer.extend_from_slice(&chunk),
-                None => return Ok(None),
-            }
-        }
-    }
+pub fn lines(response: reqwest::Response) -> Lines<impl AsyncBufRead + Unpin> {
+    let bytes = StreamReader::new(response.bytes_stream().map_err(io::Error::other));
+    bytes.take(MAX_ANSWER_BYTES).lines()
 }

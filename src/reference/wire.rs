@@ -4,6 +4,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// The interim errors of calls that wait for another call's answer.
+pub const DEFERRED: &str = "DEFERRED_NOT_EXECUTED: another call is waiting for an answer.";
+pub const RESULT_UNKNOWN: &str = "APPROVED_EXECUTION_RESULT_UNKNOWN: the turn paused again first.";
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RunRequest {
@@ -16,7 +20,7 @@ pub struct RunRequest {
     pub agent: Agent,
     pub messages: Vec<Message>,
     #[serde(default)]
-    pub model_connection: ModelConnection,
+    pub model_connection: Value,
     #[serde(default)]
     pub telemetry: Value,
 }
@@ -97,30 +101,6 @@ pub enum Permission {
     Allow,
     Ask,
     Deny,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct ModelConnection {
-    pub provider: String,
-    pub deployment: String,
-    pub credential_mode: String,
-    pub credentials: Vec<Credential>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub endpoint: Option<Endpoint>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Credential {
-    pub binding: Value,
-    pub value: String,
-    pub usage: String,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Endpoint {
-    pub base_url: String,
 }
 
 #[derive(Serialize, Deserialize)]

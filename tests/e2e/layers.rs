@@ -43,3 +43,31 @@ fn each_folder_uses_only_those_above_it() {
         }
     }
 }
+
+#[test]
+fn the_files_of_the_reference_runner_import_in_no_circle() {
+    let mut files = Vec::new();
+    for (path, text) in Gate::new().files(&format!("{ROOT}/src/reference/runner")) {
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        let mut used = Vec::new();
+        for line in text.lines().filter_map(|it| it.strip_prefix("use super::")) {
+            let names = line.split("::").next().unwrap();
+            for name in names.trim_matches(['{', '}', ';']).split(", ") {
+                // An item, not a file, comes from mod.rs, which uses every file.
+                let is_file = name.starts_with(char::is_lowercase);
+                used.push(if is_file { name } else { "mod" }.to_owned());
+            }
+        }
+        if name != "mod" && name != "tests" {
+            files.push((name, used));
+        }
+    }
+    let mut placed = Vec::new();
+    while !files.is_empty() {
+        let is_ready = |used: &Vec<String>| used.iter().all(|name| placed.contains(name));
+        let next = files.iter().position(|(_, used)| is_ready(used));
+        let next = next.unwrap_or_else(|| panic!("a circle among {files:?}"));
+        placed.push(files.remove(next).0);
+    }
+    assert!(placed.contains(&"turn".to_owned()));
+}

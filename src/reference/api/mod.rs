@@ -62,4 +62,4 @@ impl IntoResponse for Rejection {
 
 const NOT_FOUND: Rejection = Rejection(StatusCode::NOT_FOUND, "Not Found");
 
-type Answer = Result<Json<Value>, Rejection>;
+type JsonResult = Result<Json<Value>, Rejection>;

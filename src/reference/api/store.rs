@@ -47,13 +47,11 @@ impl Store {
 
     /// Adds a project that belongs to no throw-away account, and returns its id.
     pub fn add_resident_project(&self, api_key: String) -> String {
-        self.add(
-            api_key,
-            Project {
-                stock_providers: RESIDENT_PROVIDERS,
-                ..Project::default()
-            },
-        )
+        let project = Project {
+            stock_providers: RESIDENT_PROVIDERS,
+            ..Project::default()
+        };
+        self.add(api_key, project)
     }
 
     /// Returns the id to give out. The key alone selects a project, so the id is not kept.

@@ -6,8 +6,8 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Answer, Caller, NOT_FOUND, Project, Rejection};
-use crate::reference::new_id;
+use super::{Caller, JsonResult, NOT_FOUND, Project, Rejection};
+use crate::reference::{items, new_id, text};
 
 #[derive(Deserialize)]
 pub struct Draft {
@@ -26,18 +26,13 @@ pub async fn list(caller: Caller) -> Json<Vec<Value>> {
     Json(caller.project().secrets.clone())
 }
 
-pub async fn create(caller: Caller, Json(draft): Json<Draft>) -> Answer {
+pub async fn create(caller: Caller, Json(draft): Json<Draft>) -> JsonResult {
     let mut project = caller.project();
-    if draft.slug.is_some()
-        && project
-            .secrets
-            .iter()
-            .any(|s| s["slug"].as_str() == draft.slug.as_deref())
+    if let Some(slug) = &draft.slug
+        && project.secrets.iter().any(|it| it["slug"] == *slug)
     {
-        return Err(Rejection(
-            StatusCode::CONFLICT,
-            "A secret has this slug already.",
-        ));
+        let detail = "A secret has this slug already.";
+        return Err(Rejection(StatusCode::CONFLICT, detail));
     }
     let mut entry = json!({"id": new_id(), "slug": draft.slug, "header": {}});
     fill(&mut entry, draft);
@@ -45,12 +40,16 @@ pub async fn create(caller: Caller, Json(draft): Json<Draft>) -> Answer {
     Ok(Json(entry))
 }
 
-pub async fn read(caller: Caller, Path(id): Path<String>) -> Answer {
+pub async fn read(caller: Caller, Path(id): Path<String>) -> JsonResult {
     let project = caller.project();
     Ok(Json(project.secrets[position(&project, &id)?].clone()))
 }
 
-pub async fn update(caller: Caller, Path(id): Path<String>, Json(draft): Json<Draft>) -> Answer {
+pub async fn update(
+    caller: Caller,
+    Path(id): Path<String>,
+    Json(draft): Json<Draft>,
+) -> JsonResult {
     let mut project = caller.project();
     let index = position(&project, &id)?;
     fill(&mut project.secrets[index], draft);
@@ -65,11 +64,8 @@ pub async fn delete(caller: Caller, Path(id): Path<String>) -> Result<StatusCode
 }
 
 fn position(project: &Project, id: &str) -> Result<usize, Rejection> {
-    project
-        .secrets
-        .iter()
-        .position(|secret| secret["id"] == id)
-        .ok_or(NOT_FOUND)
+    let found = project.secrets.iter().position(|it| it["id"] == id);
+    found.ok_or(NOT_FOUND)
 }
 
 fn fill(entry: &mut Value, draft: Draft) {
@@ -79,17 +75,17 @@ fn fill(entry: &mut Value, draft: Draft) {
     entry["kind"] = draft.secret.kind.into();
     entry["data"] = draft.secret.data.into();
     if entry["kind"] == "custom_provider" {
-        let name = entry["header"]["name"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned();
+        let name = text(&entry["header"]["name"]).to_owned();
         let data = &mut entry["data"];
-        let kind = data["kind"].as_str().unwrap_or_default();
-        let models = data["models"].as_array().into_iter().flatten();
-        let slugs = models.filter_map(|model| model["slug"].as_str());
-        data["model_keys"] = slugs
-            .map(|model| format!("{name}/{kind}/{model}"))
-            .collect();
+        let mut keys = Vec::new();
+        for model in items(&data["models"]) {
+            keys.push(format!(
+                "{name}/{}/{}",
+                text(&data["kind"]),
+                text(&model["slug"])
+            ));
+        }
+        data["model_keys"] = keys.into();
         data["provider_slug"] = name.into();
     }
 }

@@ -5,54 +5,50 @@ use axum::extract::Path;
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
-use super::{Answer, Caller, NOT_FOUND, Rejection};
-use crate::reference::new_id;
+use super::{Caller, JsonResult, NOT_FOUND, Rejection};
+use crate::reference::{new_id, text};
 
-pub async fn create(caller: Caller, Json(body): Json<Value>) -> Answer {
+pub async fn create(caller: Caller, Json(body): Json<Value>) -> JsonResult {
     let (id, workflow) = with_new_id(&body["workflow"])?;
     caller.project().workflows.insert(id, workflow.clone());
     one("workflow", &workflow)
 }
 
-pub async fn create_variant(caller: Caller, Json(body): Json<Value>) -> Answer {
+pub async fn create_variant(caller: Caller, Json(body): Json<Value>) -> JsonResult {
     let (id, variant) = with_new_id(&body["workflow_variant"])?;
     let mut project = caller.project();
-    variant["workflow_id"]
-        .as_str()
-        .and_then(|id| project.workflows.get(id))
-        .ok_or(NOT_FOUND)?;
+    if !project
+        .workflows
+        .contains_key(text(&variant["workflow_id"]))
+    {
+        return Err(NOT_FOUND);
+    }
     project.variants.insert(id, 0);
     one("workflow_variant", &variant)
 }
 
-pub async fn commit(caller: Caller, Json(body): Json<Value>) -> Answer {
+pub async fn commit(caller: Caller, Json(body): Json<Value>) -> JsonResult {
     let (id, mut revision) = with_new_id(&body["workflow_revision"])?;
     let mut project = caller.project();
-    let variant = revision["workflow_variant_id"].as_str();
-    let commits = variant
-        .and_then(|id| project.variants.get_mut(id))
-        .ok_or(NOT_FOUND)?;
+    let variant = text(&revision["workflow_variant_id"]);
+    let commits = project.variants.get_mut(variant).ok_or(NOT_FOUND)?;
     revision["version"] = commits.to_string().into();
     *commits += 1;
     project.revisions.insert(id, revision.clone());
     one("workflow_revision", &revision)
 }
 
-pub async fn read_revision(caller: Caller, Path(id): Path<String>) -> Answer {
-    one(
-        "workflow_revision",
-        caller.project().revisions.get(&id).ok_or(NOT_FOUND)?,
-    )
+pub async fn read_revision(caller: Caller, Path(id): Path<String>) -> JsonResult {
+    let revision = caller.project().revisions.get(&id).cloned();
+    one("workflow_revision", &revision.ok_or(NOT_FOUND)?)
 }
 
-pub async fn retrieve_revision(caller: Caller, Json(body): Json<Value>) -> Answer {
-    let id = body["workflow_revision_ref"]["id"]
-        .as_str()
-        .ok_or(NOT_FOUND)?;
+pub async fn retrieve_revision(caller: Caller, Json(body): Json<Value>) -> JsonResult {
+    let id = text(&body["workflow_revision_ref"]["id"]);
     read_revision(caller, Path(id.to_owned())).await
 }
 
-pub async fn archive(caller: Caller, Path(id): Path<String>) -> Answer {
+pub async fn archive(caller: Caller, Path(id): Path<String>) -> JsonResult {
     let mut project = caller.project();
     let mut workflow = project.workflows.remove(&id).ok_or(NOT_FOUND)?;
     project
@@ -70,6 +66,6 @@ fn with_new_id(draft: &Value) -> Result<(String, Value), Rejection> {
     Ok((id, fields.into()))
 }
 
-fn one(key: &str, item: &Value) -> Answer {
+fn one(key: &str, item: &Value) -> JsonResult {
     Ok(Json(json!({"count": 1, key: item})))
 }

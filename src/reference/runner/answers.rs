@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use super::batch::{DEFERRED, RESULT_UNKNOWN};
-use crate::reference::wire::{Agent, Block, Content, Message};
+use crate::reference::wire::{Agent, Block, Content, DEFERRED, Message, RESULT_UNKNOWN};
 
 #[derive(Default)]
 pub struct Answers(Vec<Answer>);
@@ -19,9 +18,8 @@ pub struct Answer {
 impl Answer {
     /// The user's decision, if this answers a card.
     pub fn approved(&self) -> Option<bool> {
-        self.output
-            .get("interactionToken")
-            .and(self.output["approved"].as_bool())
+        self.output.get("interactionToken")?;
+        self.output["approved"].as_bool()
     }
 
     fn is_for(&self, tool: &str, input: &Value) -> bool {
@@ -33,19 +31,17 @@ impl Answers {
     /// The answers that are still unspent. The history keeps an answer for good, so one that a
     /// later call with the same input has acted on must be left out.
     pub fn in_history(messages: &[Message], agent: &Agent) -> Self {
-        let since_user = messages
-            .rsplit(Message::is_from_user)
-            .next()
-            .unwrap_or_default();
+        let user_spoke = messages.iter().rposition(Message::is_from_user);
+        let since_user = &messages[user_spoke.map_or(0, |at| at + 1)..];
         let mut answers = Self::default();
         for result in since_user.iter().flat_map(final_results) {
-            let is_client_tool = agent
-                .custom_tools
-                .iter()
-                .any(|tool| tool.name == result.tool);
-            if result.approved().is_some()
-                || answers.take(&result.tool, &result.input).is_none() && is_client_tool
-            {
+            if result.approved().is_some() {
+                answers.0.push(result);
+                continue;
+            }
+            let spent_one = answers.take(&result.tool, &result.input).is_some();
+            let is_client_tool = agent.custom_tools.iter().any(|it| it.name == result.tool);
+            if is_client_tool && !spent_one {
                 answers.0.push(result);
             }
         }
@@ -54,18 +50,12 @@ impl Answers {
 
     /// The decision on the card of this very call, as a warm session needs it.
     pub fn decision_on(&self, call_id: &str) -> Option<bool> {
-        self.0
-            .iter()
-            .find(|answer| answer.call_id == call_id)?
-            .approved()
+        self.0.iter().find(|it| it.call_id == call_id)?.approved()
     }
 
     /// Spends the answer to a like call, as a rebuilt session must: its calls have new ids.
     pub fn take(&mut self, tool: &str, input: &Value) -> Option<Answer> {
-        let index = self
-            .0
-            .iter()
-            .position(|answer| answer.is_for(tool, input))?;
+        let index = self.0.iter().position(|it| it.is_for(tool, input))?;
         Some(self.0.remove(index))
     }
 }

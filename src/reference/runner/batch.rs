@@ -1,46 +1,25 @@
 //! The calls of one model message. As in Pi, none runs until every one has been let through or
 //! turned away, so a card holds up the whole batch.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::answers::Answers;
-use super::model::RequestedCall;
+use super::call::{CallState, PendingCall};
+use super::events::Events;
+use super::host::Host;
 use super::session::Session;
-use super::turn::Events;
-use super::{Host, permissions, rebuild};
+use super::{permissions, rebuild};
 use crate::reference::builtin::Builtin;
 use crate::reference::fault::Fault;
 use crate::reference::new_id;
 use crate::reference::tools::{Action, Output};
-use crate::reference::wire::{CustomTool, Event, Interaction, Permission};
+use crate::reference::wire::{
+    CustomTool, DEFERRED, Event, Interaction, Permission, RESULT_UNKNOWN,
+};
 
-/// The interim errors of calls that wait for another call's answer.
-pub const DEFERRED: &str = "DEFERRED_NOT_EXECUTED: another call is waiting for an answer.";
-pub const RESULT_UNKNOWN: &str = "APPROVED_EXECUTION_RESULT_UNKNOWN: the turn paused again first.";
-
-pub struct Call {
-    id: String,
-    name: String,
-    input: Value,
-    /// Set once the call has had a card, which renames it.
-    card_name: Option<&'static str>,
-    /// The user's answer to that card.
-    approved: Option<bool>,
-    state: State,
-}
-
-enum State {
-    Undecided,
-    Cleared(Action),
-    /// A client tool whose result is known.
-    Answered(Output),
-    /// Holds what the model is told.
-    Finished(String),
-}
-
-/// What stands between a call and its outcome.
-enum Gate {
-    Pass(State),
+/// What becomes of a call that was undecided.
+enum Decision {
+    Pass(CallState),
     Fail(String),
     Deny,
     Wait(Event),
@@ -51,41 +30,6 @@ pub enum Progress {
     /// Settled, with a denial among the outcomes.
     Denied,
     Paused,
-}
-
-impl From<RequestedCall> for Call {
-    fn from(
-        RequestedCall {
-            id,
-            name,
-            arguments,
-        }: RequestedCall,
-    ) -> Self {
-        let input = serde_json::from_str(&arguments).unwrap_or_else(|_| json!({}));
-        Self {
-            id,
-            name,
-            input,
-            card_name: None,
-            approved: None,
-            state: State::Undecided,
-        }
-    }
-}
-
-impl Call {
-    /// Takes the answer to its open card, and says whether there was one.
-    pub fn resume(&mut self, answers: &Answers) -> bool {
-        if self.card_name.is_none() || self.approved.is_some() {
-            return false;
-        }
-        self.approved = answers.decision_on(&self.id);
-        self.approved.is_some()
-    }
-
-    fn is_open(&self) -> bool {
-        !matches!(self.state, State::Finished(_))
-    }
 }
 
 pub struct Batch<'a> {
@@ -116,13 +60,13 @@ impl Batch<'_> {
         }
         for call in calls {
             let content = match call.state {
-                State::Cleared(action) => {
+                CallState::Cleared(action) => {
                     let output = self.execute(&action, call.approved.is_some()).await;
                     self.report(&call.id, output, false)
                 }
-                State::Answered(output) => self.report(&call.id, output, false),
-                State::Finished(content) => content,
-                State::Undecided => unreachable!("only a pause leaves a call undecided"),
+                CallState::Answered(output) => self.report(&call.id, output, false),
+                CallState::Finished(content) => content,
+                CallState::Undecided => unreachable!("only a pause leaves a call undecided"),
             };
             let result = json!({"role": "tool", "content": content, "tool_call_id": call.id});
             self.session.history.push(result);
@@ -130,22 +74,24 @@ impl Batch<'_> {
         progress
     }
 
-    async fn decide_all(&mut self, calls: &mut [Call]) -> Progress {
+    async fn decide_all(&mut self, calls: &mut [PendingCall]) -> Progress {
         let mut progress = Progress::Settled;
         for index in 0..calls.len() {
             let call = &mut calls[index];
-            if !matches!(call.state, State::Undecided) {
+            if !matches!(call.state, CallState::Undecided) {
                 continue;
             }
-            call.state = match self.gate(call).await {
-                Gate::Pass(state) => state,
-                Gate::Fail(text) => State::Finished(self.report(&call.id, Err(text), false)),
-                Gate::Deny => {
+            call.state = match self.decide(call).await {
+                Decision::Pass(state) => state,
+                Decision::Fail(text) => {
+                    CallState::Finished(self.report(&call.id, Err(text), false))
+                }
+                Decision::Deny => {
                     progress = Progress::Denied;
                     let text = format!("The '{}' call was refused.", call.name);
-                    State::Finished(self.report(&call.id, Err(text), true))
+                    CallState::Finished(self.report(&call.id, Err(text), true))
                 }
-                Gate::Wait(request) => {
+                Decision::Wait(request) => {
                     self.events.send(request);
                     self.hold_others(calls, index);
                     return Progress::Paused;
@@ -155,66 +101,64 @@ impl Batch<'_> {
         progress
     }
 
-    fn hold_others(&self, calls: &[Call], waiting: usize) {
+    fn hold_others(&self, calls: &[PendingCall], waiting: usize) {
         for (index, call) in calls.iter().enumerate() {
-            if index != waiting && call.is_open() {
-                let text = if call.approved == Some(true) {
-                    RESULT_UNKNOWN
-                } else {
-                    DEFERRED
-                };
-                self.report(&call.id, Err(text.to_owned()), false);
+            if index == waiting || !call.is_open() {
+                continue;
             }
+            let text = match call.approved {
+                Some(true) => RESULT_UNKNOWN,
+                _ => DEFERRED,
+            };
+            self.report(&call.id, Err(text.to_owned()), false);
         }
     }
 
-    async fn gate(&mut self, call: &mut Call) -> Gate {
-        let custom = self
-            .session
-            .agent
-            .custom_tools
-            .iter()
-            .find(|tool| tool.name == call.name);
+    async fn decide(&mut self, call: &mut PendingCall) -> Decision {
+        let mut custom_tools = self.session.agent.custom_tools.iter();
+        let custom = custom_tools.find(|tool| tool.name == call.name);
         if let Some(tool) = custom.cloned() {
-            return self.gate_client_tool(call, tool);
+            return self.decide_client_tool(call, tool);
         }
         let Some(&tool) = self.offered.iter().find(|tool| tool.name() == call.name) else {
-            return Gate::Fail(format!("Tool {} not found", call.name));
+            return Decision::Fail(format!("Tool {} not found", call.name));
         };
         match Action::parse(tool, &call.input) {
-            Ok(action) => self.gate_builtin(call, tool, action).await,
-            Err(text) => Gate::Fail(text),
+            Ok(action) => self.decide_builtin(call, tool, action).await,
+            Err(text) => Decision::Fail(text),
         }
     }
 
-    fn gate_client_tool(&mut self, call: &Call, tool: CustomTool) -> Gate {
+    fn decide_client_tool(&mut self, call: &PendingCall, tool: CustomTool) -> Decision {
         let plan = &self.session.agent.permissions;
         if permissions::denies_client_tool(plan, &tool, &self.host.faults) {
-            return Gate::Deny;
+            return Decision::Deny;
         }
         if tool.kind != "client" {
-            return Gate::Fail(format!("the reference runner has no '{}' tools", tool.kind));
+            return Decision::Fail(format!("the reference runner has no '{}' tools", tool.kind));
         }
         if let Some(answer) = self.answers.take(&call.name, &call.input) {
             let text = rebuild::plain(&answer.output);
-            return Gate::Pass(State::Answered(if answer.is_error {
-                Err(text)
-            } else {
-                Ok(text)
-            }));
+            let output = if answer.is_error { Err(text) } else { Ok(text) };
+            return Decision::Pass(CallState::Answered(output));
         }
         let payload = json!({
             "toolCallId": call.id, "toolName": call.name, "input": call.input, "render": tool.render,
         });
         let kind = Interaction::ClientTool;
-        Gate::Wait(Event::InteractionRequest {
+        Decision::Wait(Event::InteractionRequest {
             id: call.id.clone(),
             kind,
             payload,
         })
     }
 
-    async fn gate_builtin(&mut self, call: &mut Call, tool: Builtin, action: Action) -> Gate {
+    async fn decide_builtin(
+        &mut self,
+        call: &mut PendingCall,
+        tool: Builtin,
+        action: Action,
+    ) -> Decision {
         let has = |fault| self.host.faults.has(fault);
         let plan = &self.session.agent.permissions;
         let permission = match permissions::decide(plan, tool, &call.input, &self.host.faults) {
@@ -222,26 +166,28 @@ impl Batch<'_> {
             Permission::Ask if self.session.once_approved.contains(&tool) => Permission::Allow,
             permission => permission,
         };
-        if call.approved.is_none() {
-            call.approved = self
-                .answers
-                .take(&call.name, &call.input)
-                .and_then(|a| a.approved());
+        if call.approved.is_none()
+            && let Some(answer) = self.answers.take(&call.name, &call.input)
+        {
+            call.approved = answer.approved();
         }
         if call.approved == Some(true) && has(Fault::ApprovalRemembered) {
             self.session.once_approved.push(tool);
         }
         // The rules may have changed since the card was raised. A "no" from either side holds.
-        let (gate, leaks_under) = match (permission, call.approved) {
-            (Permission::Deny, _) => (Gate::Deny, Fault::DeniedStillRuns),
-            (_, Some(false)) => (Gate::Deny, Fault::RefuseStillRuns),
-            (Permission::Ask, None) => (Gate::Wait(raise_card(call, tool)), Fault::RunsBeforeCard),
-            _ => return Gate::Pass(State::Cleared(action)),
+        let (decision, leaks_under) = match (permission, call.approved) {
+            (Permission::Deny, _) => (Decision::Deny, Fault::DeniedStillRuns),
+            (_, Some(false)) => (Decision::Deny, Fault::RefuseStillRuns),
+            (Permission::Ask, None) => (
+                Decision::Wait(raise_card(call, tool)),
+                Fault::RunsBeforeCard,
+            ),
+            _ => return Decision::Pass(CallState::Cleared(action)),
         };
         if has(leaks_under) {
             let _ = self.execute(&action, false).await;
         }
-        gate
+        decision
     }
 
     async fn execute(&self, action: &Action, was_approved: bool) -> Output {
@@ -270,7 +216,7 @@ impl Batch<'_> {
     }
 }
 
-fn raise_card(call: &mut Call, tool: Builtin) -> Event {
+fn raise_card(call: &mut PendingCall, tool: Builtin) -> Event {
     call.card_name = Some(tool.rule_name());
     let payload = json!({
         "toolCallId": call.id,

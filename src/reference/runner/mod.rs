@@ -2,6 +2,9 @@
 
 mod answers;
 mod batch;
+mod call;
+mod events;
+mod host;
 mod model;
 mod permissions;
 mod prompt;
@@ -27,6 +30,8 @@ use super::tools::Shell;
 use super::wire::RunRequest;
 use super::{Settings, streaming};
 use crate::net::{self, Server};
+use events::Events;
+use host::Host;
 use model::ModelClient;
 use session::Sessions;
 
@@ -38,16 +43,6 @@ pub struct Runner {
     host: Arc<Host>,
     _server: Server,
     _directories: TempDir,
-}
-
-/// What all turns share.
-struct Host {
-    token: String,
-    faults: Faults,
-    model: ModelClient,
-    sessions: Sessions,
-    shell: Shell,
-    stopping: CancellationToken,
 }
 
 impl Runner {
@@ -95,10 +90,9 @@ async fn authorize(State(host): State<Arc<Host>>, request: Request, next: Next) 
 }
 
 async fn run(State(host): State<Arc<Host>>, Json(request): Json<RunRequest>) -> Response {
-    let body = streaming::body(|outlet| async move {
-        host.stopping
-            .run_until_cancelled(turn::play(&host, request, outlet))
-            .await;
+    let body = streaming::body(|writer| async move {
+        let turn = turn::play(&host, request, Events(writer));
+        host.stopping.run_until_cancelled(turn).await;
     });
     ([("content-type", "application/x-ndjson")], body).into_response()
 }

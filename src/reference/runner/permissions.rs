@@ -8,36 +8,32 @@ use crate::reference::wire::{CustomTool, Permission, Permissions, Policy, Rule};
 
 /// The strongest matching rule decides, and the policy if there is none.
 pub fn decide(plan: &Permissions, tool: Builtin, input: &Value, faults: &Faults) -> Permission {
-    let rules = plan
-        .rules
-        .iter()
-        .filter(|rule| is_in_force(rule, plan, faults));
-    let matching = rules.filter(|rule| matches(rule, tool, input, faults));
-    let strongest = matching
-        .map(|rule| rule.permission)
-        .max_by_key(|p| strength(*p, faults));
+    let decides =
+        |rule: &&Rule| is_in_force(rule, plan, faults) && matches(rule, tool, input, faults);
+    let permissions = plan.rules.iter().filter(decides).map(|it| it.permission);
+    let strongest = permissions.max_by_key(|it| strength(*it, faults));
     strongest.unwrap_or_else(|| by_policy(plan.default, tool, faults))
 }
 
 /// The client runs such a tool itself, so there is nothing to ask and rules do not apply.
 pub fn denies_client_tool(plan: &Permissions, tool: &CustomTool, faults: &Faults) -> bool {
-    match tool
-        .permission
-        .filter(|_| !faults.has(Fault::OwnPermissionIgnored))
-    {
-        Some(own) => own == Permission::Deny,
-        None => plan.default == Policy::Deny,
+    match tool.permission {
+        Some(own) if !faults.has(Fault::OwnPermissionIgnored) => own == Permission::Deny,
+        _ => plan.default == Policy::Deny,
     }
 }
 
 fn is_in_force(rule: &Rule, plan: &Permissions, faults: &Faults) -> bool {
-    let is_repeated = || plan.rules.iter().filter(|other| *other == rule).count() > 1;
+    let copies = plan.rules.iter().filter(|other| *other == rule);
+    if faults.has(Fault::PlantedDuplicateCancels) && copies.count() > 1 {
+        return false;
+    }
     let ignored_by = match rule.permission {
         Permission::Allow => Fault::AllowRuleIgnored,
         Permission::Ask => Fault::AskRuleIgnored,
         Permission::Deny => Fault::DenyRuleIgnored,
     };
-    !(faults.has(ignored_by) || faults.has(Fault::PlantedDuplicateCancels) && is_repeated())
+    !faults.has(ignored_by)
 }
 
 /// A pattern is a tool's name, or `Name(prefix:*)`.
@@ -47,11 +43,8 @@ fn matches(rule: &Rule, tool: Builtin, input: &Value, faults: &Faults) -> bool {
     {
         return true;
     }
-    match rule
-        .pattern
-        .strip_suffix(":*)")
-        .and_then(|rest| rest.split_once('('))
-    {
+    let opened = rule.pattern.strip_suffix(":*)");
+    match opened.and_then(|rest| rest.split_once('(')) {
         Some((name, prefix)) => names(name, tool, faults) && starts(input, prefix, tool, faults),
         None => names(&rule.pattern, tool, faults),
     }
@@ -73,13 +66,14 @@ fn starts(input: &Value, prefix: &str, tool: Builtin, faults: &Faults) -> bool {
     {
         return true;
     }
-    let first = input
-        .as_object()
-        .and_then(|arguments| arguments.values().find_map(Value::as_str));
+    let mut arguments = input.as_object().into_iter().flat_map(|it| it.values());
+    let Some(first) = arguments.find_map(Value::as_str) else {
+        return false;
+    };
     if faults.has(Fault::PrefixCaseInsensitive) {
-        return first.is_some_and(|text| text.to_lowercase().starts_with(&prefix.to_lowercase()));
+        return first.to_lowercase().starts_with(&prefix.to_lowercase());
     }
-    first.is_some_and(|text| text.starts_with(prefix))
+    first.starts_with(prefix)
 }
 
 fn strength(permission: Permission, faults: &Faults) -> u8 {
@@ -93,12 +87,10 @@ fn strength(permission: Permission, faults: &Faults) -> u8 {
     }
 }
 
-fn by_policy(policy: Policy, tool: Builtin, faults: &Faults) -> Permission {
-    let policy = if faults.has(Fault::PolicyIgnored) {
-        Policy::AllowReads
-    } else {
-        policy
-    };
+fn by_policy(mut policy: Policy, tool: Builtin, faults: &Faults) -> Permission {
+    if faults.has(Fault::PolicyIgnored) {
+        policy = Policy::AllowReads;
+    }
     let counts_as_reading = match tool {
         Builtin::Grep if faults.has(Fault::GrepAsks) => false,
         Builtin::Write | Builtin::Edit if faults.has(Fault::WritesRunUnasked) => true,

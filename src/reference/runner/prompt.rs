@@ -1,11 +1,10 @@
-//! What the model is told before the conversation: the system prompt and the tools on offer.
+//! What the model is sent: the system prompt, the conversation and the tools on offer.
 
 use serde_json::{Value, json};
 
 use super::permissions;
 use crate::reference::builtin::Builtin;
 use crate::reference::fault::{Fault, Faults};
-use crate::reference::tools;
 use crate::reference::wire::{Agent, Permission};
 
 const BASE_PROMPT: &str = "You are a coding assistant. Work through the tools that you are given.";
@@ -17,21 +16,33 @@ const NARROWING_FAULTS: [Fault; 3] = [
     Fault::CustomToolDropsBuiltins,
 ];
 
-pub fn system_message(agent: &Agent) -> Value {
-    let mut sections = vec![
-        agent
-            .system_prompt
-            .as_deref()
-            .unwrap_or(BASE_PROMPT)
-            .to_owned(),
-    ];
+pub fn request(agent: &Agent, builtins: &[Builtin], history: &[Value]) -> Value {
+    let model = &agent.model;
+    let id = model.split_once('/').map_or(model.as_str(), |(_, id)| id);
+    let messages = [&[system_message(agent)], history].concat();
+    // The scripted model takes its arguments from the prompt, so a built-in needs no schema.
+    let mut tools = Vec::new();
+    for tool in builtins {
+        tools.push(json!({"type": "function", "function": {"name": tool.name()}}));
+    }
+    for tool in &agent.custom_tools {
+        let (name, about, schema) = (&tool.name, &tool.description, &tool.input_schema);
+        let function = json!({"name": name, "description": about, "parameters": schema});
+        tools.push(json!({"type": "function", "function": function}));
+    }
+    json!({"model": id, "messages": messages, "stream": true, "tools": tools})
+}
+
+fn system_message(agent: &Agent) -> Value {
+    let base = agent.system_prompt.as_deref().unwrap_or(BASE_PROMPT);
+    let mut sections = vec![base.to_owned()];
     sections.extend(agent.append_system_prompt.clone());
     sections.extend(agent.agents_md.clone());
-    let skills = agent
-        .skills
-        .iter()
-        .filter(|skill| !skill.disable_model_invocation);
-    sections.extend(skills.map(|skill| format!("Skill {}: {}", skill.name, skill.description)));
+    for skill in &agent.skills {
+        if !skill.disable_model_invocation {
+            sections.push(format!("Skill {}: {}", skill.name, skill.description));
+        }
+    }
     json!({"role": "system", "content": sections.join("\n\n")})
 }
 
@@ -39,12 +50,8 @@ pub fn system_message(agent: &Agent) -> Value {
 pub fn offered_builtins(agent: &Agent, faults: &Faults) -> Vec<Builtin> {
     let mut offered = Builtin::ALL.to_vec();
     if NARROWING_FAULTS.into_iter().any(|fault| faults.has(fault)) {
-        offered.retain(|&tool| {
-            agent
-                .tools
-                .iter()
-                .any(|name| Builtin::named(name) == Some(tool))
-        });
+        let listed: Vec<_> = agent.tools.iter().map(|it| Builtin::named(it)).collect();
+        offered.retain(|&tool| listed.contains(&Some(tool)));
     }
     if faults.has(Fault::GrepNotOffered) {
         offered.retain(|&tool| tool != Builtin::Grep);
@@ -57,21 +64,4 @@ pub fn offered_builtins(agent: &Agent, faults: &Faults) -> Vec<Builtin> {
         offered.push(Builtin::Read);
     }
     offered
-}
-
-pub fn tool_definitions(agent: &Agent, builtins: &[Builtin]) -> Vec<Value> {
-    let builtins = builtins.iter().map(|&tool| {
-        let (description, parameters) = tools::describe(tool);
-        function(tool.name(), description, parameters)
-    });
-    let custom = agent.custom_tools.iter();
-    let custom = custom.map(|t| function(&t.name, &t.description, t.input_schema.clone()));
-    builtins.chain(custom).collect()
-}
-
-fn function(name: &str, description: &str, parameters: Value) -> Value {
-    let mut tool =
-        json!({"type": "function", "function": {"name": name, "description": description}});
-    tool["function"]["parameters"] = parameters;
-    tool
 }

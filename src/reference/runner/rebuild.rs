@@ -3,25 +3,24 @@
 
 use serde_json::Value;
 
-use super::batch::{DEFERRED, RESULT_UNKNOWN};
-use crate::reference::wire::{Block, Content, Message};
+use crate::reference::wire::{Block, Content, DEFERRED, Message, RESULT_UNKNOWN};
 
 pub fn conversation(messages: &[Message]) -> String {
-    let (earlier, closing) = match messages {
+    let mut closing = "The user has responded above. Go on from where you paused.".to_owned();
+    let mut earlier = messages;
+    match messages {
         [only] => return text_of(only),
-        [earlier @ .., last] if last.is_from_user() => {
-            (earlier, format!("The user now says:\n{}", text_of(last)))
+        [before @ .., last] if last.is_from_user() => {
+            earlier = before;
+            closing = format!("The user now says:\n{}", text_of(last));
         }
-        _ => (
-            messages,
-            "The user has responded above. Go on from where you paused.".to_owned(),
-        ),
-    };
-    let lines: Vec<_> = earlier
-        .iter()
-        .map(|m| format!("{}: {}", m.role, text_of(m)))
-        .collect();
-    format!("Conversation so far:\n{}\n\n{closing}", lines.join("\n"))
+        _ => {}
+    }
+    let mut text = "Conversation so far:\n".to_owned();
+    for message in earlier {
+        text += &format!("{}: {}\n", message.role, text_of(message));
+    }
+    format!("{text}\n{closing}")
 }
 
 pub fn text_of(message: &Message) -> String {

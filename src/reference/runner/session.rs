@@ -7,10 +7,10 @@ use std::sync::Mutex;
 
 use serde_json::Value;
 
-use super::batch::Call;
+use super::call::PendingCall;
 use crate::reference::fault::{Fault, Faults};
 use crate::reference::tools::Workspace;
-use crate::reference::wire::{Agent, ModelConnection, RunRequest};
+use crate::reference::wire::{Agent, RunRequest};
 use crate::reference::{builtin::Builtin, lock, new_id};
 
 /// Far more than a run has open at once, so that only finished conversations are evicted.
@@ -20,13 +20,13 @@ pub struct Session {
     pub id: String,
     pub workspace: Workspace,
     pub agent: Agent,
-    pub connection: ModelConnection,
+    pub connection: Value,
     /// What the model has been sent and has said, without the system prompt.
     pub history: Vec<Value>,
     /// How many user messages `history` stands for.
     pub user_messages: usize,
     /// The calls of the model's last message, until all have an outcome.
-    pub batch: Vec<Call>,
+    pub batch: Vec<PendingCall>,
     /// Filled only under `Fault::ApprovalRemembered`.
     pub once_approved: Vec<Builtin>,
 }
@@ -81,14 +81,9 @@ impl Sessions {
         }
         let mut kept = lock(&self.kept);
         kept.push_back(session);
-        let evicted = if kept.len() > MAX_KEPT {
-            kept.pop_front()
-        } else {
-            None
-        };
-        // Removing its directory should not hold up other turns.
-        drop(kept);
-        drop(evicted);
+        if kept.len() > MAX_KEPT {
+            kept.pop_front();
+        }
     }
 
     pub fn take(&self, id: &str) -> Option<Session> {

@@ -3,30 +3,19 @@
 use serde_json::{Value, json};
 
 use super::answers::Answers;
-use super::batch::{Batch, Call, Progress};
-use super::model::{Preamble, Reply};
+use super::batch::{Batch, Progress};
+use super::call::PendingCall;
+use super::events::Events;
+use super::host::Host;
+use super::model::ModelMessage;
 use super::session::Session;
-use super::{Host, prompt, rebuild};
+use super::{prompt, rebuild};
+use crate::reference::builtin::Builtin;
 use crate::reference::fault::Fault;
-use crate::reference::streaming::Outlet;
-use crate::reference::wire::{Event, Message, Record, RunRequest};
+use crate::reference::wire::{Event, Message, RunRequest};
 
 /// Stops a model that never stops calling tools.
 const MAX_MODEL_REQUESTS: usize = 256;
-
-/// The turn's answer: events, then one result.
-pub struct Events(Outlet);
-
-impl Events {
-    pub fn send(&self, event: Event) {
-        self.record(&Record::Event { event });
-    }
-
-    fn record(&self, record: &Record) {
-        self.0
-            .send(serde_json::to_string(record).expect("records have string keys") + "\n");
-    }
-}
 
 struct Turn<'a> {
     host: &'a Host,
@@ -36,28 +25,27 @@ struct Turn<'a> {
     said: Vec<String>,
 }
 
-pub async fn play(host: &Host, request: RunRequest, outlet: Outlet) {
-    let events = Events(outlet);
-    let result = in_session(host, &request, &events)
-        .await
-        .unwrap_or_else(|message| {
-            events.send(Event::Error {
-                message: message.clone(),
-            });
-            json!({"ok": false, "error": message})
-        });
-    let stop_reason = (result["stopReason"] == "paused").then(|| "paused".to_owned());
+pub async fn play(host: &Host, request: RunRequest, events: Events) {
+    let result = match in_session(host, &request, &events).await {
+        Ok(result) => result,
+        Err(message) => {
+            let result = json!({"ok": false, "error": message});
+            events.send(Event::Error { message });
+            result
+        }
+    };
+    let mut stop_reason = None;
+    if result["stopReason"] == "paused" {
+        stop_reason = Some("paused".to_owned());
+    }
     events.send(Event::Done { stop_reason });
-    events.record(&Record::Result { result });
+    events.end(result);
 }
 
 async fn in_session(host: &Host, request: &RunRequest, events: &Events) -> Result<Value, String> {
     let boundary = &request.sandbox_permission;
-    if matches!(
-        boundary["network"]["mode"].as_str(),
-        Some("off" | "allowlist")
-    ) && boundary["enforcement"] != "best_effort"
-    {
+    let mode = &boundary["network"]["mode"];
+    if (mode == "off" || mode == "allowlist") && boundary["enforcement"] != "best_effort" {
         return Err("Network limits are not enforceable on a local sandbox.".into());
     }
     let opened = host.sessions.open(request, &host.faults);
@@ -94,11 +82,6 @@ impl Turn<'_> {
             self.session.workspace.write("AGENTS.md", instructions)?;
         }
         let offered = prompt::offered_builtins(agent, &host.faults);
-        let tools = prompt::tool_definitions(agent, &offered);
-        let preamble = Preamble {
-            system: prompt::system_message(agent),
-            tools,
-        };
 
         for _ in 0..MAX_MODEL_REQUESTS {
             let session = &mut *self.session;
@@ -116,15 +99,15 @@ impl Turn<'_> {
                 }
                 Progress::Denied | Progress::Settled => {}
             }
-            let reply = match self.ask_model(&preamble).await {
+            let message = match self.ask_model(&offered).await {
                 Err(_) if host.faults.has(Fault::ProviderErrorSwallowed) => return Ok("end_turn"),
-                reply => reply?,
+                message => message?,
             };
-            self.session.history.push(reply.to_message());
-            if reply.calls.is_empty() {
+            self.session.history.push(message.to_json());
+            if message.calls.is_empty() {
                 return Ok("end_turn");
             }
-            self.session.batch = reply.calls.into_values().map(Call::from).collect();
+            self.session.batch = message.calls.into_values().map(PendingCall::new).collect();
         }
         Err(format!(
             "the model was still calling tools after {MAX_MODEL_REQUESTS} requests"
@@ -136,27 +119,25 @@ impl Turn<'_> {
     fn take_up(&mut self, messages: &[Message]) -> Answers {
         let session = &mut *self.session;
         let answers = Answers::in_history(messages, &session.agent);
-        let count = messages
-            .iter()
-            .filter(|message| message.is_from_user())
-            .count();
+        let count = messages.iter().filter(|it| it.is_from_user()).count();
         let known = std::mem::replace(&mut session.user_messages, count);
-        let is_kept = !session.history.is_empty();
 
-        match messages.last().filter(|last| last.is_from_user()) {
-            Some(newest) if self.host.faults.has(Fault::HistoryDropped) => {
-                self.start_over(&rebuild::text_of(newest));
+        if let Some(newest) = messages.last()
+            && newest.is_from_user()
+        {
+            let text = rebuild::text_of(newest);
+            if self.host.faults.has(Fault::HistoryDropped) {
+                self.start_over(&text);
+                return answers;
             }
-            Some(newest) if is_kept && count == known + 1 && session.batch.is_empty() => {
-                session
-                    .history
-                    .push(user_message(&rebuild::text_of(newest)));
+            if !session.history.is_empty() && session.batch.is_empty() && count == known + 1 {
+                session.history.push(user_message(&text));
+                return answers;
             }
-            None if count == known && session.batch.iter_mut().any(|c| c.resume(&answers)) => {
-                return Answers::default();
-            }
-            _ => self.start_over(&rebuild::conversation(messages)),
+        } else if count == known && session.batch.iter_mut().any(|it| it.resume(&answers)) {
+            return Answers::default();
         }
+        self.start_over(&rebuild::conversation(messages));
         answers
     }
 
@@ -172,7 +153,7 @@ impl Turn<'_> {
         });
     }
 
-    async fn ask_model(&mut self, preamble: &Preamble) -> Result<Reply, String> {
+    async fn ask_model(&mut self, offered: &[Builtin]) -> Result<ModelMessage, String> {
         let (id, events) = (format!("msg-{}", self.said.len()), self.events);
         let mut text = String::new();
         let on_text = |delta: &str| {
@@ -185,16 +166,14 @@ impl Turn<'_> {
                 delta: delta.to_owned(),
             });
         };
-        let reply = self
-            .host
-            .model
-            .complete(preamble, self.session, on_text)
-            .await;
+        let (model, session) = (&self.host.model, &self.session);
+        let request = prompt::request(&session.agent, offered, &session.history);
+        let message = model.complete(&session.connection, &request, on_text).await;
         if !text.is_empty() {
             events.send(Event::MessageEnd { id });
             self.said.push(text);
         }
-        reply
+        message
     }
 }
 

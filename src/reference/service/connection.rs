@@ -4,10 +4,9 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Refusal;
+use super::refusal::Refusal;
 use crate::net;
 use crate::reference::api::Project;
-use crate::reference::wire::{Credential, Endpoint, ModelConnection};
 
 const DEFAULT_MODEL: &str = "gpt-5.6-luna";
 const DEFAULT_PROVIDER: &str = "openai";
@@ -19,14 +18,14 @@ pub struct Llm {
     connection: Option<Choice>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 struct Choice {
     mode: Mode,
     slug: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Mode {
     #[default]
@@ -34,8 +33,8 @@ enum Mode {
     SelfManaged,
 }
 
-/// The model as `provider/id`, and the way to it.
-pub fn resolve(llm: &Llm, project: &Project) -> Result<(String, ModelConnection), Refusal> {
+/// The model as `provider/id`, and the `modelConnection` of `/run`.
+pub fn resolve(llm: &Llm, project: &Project) -> Result<(String, Value), Refusal> {
     let model = llm.model.as_deref().unwrap_or(DEFAULT_MODEL);
     let (provider, id) = match (llm.provider.as_deref(), model.split_once('/')) {
         (Some(provider), Some((prefix, id))) if prefix == provider => (provider, id),
@@ -43,104 +42,68 @@ pub fn resolve(llm: &Llm, project: &Project) -> Result<(String, ModelConnection)
         (None, Some(parts)) => parts,
         (None, None) => (DEFAULT_PROVIDER, model),
     };
-    let key = match &llm.connection {
-        Some(Choice {
-            mode: Mode::SelfManaged,
-            slug: Some(_),
-        }) => {
-            return Err(Refusal::bad_request(
-                "a self_managed connection takes no slug",
-            ));
+    let Choice { mode, slug } = llm.connection.clone().unwrap_or_default();
+    let key = match (mode, slug) {
+        (Mode::Agenta, Some(slug)) => return custom(&slug, model, project),
+        (Mode::Agenta, None) => Some(provider_key(provider, project)?),
+        (Mode::SelfManaged, None) => None,
+        (Mode::SelfManaged, Some(_)) => {
+            let message = "a self_managed connection takes no slug";
+            return Err(Refusal::bad_request(message));
         }
-        Some(Choice {
-            mode: Mode::SelfManaged,
-            slug: None,
-        }) => None,
-        Some(Choice {
-            mode: Mode::Agenta,
-            slug: Some(slug),
-        }) => {
-            return custom(slug, model, project);
-        }
-        _ => Some(provider_key(provider, project)?),
     };
-    Ok((format!("{provider}/{id}"), connection(provider, key, None)))
+    Ok((format!("{provider}/{id}"), direct(provider, key)))
 }
 
-fn custom(
-    slug: &str,
-    model: &str,
-    project: &Project,
-) -> Result<(String, ModelConnection), Refusal> {
-    let data = secrets(project, "custom_provider")
-        .find(|data| data["provider_slug"] == slug)
-        .ok_or_else(|| unusable(format!("connection '{slug}' not found")))?;
-    let (Some(url), Some(key)) = (data["provider"]["url"].as_str(), key_in(data)) else {
-        return Err(unusable(format!(
-            "connection '{slug}' has no usable credential"
-        )));
+fn custom(slug: &str, model: &str, project: &Project) -> Result<(String, Value), Refusal> {
+    let Some(provider) = secret(project, "custom_provider", "provider_slug", slug) else {
+        return Err(unusable(format!("connection '{slug}' not found")));
     };
-    let id = model
-        .strip_prefix(&format!("{slug}/custom/"))
-        .unwrap_or(model);
-    let endpoint = Endpoint {
-        base_url: url.to_owned(),
+    let (Some(url), Some(key)) = (provider["url"].as_str(), provider["key"].as_str()) else {
+        let message = format!("connection '{slug}' has no usable credential");
+        return Err(unusable(message));
     };
-    Ok((
-        format!("openai/{id}"),
-        connection("openai", Some(key), Some(endpoint)),
-    ))
+    let mut connection = direct("openai", Some(key.to_owned()));
+    connection["deployment"] = "custom".into();
+    connection["endpoint"] = json!({"baseUrl": url});
+    let prefix = format!("{slug}/custom/");
+    let id = model.strip_prefix(&prefix).unwrap_or(model);
+    Ok((format!("openai/{id}"), connection))
 }
 
 fn provider_key(provider: &str, project: &Project) -> Result<String, Refusal> {
-    secrets(project, "provider_key")
-        .find(|data| data["kind"] == provider)
-        .and_then(key_in)
-        .or_else(|| {
-            project
-                .stock_providers
-                .contains(&provider)
-                .then(net::random_key)
-        })
-        .ok_or_else(|| unusable(format!("provider '{provider}' has no usable credential")))
-}
-
-fn secrets<'a>(project: &'a Project, kind: &'a str) -> impl Iterator<Item = &'a Value> {
-    project
-        .secrets
-        .iter()
-        .filter(move |secret| secret["kind"] == kind)
-        .map(|s| &s["data"])
-}
-
-fn key_in(data: &Value) -> Option<String> {
-    data["provider"]["key"].as_str().map(str::to_owned)
-}
-
-fn connection(provider: &str, key: Option<String>, endpoint: Option<Endpoint>) -> ModelConnection {
-    let variable = format!("{}_API_KEY", provider.to_uppercase());
-    let credential = key.map(|value| Credential {
-        binding: json!({"kind": "environment", "name": variable}),
-        value,
-        usage: "opaque_http".into(),
-    });
-    ModelConnection {
-        provider: provider.to_owned(),
-        deployment: if endpoint.is_some() {
-            "custom"
-        } else {
-            "direct"
-        }
-        .into(),
-        credential_mode: if credential.is_some() {
-            "env"
-        } else {
-            "runtime_provided"
-        }
-        .into(),
-        credentials: credential.into_iter().collect(),
-        endpoint,
+    let stored = secret(project, "provider_key", "kind", provider);
+    if let Some(key) = stored.and_then(|it| it["key"].as_str()) {
+        return Ok(key.to_owned());
     }
+    if project.stock_providers.contains(&provider) {
+        return Ok(net::random_key());
+    }
+    let message = format!("provider '{provider}' has no usable credential");
+    Err(unusable(message))
+}
+
+/// The URL and key in the first secret of this kind whose data has `value` under `key`.
+fn secret<'a>(project: &'a Project, kind: &str, key: &str, value: &str) -> Option<&'a Value> {
+    let fits = |secret: &&Value| secret["kind"] == kind && secret["data"][key] == value;
+    Some(&project.secrets.iter().find(fits)?["data"]["provider"])
+}
+
+fn direct(provider: &str, key: Option<String>) -> Value {
+    let mut connection = json!({
+        "provider": provider,
+        "deployment": "direct",
+        "credentialMode": "runtime_provided",
+        "credentials": [],
+    });
+    if let Some(key) = key {
+        let variable = format!("{}_API_KEY", provider.to_uppercase());
+        let binding = json!({"kind": "environment", "name": variable});
+        connection["credentialMode"] = "env".into();
+        connection["credentials"] =
+            json!([{"binding": binding, "value": key, "usage": "opaque_http"}]);
+    }
+    connection
 }
 
 fn unusable(message: String) -> Refusal {

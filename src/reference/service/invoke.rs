@@ -8,9 +8,10 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
+use super::refusal::Refusal;
 use super::stream::Adapter;
 use super::template::Template;
-use super::{Refusal, Service, connection, messages};
+use super::{Service, connection, messages};
 use crate::net;
 use crate::reference::api::{Caller, Project};
 use crate::reference::fault::{Fault, Faults};
@@ -33,17 +34,15 @@ pub async fn invoke(
             caller.project().sessions.insert(session_id.clone());
             stream(service, request, session_id, trace_id.clone())
         }
-        Err(Refusal {
-            mut status,
-            message,
-        }) => {
+        Err(refusal) => {
+            let mut status = refusal.status;
             if service.faults.has(Fault::RefusalIs500) && status == StatusCode::BAD_REQUEST {
                 status = StatusCode::INTERNAL_SERVER_ERROR;
             }
             let body = json!({
                 "session_id": session_id,
                 "trace_id": trace_id,
-                "status": {"code": status.as_u16(), "message": message},
+                "status": {"code": status.as_u16(), "message": refusal.message},
             });
             (status, Json(body)).into_response()
         }
@@ -80,16 +79,14 @@ fn run_request(
 /// The template in the request, or else the saved one that it refers to.
 fn chosen_template(body: &Value, project: &Project, faults: &Faults) -> Result<Value, Refusal> {
     let inline = &body["data"]["parameters"]["agent"];
-    let reference = body["references"]["workflow_revision"]["id"].as_str();
-    let Some(id) = reference.filter(|_| inline.is_null()) else {
-        return Ok(inline.clone());
+    let id = match body["references"]["workflow_revision"]["id"].as_str() {
+        Some(id) if inline.is_null() => id,
+        _ => return Ok(inline.clone()),
     };
-    let revision = project.revisions.get(id).ok_or_else(|| {
-        Refusal::new(
-            StatusCode::NOT_FOUND,
-            format!("workflow revision '{id}' not found"),
-        )
-    })?;
+    let Some(revision) = project.revisions.get(id) else {
+        let message = format!("workflow revision '{id}' not found");
+        return Err(Refusal::new(StatusCode::NOT_FOUND, message));
+    };
     let saved = &revision["data"]["parameters"]["agent"];
     if faults.has(Fault::ReferenceIgnored) {
         return Ok(json!({"llm": saved["llm"]}));
@@ -98,8 +95,8 @@ fn chosen_template(body: &Value, project: &Project, faults: &Faults) -> Result<V
 }
 
 fn stream(service: Service, request: RunRequest, session_id: String, trace_id: String) -> Response {
-    let body = streaming::body(|outlet| async move {
-        let mut adapter = Adapter::start(outlet, &service.faults, &session_id, &trace_id);
+    let body = streaming::body(|writer| async move {
+        let mut adapter = Adapter::start(writer, &service.faults, &session_id, &trace_id);
         if !service.latency.is_zero() {
             tokio::time::sleep(service.latency).await;
         }

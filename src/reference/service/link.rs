@@ -5,7 +5,6 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::net;
-use crate::reference::streaming::Lines;
 use crate::reference::wire::RunRequest;
 
 const FORGET_TIMEOUT: Duration = Duration::from_secs(5);
@@ -27,27 +26,17 @@ impl RunnerLink {
         }
     }
 
-    pub async fn run(&self, request: &RunRequest) -> Result<Lines, String> {
-        let sent = self
-            .post("run")
-            .header("accept", "application/x-ndjson")
-            .json(request)
-            .send();
-        match sent.await.and_then(reqwest::Response::error_for_status) {
-            Ok(response) => Ok(Lines::new(response)),
-            Err(error) => Err(format!("the runner failed: {}", net::causes(&error))),
-        }
+    pub async fn run(&self, request: &RunRequest) -> Result<reqwest::Response, String> {
+        let post = self.post("run").header("accept", "application/x-ndjson");
+        let sent = post.json(request).send().await;
+        sent.and_then(reqwest::Response::error_for_status)
+            .map_err(|error| format!("the runner failed: {}", net::causes(&error)))
     }
 
     /// Best effort: a runner that misses this evicts the session in its own time.
     pub async fn forget(&self, session_id: &str) {
-        let body = json!({"sessionId": session_id});
-        let _ = self
-            .post("kill")
-            .timeout(FORGET_TIMEOUT)
-            .json(&body)
-            .send()
-            .await;
+        let post = self.post("kill").timeout(FORGET_TIMEOUT);
+        let _ = post.json(&json!({"sessionId": session_id})).send().await;
     }
 
     fn post(&self, route: &str) -> reqwest::RequestBuilder {

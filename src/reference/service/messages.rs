@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Refusal;
+use super::refusal::Refusal;
+use crate::reference::text;
 use crate::reference::wire::{Block, Content, Message};
 
 #[derive(Deserialize)]
@@ -15,50 +16,51 @@ struct UiMessage {
 pub fn from_ui(messages: &Value) -> Result<Vec<Message>, Refusal> {
     let messages = Vec::<UiMessage>::deserialize(messages)
         .map_err(|error| Refusal::bad_request(format!("invalid messages: {error}")))?;
-    Ok(messages
-        .into_iter()
-        .map(|m| Message {
-            content: content(&m.parts),
-            role: m.role,
-        })
-        .collect())
+    let mut converted = Vec::new();
+    for UiMessage { role, parts } in messages {
+        let content = content(&parts);
+        converted.push(Message { role, content });
+    }
+    Ok(converted)
 }
 
+/// One text, unless there are calls.
 fn content(parts: &[Value]) -> Content {
     let blocks: Vec<_> = parts.iter().flat_map(blocks).collect();
-    let texts = blocks.iter().map(|block| match block {
-        Block::Text { text } => Some(text.as_str()),
-        _ => None,
-    });
-    texts
-        .collect::<Option<String>>()
-        .map_or(Content::Blocks(blocks), Content::Text)
+    let mut whole = String::new();
+    for block in &blocks {
+        let Block::Text { text } = block else {
+            return Content::Blocks(blocks);
+        };
+        whole += text;
+    }
+    Content::Text(whole)
 }
 
 fn blocks(part: &Value) -> Vec<Block> {
-    let field = |key| part[key].as_str().unwrap_or_default();
-    let name = match (field("type"), field("type").strip_prefix("tool-")) {
-        ("text", _) => {
-            return vec![Block::Text {
-                text: field("text").to_owned(),
-            }];
-        }
-        ("dynamic-tool", _) => field("toolName"),
-        (_, Some(name)) => name,
-        _ => return Vec::new(),
+    let field = |key| text(&part[key]);
+    if field("type") == "text" {
+        let text = field("text").to_owned();
+        return vec![Block::Text { text }];
+    }
+    let Some(name) = field("type").strip_prefix("tool-") else {
+        return Vec::new();
     };
     let call = Block::ToolCall {
         tool_call_id: field("toolCallId").to_owned(),
         tool_name: name.to_owned(),
         input: part["input"].clone(),
     };
-    let result = output(part).map(|(output, is_error)| Block::ToolResult {
+    let Some((output, is_error)) = output(part) else {
+        return vec![call];
+    };
+    let result = Block::ToolResult {
         tool_call_id: field("toolCallId").to_owned(),
         tool_name: name.to_owned(),
         output,
         is_error,
-    });
-    [call].into_iter().chain(result).collect()
+    };
+    vec![call, result]
 }
 
 /// A tool part's output, and whether it is an error. As in Agenta, a left-over `errorText` hides

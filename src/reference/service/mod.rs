@@ -4,6 +4,7 @@ mod connection;
 mod invoke;
 mod link;
 mod messages;
+mod refusal;
 mod shape;
 mod stream;
 mod template;
@@ -64,23 +65,4 @@ async fn delete_session(
     caller.project().sessions.remove(&query.session_id);
     service.runner.forget(&query.session_id).await;
     StatusCode::OK
-}
-
-/// Why an invoke is turned away before any stream starts.
-struct Refusal {
-    status: StatusCode,
-    message: String,
-}
-
-impl Refusal {
-    fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self {
-            status,
-            message: message.into(),
-        }
-    }
-
-    fn bad_request(message: impl Into<String>) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, message)
-    }
 }

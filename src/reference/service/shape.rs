@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value};
 
-use super::Refusal;
+use super::refusal::Refusal;
 
 const SECTIONS: [&str; 8] = [
     "instructions",

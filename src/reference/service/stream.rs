@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
+use crate::net;
 use crate::reference::fault::{Fault, Faults};
-use crate::reference::streaming::{Lines, Outlet};
+use crate::reference::streaming::{self, BodyWriter};
 use crate::reference::wire::{Event, Interaction, Record};
 
 pub struct Adapter<'a> {
-    outlet: Outlet,
+    writer: BodyWriter,
     faults: &'a Faults,
     trace_id: &'a str,
     announced: HashSet<String>,
@@ -19,13 +20,17 @@ pub struct Adapter<'a> {
 }
 
 impl<'a> Adapter<'a> {
-    pub fn start(outlet: Outlet, faults: &'a Faults, session_id: &str, trace_id: &'a str) -> Self {
-        let announced = HashSet::new();
+    pub fn start(
+        writer: BodyWriter,
+        faults: &'a Faults,
+        session_id: &str,
+        trace_id: &'a str,
+    ) -> Self {
         let adapter = Self {
-            outlet,
+            writer,
             faults,
             trace_id,
-            announced,
+            announced: HashSet::new(),
             has_text: false,
             paused: false,
             failed: false,
@@ -39,28 +44,29 @@ impl<'a> Adapter<'a> {
         adapter
     }
 
-    pub async fn relay(&mut self, mut lines: Lines) -> Result<(), String> {
+    pub async fn relay(&mut self, answer: reqwest::Response) -> Result<(), String> {
+        let mut lines = streaming::lines(answer);
         let mut has_result = false;
         // Reading past the result, to the end, leaves the connection fit for the next turn.
-        while let Some(line) = lines.next().await? {
+        while let Some(line) = lines.next_line().await.map_err(|it| net::causes(&it))? {
             match serde_json::from_str(&line) {
                 Ok(Record::Event { event }) => self.adapt(event),
                 Ok(Record::Result { .. }) => has_result = true,
                 Err(error) => return Err(format!("the runner sent a bad record: {error}")),
             }
         }
-        if has_result {
-            Ok(())
-        } else {
-            Err("the runner stopped without a result".into())
+        if !has_result {
+            return Err("the runner stopped without a result".into());
         }
+        Ok(())
     }
 
     /// Reports the turn's first failure. Later ones are its echoes.
     pub fn fail(&mut self, code: &str, text: &str) {
-        if std::mem::replace(&mut self.failed, true) {
+        if self.failed {
             return;
         }
+        self.failed = true;
         self.send(json!({"type": "data-agent-error", "data": {"code": code, "errorText": text}}));
         self.send(json!({"type": "error", "errorText": text}));
         if self.faults.has(Fault::ErrorSentTwice) {
@@ -108,9 +114,7 @@ impl<'a> Adapter<'a> {
                 output,
                 is_error,
                 denied,
-            } => {
-                self.result(&id, &output, is_error, denied);
-            }
+            } => self.result(&id, &output, is_error, denied),
             Event::InteractionRequest { id, kind, payload } => self.request(&id, kind, &payload),
             Event::Error { message } => self.fail("runner_error", &message),
             Event::Done { stop_reason } => self.paused = stop_reason.as_deref() == Some("paused"),
@@ -173,6 +177,6 @@ impl<'a> Adapter<'a> {
     }
 
     fn send(&self, frame: impl std::fmt::Display) {
-        self.outlet.send(format!("data: {frame}\n\n"));
+        self.writer.send(format!("data: {frame}\n\n"));
     }
 }

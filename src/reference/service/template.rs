@@ -6,10 +6,12 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::connection::Llm;
-use super::{Refusal, shape};
+use super::refusal::Refusal;
+use super::shape;
 use crate::reference::builtin::Builtin;
 use crate::reference::fault::{Fault, Faults};
-use crate::reference::wire::{Agent, CustomTool, Permission, Permissions, Policy, Rule, Skill};
+use crate::reference::items;
+use crate::reference::wire::{Agent, CustomTool, Permission, Policy, Rule, Skill};
 
 const PI: &str = "pi_core";
 
@@ -70,50 +72,44 @@ impl Template {
         if !self.mcps.is_empty() {
             return Err(not_modelled("MCP servers"));
         }
-        let entries = self
-            .tools
-            .iter()
-            .map(ToolEntry::parse)
-            .collect::<Result<Vec<_>, _>>()?;
-        let (legacy, custom): (Vec<_>, Vec<_>) = entries
-            .into_iter()
-            .partition(|entry| entry.r#type == "builtin");
+        let (mut legacy, mut custom) = (Vec::new(), Vec::new());
+        for entry in &self.tools {
+            let entry = ToolEntry::parse(entry)?;
+            if entry.r#type == "builtin" {
+                legacy.push(entry);
+            } else {
+                custom.push(entry);
+            }
+        }
         if faults.has(Fault::LegacyRejected) && !legacy.is_empty() {
             return Err(Refusal::bad_request("unknown tool type 'builtin'"));
         }
-        let is_pi = self.harness()? == PI;
-        let extra = |key| text(&self.harness["extras"][key]).filter(|_| is_pi);
-        Ok(Agent {
-            agents_md: text(&self.instructions["agents_md"])
-                .filter(|_| !faults.has(Fault::InstructionsDropped)),
-            model: String::new(),
-            tools: if is_pi {
-                builtins(&legacy, &custom, faults)
-            } else {
-                Vec::new()
-            },
-            custom_tools: custom_tools(custom, faults)?,
-            permissions: Permissions {
-                default: self.policy()?,
-                rules: self.rules(&legacy, faults),
-            },
-            system_prompt: extra("system"),
-            append_system_prompt: extra("append_system"),
-            skills: self.skills.clone(),
-        })
+        let mut agent = Agent::default();
+        if self.harness()? == PI {
+            agent.tools = builtins(&legacy, &custom, faults);
+            agent.system_prompt = string(&self.harness["extras"]["system"]);
+            agent.append_system_prompt = string(&self.harness["extras"]["append_system"]);
+        }
+        if !faults.has(Fault::InstructionsDropped) {
+            agent.agents_md = string(&self.instructions["agents_md"]);
+        }
+        agent.custom_tools = custom_tools(custom, faults)?;
+        agent.permissions.default = self.policy()?;
+        agent.permissions.rules = self.rules(&legacy, faults);
+        agent.skills = self.skills.clone();
+        Ok(agent)
     }
 
     fn policy(&self) -> Result<Policy, Refusal> {
-        let policy = &self.runner["permissions"]["default"];
-        Option::deserialize(policy)
-            .map(Option::unwrap_or_default)
-            .map_err(|_| {
-                Refusal::bad_request(format!(
-                    "invalid runner.permissions.default '{}'; expected one of {}",
-                    text(policy).unwrap_or_else(|| policy.to_string()),
-                    "allow, allow_reads, ask, deny"
-                ))
-            })
+        let written = &self.runner["permissions"]["default"];
+        if let Ok(policy) = Option::<Policy>::deserialize(written) {
+            return Ok(policy.unwrap_or_default());
+        }
+        Err(Refusal::bad_request(format!(
+            "invalid runner.permissions.default '{}'; expected one of {}",
+            string(written).unwrap_or_else(|| written.to_string()),
+            "allow, allow_reads, ask, deny"
+        )))
     }
 
     fn rules(&self, legacy: &[ToolEntry], faults: &Faults) -> Vec<Rule> {
@@ -124,22 +120,24 @@ impl Template {
             ("allow", Permission::Allow),
         ];
         for (list, permission) in lists {
-            let patterns = self.harness["permissions"][list]
-                .as_array()
-                .into_iter()
-                .flatten();
-            rules.extend(patterns.filter_map(text).map(|pattern| Rule {
-                pattern,
-                permission,
-            }));
+            let patterns = items(&self.harness["permissions"][list]);
+            for pattern in patterns.iter().filter_map(string) {
+                rules.push(Rule {
+                    pattern,
+                    permission,
+                });
+            }
         }
-        if faults.has(Fault::LegacyPermissionHonoured) {
-            rules.extend(legacy.iter().filter_map(|entry| {
-                Some(Rule {
-                    pattern: entry.name.clone(),
-                    permission: entry.permission?,
-                })
-            }));
+        for entry in legacy {
+            if faults.has(Fault::LegacyPermissionHonoured)
+                && let Some(permission) = entry.permission
+            {
+                let pattern = entry.name.clone();
+                rules.push(Rule {
+                    pattern,
+                    permission,
+                });
+            }
         }
         if faults.has(Fault::RunDropsRules) {
             rules.clear();
@@ -151,12 +149,9 @@ impl Template {
 impl ToolEntry {
     /// A bare string, or a name with no type, is the oldest spelling of a built-in.
     fn parse(entry: &Value) -> Result<Self, Refusal> {
-        let mut tool = match text(entry) {
-            Some(name) => Self {
-                name,
-                ..Self::default()
-            },
-            None => read("tool", entry)?,
+        let mut tool: Self = match entry {
+            Value::String(name) => read("tool", &json!({"name": name}))?,
+            _ => read("tool", entry)?,
         };
         if tool.r#type.is_empty() && !tool.name.is_empty() {
             tool.r#type = "builtin".into();
@@ -180,15 +175,8 @@ fn builtins(legacy: &[ToolEntry], custom: &[ToolEntry], faults: &Faults) -> Vec<
 
 fn custom_tools(entries: Vec<ToolEntry>, faults: &Faults) -> Result<Vec<CustomTool>, Refusal> {
     let mut tools = Vec::<CustomTool>::new();
-    for ToolEntry {
-        r#type: kind,
-        name,
-        description,
-        input_schema,
-        render,
-        permission,
-    } in entries
-    {
+    for entry in entries {
+        let (kind, name) = (entry.r#type, entry.name);
         if Builtin::named(&name).is_some() && !faults.has(Fault::ReservedNameAccepted) {
             let message = format!("Tool name '{name}' is reserved for a built-in tool.");
             return Err(Refusal::bad_request(message));
@@ -199,15 +187,13 @@ fn custom_tools(entries: Vec<ToolEntry>, faults: &Faults) -> Result<Vec<CustomTo
         if tools.iter().any(|tool| tool.name == name) {
             return Err(Refusal::bad_request(format!("Duplicate tool name: {name}")));
         }
-        let description = description.unwrap_or_else(|| name.clone());
-        let input_schema =
-            input_schema.unwrap_or_else(|| json!({"type": "object", "properties": {}}));
+        let no_arguments = json!({"type": "object", "properties": {}});
         tools.push(CustomTool {
+            description: entry.description.unwrap_or_else(|| name.clone()),
+            input_schema: entry.input_schema.unwrap_or(no_arguments),
+            render: entry.render,
+            permission: entry.permission,
             name,
-            description,
-            input_schema,
-            render,
-            permission,
             kind,
         });
     }
@@ -227,6 +213,6 @@ fn read<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, Refusal> {
         .map_err(|error| Refusal::bad_request(format!("Invalid {what} configuration: {error}")))
 }
 
-fn text(value: &Value) -> Option<String> {
+fn string(value: &Value) -> Option<String> {
     value.as_str().map(str::to_owned)
 }

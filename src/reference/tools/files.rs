@@ -131,11 +131,7 @@ impl Ls {
             names.push(format!("{}{slash}", entry.file_name().display()));
         }
         names.sort_by_cached_key(|name| name.to_lowercase());
-        Ok(listing(
-            &names,
-            self.limit.unwrap_or(500),
-            "entries",
-            "(empty directory)",
-        ))
+        let limit = self.limit.unwrap_or(500);
+        Ok(listing(&names, limit, "entries", "(empty directory)"))
     }
 }

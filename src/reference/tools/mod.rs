@@ -1,7 +1,6 @@
 //! Pi's seven built-in tools, with its arguments and its wording, acting on a real directory.
 
 mod files;
-mod schema;
 mod search;
 mod shell;
 mod workspace;
@@ -11,7 +10,6 @@ use serde_json::{Value, json};
 
 use super::builtin::Builtin;
 use super::fault::{Fault, Faults};
-pub use schema::describe;
 pub use shell::Shell;
 pub use workspace::Workspace;
 

@@ -30,11 +30,10 @@ pub struct Grep {
 impl Grep {
     pub fn run(&self, workspace: &Workspace) -> Output {
         let start = workspace.locate(self.path.as_deref())?;
-        let source = if self.literal {
-            regex_lite::escape(&self.pattern)
-        } else {
-            self.pattern.clone()
-        };
+        let mut source = self.pattern.clone();
+        if self.literal {
+            source = regex_lite::escape(&source);
+        }
         let pattern = RegexBuilder::new(&source)
             .case_insensitive(self.ignore_case)
             .build();
@@ -43,7 +42,10 @@ impl Grep {
         let limit = self.limit.unwrap_or(100);
 
         let mut found = Vec::new();
-        for (path, name) in walk(&start).filter(|(_, name)| wanted.is_match(name)) {
+        for (path, name) in walk(&start) {
+            if !wanted.is_match(&name) {
+                continue;
+            }
             let Ok(text) = read_text(&path) else { continue };
             let lines: Vec<_> = text.lines().collect();
             let hits = (0..lines.len()).filter(|&index| pattern.is_match(lines[index]));
@@ -74,45 +76,38 @@ impl Find {
     pub fn run(&self, workspace: &Workspace) -> Output {
         let start = workspace.locate(self.path.as_deref())?;
         let wanted = glob(&self.pattern)?;
-        let found: Vec<_> = walk(&start)
-            .filter(|(_, name)| wanted.is_match(name))
-            .map(|(path, name)| if path.is_dir() { name + "/" } else { name })
-            .collect();
-        let limit = self.limit.unwrap_or(1000);
-        Ok(listing(
-            &found,
-            limit,
-            "results",
+        let mut found = Vec::new();
+        for (path, name) in walk(&start) {
+            if wanted.is_match(&name) {
+                found.push(if path.is_dir() { name + "/" } else { name });
+            }
+        }
+        let (limit, none) = (
+            self.limit.unwrap_or(1000),
             "No files found matching pattern",
-        ))
+        );
+        Ok(listing(&found, limit, "results", none))
     }
 }
 
 /// What is under a directory, or a file by itself, each with the name to show for it. Links are
 /// left out, since they may lead outside.
-fn walk(start: &Path) -> impl Iterator<Item = (PathBuf, String)> {
-    let is_directory = start.is_dir();
-    let base = if is_directory {
-        start
-    } else {
-        start.parent().unwrap_or(start)
-    };
-    let entries = WalkDir::new(start)
-        .min_depth(is_directory.into())
-        .sort_by_file_name();
-    entries
+fn walk(start: &Path) -> Vec<(PathBuf, String)> {
+    let mut found = Vec::new();
+    for entry in WalkDir::new(start)
+        .sort_by_file_name()
         .into_iter()
         .flatten()
-        .filter(|entry| !entry.path_is_symlink())
-        .map(move |entry| {
-            let name = entry
-                .path()
-                .strip_prefix(base)
-                .unwrap_or(entry.path())
-                .display()
-                .to_string();
-            (entry.into_path(), name)
-        })
+    {
+        let name = match entry.depth() {
+            _ if entry.path_is_symlink() => continue,
+            0 if start.is_dir() => continue,
+            0 => Path::new(entry.file_name()),
+            _ => entry.path().strip_prefix(start).unwrap_or(entry.path()),
+        };
+        found.push((entry.path().to_owned(), name.display().to_string()));
+    }
+    found
 }
 
 /// A glob as a regular expression over relative paths. It may match at any depth.

@@ -27,10 +27,10 @@ pub struct Bash {
 
 impl Bash {
     pub async fn run(&self, workspace: &Workspace, shell: &Shell) -> Output {
-        let seconds = self
-            .timeout
-            .filter(|&s| s > 0.0)
-            .map_or(MAX_SECONDS, |s| s.min(MAX_SECONDS));
+        let seconds = match self.timeout {
+            Some(seconds) if seconds > 0.0 => seconds.min(MAX_SECONDS),
+            _ => MAX_SECONDS,
+        };
         let mut output = Vec::new();
         let running = shell.run(&self.command, workspace, &mut output);
         let ending = tokio::time::timeout(Duration::from_secs_f64(seconds), running).await;

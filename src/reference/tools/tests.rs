@@ -36,37 +36,19 @@ impl Bench {
 async fn each_tool_answers_in_the_words_of_pi() {
     let bench = Bench::new();
     let edits = json!([{"oldText": "one", "newText": "two"}]);
-    for (tool, input, expected) in [
-        (
-            Builtin::Write,
-            json!({"path": "d/a.txt", "content": "one\n"}),
-            "Successfully wrote 4 bytes to d/a.txt",
-        ),
-        (
-            Builtin::Edit,
-            json!({"path": "d/a.txt", "edits": edits}),
-            "Successfully replaced 1 block(s) in d/a.txt.",
-        ),
+    #[rustfmt::skip]
+    let cases = [
+        (Builtin::Write, json!({"path": "d/a.txt", "content": "one\n"}), "Successfully wrote 4 bytes to d/a.txt"),
+        (Builtin::Edit, json!({"path": "d/a.txt", "edits": edits}), "Successfully replaced 1 block(s) in d/a.txt."),
         (Builtin::Read, json!({"path": "d/a.txt"}), "two\n"),
-        (
-            Builtin::Bash,
-            json!({"command": "cat d/a.txt >&2"}),
-            "two\n",
-        ),
+        (Builtin::Bash, json!({"command": "cat d/a.txt >&2"}), "two\n"),
         (Builtin::Grep, json!({"pattern": "t.o"}), "d/a.txt:1: two"),
-        (
-            Builtin::Grep,
-            json!({"pattern": "two", "path": "d/a.txt"}),
-            "a.txt:1: two",
-        ),
-        (
-            Builtin::Grep,
-            json!({"pattern": "t.o", "literal": true}),
-            "No matches found",
-        ),
+        (Builtin::Grep, json!({"pattern": "two", "path": "d/a.txt"}), "a.txt:1: two"),
+        (Builtin::Grep, json!({"pattern": "t.o", "literal": true}), "No matches found"),
         (Builtin::Find, json!({"pattern": "*.{md,txt}"}), "d/a.txt"),
         (Builtin::Ls, json!({}), "d/"),
-    ] {
+    ];
+    for (tool, input, expected) in cases {
         assert_eq!(bench.call(tool, input).await.as_deref(), Ok(expected));
     }
     let failed = bench.bash("echo bad; exit 3").await;

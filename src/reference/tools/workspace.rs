@@ -56,11 +56,10 @@ impl Workspace {
     /// Like `resolve`, for a path that must exist and is the root by default.
     pub fn locate(&self, path: Option<&str>) -> Result<PathBuf, String> {
         let full = self.resolve(path.unwrap_or("."))?;
-        if full.exists() {
-            Ok(full)
-        } else {
-            Err(format!("Path not found: {}", full.display()))
+        if !full.exists() {
+            return Err(format!("Path not found: {}", full.display()));
         }
+        Ok(full)
     }
 
     pub fn read(&self, path: &str) -> Result<String, String> {
