@@ -3,7 +3,6 @@ claims: [sandbox.disabled]
 tags: [refusals]
 harnesses: [pi_core]
 needs: [local_sandbox_only]
-snapshots: false
 steps:
   - say: The control is the local sandbox, which gets a stream. With no network it starts no harness.
     agent: {sandbox: {kind: local, permissions: {network: {mode: "off"}, enforcement: strict}}}

@@ -3,7 +3,6 @@ claims: [tools.code]
 tags: [template, tools]
 harnesses: [pi_core]
 needs: [real_service, real_api]
-snapshots: false
 agent:
   tools:
     - type: code

@@ -2,7 +2,6 @@ about: The old harness kind pi_agenta runs as Pi.
 claims: [harness.pi_agenta]
 tags: [template]
 harnesses: [pi_core]
-snapshots: false             # releases differ in which of the two names /run carries
 agent:
   harness: {kind: pi_agenta, permissions: {deny: [Bash]}}
 steps:

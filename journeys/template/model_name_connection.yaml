@@ -2,7 +2,6 @@ about: A model's name also splits at its first slash when the template chooses a
 claims: [llm.model]
 tags: [template]
 harnesses: [pi_core]
-snapshots: false
 # A local sandbox cannot cut the network, so the runner stops before the harness starts.
 agent:
   llm: {model: "openrouter/openai/{{nonce}}", provider: null, connection: {mode: self_managed, slug: null}}

@@ -3,7 +3,6 @@ claims: [harness.claude_settings, harness.codex_settings]
 tags: [template]
 harnesses: [pi_core]
 needs: [real_service]
-snapshots: false
 # A local sandbox cannot cut the network, so the runner stops before the harness starts.
 agent:
   harness:

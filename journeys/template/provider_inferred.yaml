@@ -3,7 +3,6 @@ claims: [llm.provider_inferred]
 tags: [template]
 harnesses: [pi_core]
 needs: [real_service]
-snapshots: false
 # A local sandbox cannot cut the network, so the runner stops before the harness starts.
 agent:
   llm: {model: "model-{{nonce}}", connection: null}

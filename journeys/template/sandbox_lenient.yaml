@@ -3,7 +3,6 @@ claims: [sandbox.best_effort, sandbox.filesystem]
 tags: [template]
 harnesses: [pi_core]
 needs: [real_service, real_api]
-snapshots: false
 cases:
   network: {permissions: {network: {mode: "off"}, enforcement: best_effort}}
   filesystem: {permissions: {filesystem: readonly, enforcement: best_effort}}

@@ -3,7 +3,6 @@ claims: [sandbox.unset]
 tags: [template]
 harnesses: [pi_core]
 needs: [real_service]
-snapshots: false
 steps:
   - say: None are set.
   - run: {"": {contains: sandbox, lacks: sandboxPermission}}

@@ -31,7 +31,9 @@ pub fn lint(Lint { paths, files }: Lint) -> Result<Exit, Invalid> {
     sources.sort_by(|a, b| a.path.cmp(&b.path));
     sources.dedup_by(|a, b| a.path == b.path);
     let journeys = if paths.is_empty() {
-        Suite::load(&files)?.journeys
+        let suite = Suite::load(&files)?;
+        suite.refuse_unowned_snapshots(&files)?;
+        suite.journeys
     } else {
         suite::parse_all(sources)?
     };

@@ -7,55 +7,11 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Invalid;
-use super::cells::Harness;
-use super::journey::Journey;
+use super::needs::Release;
 use super::source::Source;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum View {
-    Stream,
-    Run,
-}
-
-impl View {
-    pub const ALL: [Self; 2] = [Self::Stream, Self::Run];
-
-    /// The snapshot's place below the snapshots folder.
-    pub fn file(self, harness: Harness, journey: &Journey) -> String {
-        format!(
-            "{}/{}.{self}.snap",
-            harness.name(),
-            journey.id().replace("::", "/")
-        )
-    }
-}
-
-impl fmt::Display for View {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(if *self == Self::Stream {
-            "stream"
-        } else {
-            "run"
-        })
-    }
-}
-
-/// What a snapshot file holds below its header.
-pub fn body(file: &Source) -> Result<String, Invalid> {
-    let parts = file
-        .text
-        .strip_prefix("---\n")
-        .and_then(|rest| rest.split_once("---\n"));
-    let (_, body) = parts.ok_or_else(|| file.error(1, "a snapshot starts with a `---` header"))?;
-    Ok(body.trim_end().to_owned())
-}
-
-pub fn file_text(view: View, body: &str) -> String {
-    format!("---\nsource: tests/journeys.rs\nexpression: {view}\n---\n{body}\n")
-}
 
 /// A kind of payload that a journey can hold to a snapshot.
 #[derive(
@@ -71,17 +27,103 @@ pub enum Payload {
     Tools,
 }
 
-#[allow(dead_code)]
+/// A summary in text, which is compared wherever a file of it exists. No run makes a first one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    Stream,
+    Run,
+}
+
+/// What a trial's payload is compared with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// Its place below the snapshots folder.
+    pub file: String,
+    /// The target is older than the suite's snapshot, so `file` is its release's own.
+    pub is_for_older: bool,
+    /// `None` if there is no such file.
+    pub recorded: Option<Recorded>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Recorded {
+    /// `None` if the run that recorded it declared no release.
+    pub release: Option<Release>,
+    pub payload: Value,
+}
+
 impl Payload {
     pub const ALL: [Self; 3] = [Self::Run, Self::Frames, Self::Tools];
 }
 
 impl fmt::Display for Payload {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Run => "run",
-            Self::Frames => "frames",
-            Self::Tools => "tools",
+        formatter.write_str(["run", "frames", "tools"][*self as usize])
+    }
+}
+
+impl fmt::Display for View {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(["stream", "run"][*self as usize])
+    }
+}
+
+impl Recorded {
+    pub fn parse(file: &Source) -> Result<Self, Invalid> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Header {
+            info: Info,
+        }
+        #[derive(Default, Deserialize)]
+        struct Info {
+            release: Option<Release>,
+        }
+
+        let (header, body) = split(file)?;
+        let parsed: Header = serde_saphyr::from_str(header).map_err(|_| {
+            file.error(
+                1,
+                "a snapshot's header is YAML, whose `info` may name a `release` such as v0.113.0",
+            )
+        })?;
+        let payload = serde_json::from_str(body).map_err(|error| {
+            let line = header.lines().count() + 2 + error.line();
+            file.error(line as u32, "this snapshot is not JSON")
+        })?;
+        Ok(Self {
+            release: parsed.info.release,
+            payload,
         })
+    }
+
+    pub fn file_text(&self, kind: Payload) -> String {
+        let mut header = format!("source: tests/journeys.rs\nexpression: {kind}\n");
+        if let Some(release) = &self.release {
+            header += &format!("info:\n  release: {release}\n");
+        }
+        format!("---\n{header}---\n{:#}\n", self.payload)
+    }
+}
+
+impl View {
+    pub const ALL: [Self; 2] = [Self::Stream, Self::Run];
+
+    pub fn parse(file: &Source) -> Result<String, Invalid> {
+        Ok(split(file)?.1.to_owned())
+    }
+
+    pub fn file_text(self, text: &str) -> String {
+        format!("---\nsource: tests/journeys.rs\nexpression: {self}\n---\n{text}\n")
+    }
+}
+
+/// A file's header and its body.
+fn split(file: &Source) -> Result<(&str, &str), Invalid> {
+    let rest = file.text.strip_prefix("---\n").unwrap_or_default();
+    match rest.split_once("---\n") {
+        Some((header, body)) => Ok((header, body.trim_end())),
+        None => Err(file.error(1, "a snapshot starts with a `---` header")),
     }
 }

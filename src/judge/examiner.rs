@@ -72,7 +72,8 @@ impl<'a> Examiner<'a> {
             Question::Tap => self.tap(check),
             Question::Transcript => self.transcript(check),
             Question::Isolation
-            | Question::Snapshot(_)
+            | Question::Payload(_)
+            | Question::Snapshot(..)
             | Question::Required(_)
             | Question::StillFails(_) => unreachable!("these are asked of the whole attempt"),
         }

@@ -13,6 +13,7 @@ mod interrupted;
 pub mod oracle;
 mod redaction;
 mod responses;
+mod snapshots;
 mod stated;
 mod stream;
 #[cfg(test)]
@@ -26,4 +27,5 @@ pub mod witness;
 pub use check::{Check, Gap, Resolution};
 pub use findings::{Finding, State};
 pub use redaction::redact;
+pub use snapshots::Comparison;
 pub use verdict::{Judgement, Verdict, judge, judge_attempt};

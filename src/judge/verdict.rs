@@ -1,17 +1,17 @@
 //! Resolves an attempt's plan, and folds it into a verdict.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
 use super::examiner::Examiner;
-use super::{Check, Finding, Gap, Resolution, State, excuses, views, wire};
+use super::snapshots::{Comparer, Comparison};
+use super::{Check, Finding, Gap, Resolution, State, excuses};
 use crate::input::checks::{self, CheckId, Planned, Question};
 use crate::input::journey::Journey;
 use crate::input::needs::Need;
-use crate::input::snapshots::View;
 use crate::transcript::calls::Ledger;
 use crate::transcript::{Conversation, Criteria, Transcript};
 
@@ -39,9 +39,8 @@ pub struct Judgement {
     pub checks: Vec<Check>,
     /// The checks that the known-failures file excuses and that now hold.
     pub mended: Vec<CheckId>,
-    /// For each view that was compared, its new text if that differs from the snapshot.
     #[serde(skip)]
-    pub snapshots: BTreeMap<View, Option<String>>,
+    pub snapshots: Vec<Comparison>,
 }
 
 impl Judgement {
@@ -108,14 +107,13 @@ pub fn judge_attempt(
     }
     let mut judge = Judge {
         journey,
-        criteria,
         attempt,
         examiners: evidence.iter().map(Examiner::new).collect(),
         judgement: Judgement {
             verdict: Verdict::Blocked,
             checks: Vec::new(),
             mended: Vec::new(),
-            snapshots: BTreeMap::new(),
+            snapshots: Vec::new(),
         },
     };
     for planned in plan_for_run(journey, criteria) {
@@ -136,9 +134,16 @@ pub fn judge_attempt(
     judgement
 }
 
-/// The journey's plan, and the checks that `--require` and `--strict` add to it.
+/// The journey's plan, and the checks that text snapshots, `--require` and `--strict` add to it.
 fn plan_for_run<'j>(journey: &'j Journey, criteria: &'j Criteria) -> Vec<Planned<'j>> {
     let (mut plan, line) = (checks::plan(journey), journey.name_line);
+    for (&view, text) in criteria.snapshots.iter().flatten() {
+        plan.push(Planned::new(
+            CheckId::Snapshot(view),
+            line,
+            Question::Snapshot(view, text),
+        ));
+    }
     for need in &criteria.require {
         plan.push(Planned::new(
             CheckId::Require(*need),
@@ -176,7 +181,6 @@ pub fn fold(checks: &[Check]) -> Verdict {
 /// One attempt, with the checks resolved so far.
 struct Judge<'a> {
     journey: &'a Journey,
-    criteria: &'a Criteria,
     attempt: &'a [Conversation],
     examiners: Vec<Examiner<'a>>,
     judgement: Judgement,
@@ -193,7 +197,8 @@ impl Judge<'_> {
         }
         match check.question {
             Question::Isolation => self.isolation(check),
-            Question::Snapshot(view) => self.snapshot(check, view),
+            Question::Payload(payload) => self.comparer().payload(check, payload),
+            Question::Snapshot(view, text) => self.comparer().view(check, view, text),
             Question::Required(need) => self.required(check, need),
             Question::StillFails(id) => self.still_fails(check, id),
             _ => self.in_each_conversation(check),
@@ -229,42 +234,12 @@ impl Judge<'_> {
         Resolution::of(findings)
     }
 
-    /// Snapshots come on top of the stated checks, so none is offered for review while one fails.
-    fn snapshot(&mut self, check: &Planned, view: View) -> Resolution {
-        let Some(snapshots) = &self.criteria.snapshots else {
-            return Resolution::not_applicable("snapshots are off");
-        };
-        if view == View::Run && !self.criteria.has.contains(&Need::RunHop) {
-            return wire::no_tap();
+    fn comparer(&mut self) -> Comparer<'_> {
+        Comparer {
+            attempt: self.attempt,
+            evidence: self.examiners.iter().map(|it| it.evidence).collect(),
+            judgement: &mut self.judgement,
         }
-        for finding in self.judgement.findings() {
-            let spoils_it = match excuses::entry_for(finding, &self.criteria.known, self.attempt) {
-                Some(entry) if finding.state.is_known() => entry.snapshots.contains(&view),
-                _ => !matches!(finding.check, CheckId::Snapshot(_)),
-            };
-            if spoils_it {
-                return Resolution::NotReached(finding.check.clone());
-            }
-        }
-        let expected = snapshots.get(&view);
-        let mut texts = self
-            .examiners
-            .iter()
-            .map(|it| views::text(view, it.evidence));
-        let differing = texts.find(|seen| Some(seen) != expected);
-        let file = view.file(self.criteria.cell.harness, self.journey);
-        let finding = match (expected, &differing) {
-            (_, None) => None,
-            (Some(old), Some(new)) => {
-                let difference = views::difference(old, new);
-                Some(Finding::broken(check, file, "a difference").with_detail(&difference))
-            }
-            (None, Some(new)) => {
-                Some(Finding::blocked(check, file, "no such snapshot").with_detail(new))
-            }
-        };
-        self.judgement.snapshots.insert(view, differing);
-        Resolution::of(finding)
     }
 
     fn required(&self, check: &Planned, need: Need) -> Resolution {

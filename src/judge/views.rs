@@ -1,5 +1,4 @@
-//! The text of the snapshots: an allow-list of the contract, and nothing that a healthy release,
-//! a rebuilt session or another model would change.
+//! The text snapshots that a suite may hold: summaries, the same on every healthy target.
 
 use std::fmt::Write;
 
@@ -88,22 +87,4 @@ fn run(run: &Value, values: &Values) -> String {
         .iter()
         .map(|line| format!("  {}\n", brief(&values.unfill(line), 500)));
     lines.collect()
-}
-
-/// Both texts as one, with the stretch in which they differ marked.
-pub fn difference(old: &str, new: &str) -> String {
-    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
-    let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
-    let tail = tails.take_while(|(a, b)| a == b).count();
-    let stretches = [
-        (' ', &old[..head]),
-        ('-', &old[head..old.len() - tail]),
-        ('+', &new[head..new.len() - tail]),
-        (' ', &old[old.len() - tail..]),
-    ];
-    let lines = stretches
-        .iter()
-        .flat_map(|(mark, lines)| lines.iter().map(move |it| format!("{mark} {it}")));
-    lines.collect::<Vec<_>>().join("\n")
 }

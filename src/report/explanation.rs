@@ -3,7 +3,6 @@
 use super::Repetition;
 use super::timeline::Event;
 use super::trial::Attempt;
-use crate::input::checks::CheckId;
 use crate::judge::{Finding, State};
 use crate::output::escape::brief;
 
@@ -24,10 +23,6 @@ pub fn explain(played: &Repetition, rerun: Option<String>) -> String {
     let not_reached = &played.unproven.not_reached;
     lines.extend(not_reached.iter().map(|group| group.line_of_text()));
     lines.extend(what_happened(played.last()));
-    if played.findings().iter().any(is_a_difference) {
-        let review = "review: cargo insta review, or drop `.new` from the .snap.new file's name";
-        lines.push(review.into());
-    }
     lines.extend(rerun.map(|command| format!("rerun: {command}")));
     lines.join("\n")
 }
@@ -46,7 +41,7 @@ fn describe(finding: &Finding, played: &Repetition) -> Vec<String> {
         format!("     | expected: {}", brief(&finding.expected, 400)),
         format!("     |     seen: {}", brief(&finding.seen, 600)),
     ];
-    let most = if is_a_difference(finding) {
+    let most = if finding.check.is_of_a_snapshot() {
         MOST_DIFFERENCE_LINES
     } else {
         MOST_DETAIL_LINES
@@ -58,10 +53,6 @@ fn describe(finding: &Finding, played: &Repetition) -> Vec<String> {
         lines.push(format!("     = {}", finding.hint));
     }
     lines
-}
-
-fn is_a_difference(finding: &Finding) -> bool {
-    matches!(finding.check, CheckId::Snapshot(_))
 }
 
 /// Each conversation that has a finding, from its start to the end of the last turn with one.

@@ -10,6 +10,7 @@ mod junit;
 mod overview;
 mod results;
 mod run;
+mod snapshots;
 mod summary;
 pub mod terminal;
 mod timeline;

@@ -85,6 +85,7 @@ impl Report {
                 ));
             }
         }
+        remarks.extend(super::snapshots::remarks(self.decisive()));
         let decisions: Vec<_> = self.decisions().collect();
         if !decisions.is_empty() {
             remarks.push(table::tally(&decisions));

@@ -13,7 +13,7 @@ use crate::input::cells::Cell;
 use crate::input::checks::CheckId;
 use crate::input::journey::Journey;
 use crate::input::source::Source;
-use crate::judge::{Finding, Judgement, Resolution, State, Verdict};
+use crate::judge::{Comparison, Finding, Judgement, Resolution, State, Verdict};
 use crate::output::escape::{brief, count};
 use crate::table;
 use crate::transcript::{Conversation, Transcript};
@@ -55,6 +55,7 @@ pub struct Repetition {
     pub checks_held: usize,
     pub unproven: Unproven,
     pub mended: Vec<CheckId>,
+    pub snapshots: Vec<Comparison>,
     pub decisions: Vec<table::Row>,
     pub millis: u64,
 }
@@ -208,6 +209,7 @@ impl Repetition {
             checks_held: held.count(),
             unproven: Unproven::of(last),
             mended: last.mended.clone(),
+            snapshots: last.snapshots.clone(),
             decisions: table::rows(journey, &transcript.criteria, last),
             millis,
         }

@@ -18,6 +18,7 @@ mod selection;
 mod session;
 mod setup;
 mod signals;
+mod snapshots;
 mod stage;
 mod tags;
 mod trials;

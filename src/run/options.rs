@@ -62,9 +62,12 @@ pub struct Options {
     #[arg(long, env = "GATE_REQUIRE", value_delimiter = ',', num_args = 0..=1,
         default_missing_value = "all", value_name = "NEED", value_parser = requirements())]
     require: Vec<String>,
-    /// Fail a trial whose known failure no longer happens
+    /// Fail a trial whose known failure no longer happens, or whose payload has a new field
     #[arg(long, env = "GATE_STRICT", value_parser = BoolishValueParser::new())]
     pub strict: bool,
+    /// Compare no payload with its snapshot. The verdict says so
+    #[arg(long, env = "GATE_SKIP_PAYLOADS", value_parser = BoolishValueParser::new())]
+    pub skip_payloads: bool,
     /// Run each trial this many times, and give its pass rate
     #[arg(long, env = "GATE_REPEAT", default_value = "1", value_name = "N",
         value_parser = clap::value_parser!(u16).range(1..=1000))]

@@ -11,10 +11,8 @@ use super::schedule::Place;
 use super::session::Closing;
 use super::signals::{self, CALL_GRACE};
 use super::{Options, Session, Trial};
-use crate::input::snapshots;
 use crate::input::suite::Suite;
 use crate::judge::{Judgement, Verdict};
-use crate::output;
 use crate::report::{Folder, NotRun, Repetition, TrialResult};
 use crate::targets::Declared;
 
@@ -132,20 +130,12 @@ impl Player {
         }
     }
 
-    /// Leaves a `.snap.new` beside each snapshot that differs, and none beside one that matches.
     fn offer_snapshots(&self, trial: &Trial, judgement: &Judgement) -> Result<(), String> {
         // The built-in snapshots cannot be replaced, so theirs go with the reports.
         let fallback = || self.folder.path.join("snapshots");
         let folder = self.suite.snapshots_of(&trial.journey);
         let folder = folder.map_or_else(fallback, Into::into);
-        for (view, new) in &judgement.snapshots {
-            let pending = folder.join(view.file(trial.cell.harness, &trial.journey) + ".new");
-            match new {
-                Some(new) => output::write(&pending, &snapshots::file_text(*view, new))?,
-                None => drop(std::fs::remove_file(pending)),
-            }
-        }
-        Ok(())
+        super::snapshots::offer(&folder, &judgement.snapshots)
     }
 }
 

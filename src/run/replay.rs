@@ -8,7 +8,6 @@ use crate::input::golden::Golden;
 use crate::input::journey::Journey;
 use crate::input::known;
 use crate::input::source::Source;
-use crate::input::suite::read_snapshots;
 use crate::judge::{Verdict, judge};
 use crate::report::terminal::{self, Progress};
 use crate::report::{Exit, Folder, NotRun, Repetition, Report};
@@ -47,8 +46,7 @@ pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
             criteria.golden = golden.clone();
         }
         if let Some(folder) = &options.snapshots {
-            let snapshots = read_snapshots(Some(folder), criteria.cell.harness, journey)?;
-            criteria.snapshots = Some(snapshots);
+            super::snapshots::replace(criteria, journey, folder)?;
         }
         if options.known.is_some() {
             criteria.known.clear();
@@ -62,6 +60,11 @@ pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
         Ok(())
     })?;
 
+    if let Some(folder) = &options.snapshots {
+        for played in report.decisive() {
+            super::snapshots::offer(folder, &played.snapshots)?;
+        }
+    }
     report.target = format!("a saved run of {}", report.target);
     let progress = Progress::begin(&report, Some(&options.run_dir), true);
     for outcome in report.trials() {

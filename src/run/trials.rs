@@ -7,7 +7,7 @@ use super::Options;
 use crate::input::cells::{self, Cell, Credential, Harness};
 use crate::input::journey::Journey;
 use crate::input::needs::{Need, Needs};
-use crate::input::suite::{self, Suite};
+use crate::input::suite::Suite;
 use crate::input::{Invalid, suggest};
 use crate::judge::Verdict;
 use crate::report::{NotRun, Subject};
@@ -70,11 +70,11 @@ impl Trial {
                 known_if_older.push(entry.clone());
             }
         }
-        let snapshots = suite::read_snapshots(
-            suite.snapshots_of(&self.journey),
-            self.cell.harness,
-            &self.journey,
-        )?;
+        let files = suite.snapshot_files(&self.journey, self.cell.harness);
+        let mut payloads = files.payloads(release)?;
+        if options.skip_payloads {
+            payloads.clear();
+        }
         Ok(Criteria {
             cell: self.cell.clone(),
             golden: suite.golden.clone(),
@@ -85,7 +85,8 @@ impl Trial {
             known_if_older,
             strict: options.strict,
             witnesses: Some(options.witnesses.switched_on()),
-            snapshots: Some(snapshots),
+            payloads,
+            snapshots: Some(files.views()?),
         })
     }
 }

@@ -79,6 +79,7 @@ impl Prompt {
                     .map(|it| values.fill_text(it))
                     .collect(),
                 attachments: !turn.files.is_empty(),
+                schemas: turn.wants_schemas,
                 ..Extras::default()
             },
         }

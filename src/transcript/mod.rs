@@ -2,7 +2,6 @@
 
 pub mod calls;
 pub mod pairing;
-#[allow(dead_code)]
 pub mod payloads;
 mod record;
 mod redact;

@@ -14,7 +14,7 @@ use crate::input::golden::Golden;
 use crate::input::journey::{self, Journey};
 use crate::input::known::Known;
 use crate::input::needs::{Needs, Release};
-use crate::input::snapshots::View;
+use crate::input::snapshots::{Payload, Snapshot, View};
 use crate::input::source::Source;
 use crate::input::witness::Witnesses;
 
@@ -52,7 +52,10 @@ pub struct Criteria {
     /// Those that are switched on. `None` for a probe, and for a run from before there were any.
     #[serde(default)]
     pub witnesses: Option<Witnesses>,
-    /// `None` turns snapshots off.
+    /// A payload with no entry is not compared.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub payloads: BTreeMap<Payload, Snapshot>,
+    /// The text snapshots that the journey has.
     pub snapshots: Option<BTreeMap<View, String>>,
 }
 
@@ -141,6 +144,7 @@ impl Criteria {
             known_if_older: Vec::new(),
             strict: false,
             witnesses: None,
+            payloads: BTreeMap::new(),
             snapshots: None,
         }
     }

@@ -48,9 +48,14 @@ fn another_value_check_snapshot_release_or_target_still_fails() {
         .run(RUN)
         .exits(1);
     preview(&stack, &ENTRY.replace("[stream]", "[run]"))
-        .run(RUN)
+        .file("old/pi_core/rule_deny.stream.snap", "---\n---\nturn 1\n")
+        .run(&format!("{RUN} --snapshots old"))
         .exits(1)
         .says("snapshot.stream");
+    preview(&stack, ENTRY)
+        .file("old/pi_core/rule_deny.stream.snap", "---\n---\nturn 1\n")
+        .run(&format!("{RUN} --snapshots old"))
+        .exits(0);
     let fixed = preview(&stack, &format!("{ENTRY}  fixed: v0.114.0\n"));
     fixed.run(&format!("{RUN} --release v0.113.0")).exits(0);
     fixed.run(&format!("{RUN} --release v0.114.0")).exits(1);

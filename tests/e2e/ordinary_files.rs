@@ -103,7 +103,7 @@ fn init_writes_the_suite_and_overwrites_nothing() {
     assert_eq!(gate.read("golden/pi_builtin_tools.json"), "mine");
     for path in [
         "journeys/rules/rule_deny.yaml",
-        "snapshots/pi_core/rule_deny.run.snap",
+        "snapshots/pi_core/rule_deny.run.json.snap",
         "journey.schema.json",
     ] {
         let shipped = std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap();

@@ -121,7 +121,7 @@ fn reword_bash(_: usize, calls: &mut Calls) -> Option<u16> {
 }
 
 #[test]
-fn an_obedient_model_meets_the_same_snapshots() {
+fn an_obedient_model_passes_the_founding_journeys() {
     let ran = run(
         "",
         "rule_deny,rule_allow,rule_case,builtin_grep,legacy-config",

@@ -1,12 +1,11 @@
-//! The gate's own transcripts of real releases, judged again against today's snapshots.
+//! The gate's own transcripts of real releases, judged again against today's golden table.
 //!
 //! They are also the saved runs of format 1 that every later release must still open.
 
 use crate::support::{Gate, ROOT, Ran};
 
 fn replay(run: &str) -> Ran {
-    let today =
-        format!("--snapshots {ROOT}/snapshots --golden {ROOT}/golden/pi_builtin_tools.json");
+    let today = format!("--golden {ROOT}/golden/pi_builtin_tools.json");
     Gate::new().run(&format!("replay {ROOT}/tests/recorded/{run} {today}"))
 }
 

@@ -109,19 +109,21 @@ fn no_secret_reaches_any_output() {
 fn nor_one_in_a_snapshot_or_a_set_up_error() {
     let stack = Served::reference("");
     let key = [stack.get("GATE_MODEL_KEY").to_owned()];
-    let journey = "{about: x, agent: {harness: {permissions: {deny: ['{{model.key}}']}}}, steps: [{call: ls, expect: ran}]}";
-    let gate = stack.gate().journey("rule", journey);
-    assert_hidden(&gate, gate.run("run").exits(3), &key);
-    assert!(
-        gate.read("snapshots/pi_core/rule.run.snap.new")
-            .contains("[redacted]")
-    );
+    let journey = "{about: x, payloads: [run], agent: {harness: {permissions: {deny: ['{{model.key}}']}}}, steps: [{call: ls, expect: ran}]}";
+    let gate = stack.as_preview().without(&["GATE_SKIP_PAYLOADS"]);
+    let gate = gate.journey("rule", journey);
+    gate.run("run").exits(3).never_says(&key[0]);
+    let offered = gate.read("snapshots/pi_core/rule.run.json.snap.new");
+    assert!(offered.contains(r#""pattern": "{{secret}}""#) && !offered.contains(&key[0]));
 
     let echo = stack.behind(|request, pass| match request.method.as_str() {
         "POST" => Answer::new(422, "application/json", request.body.clone()),
         _ => pass(),
     });
-    let gate = gate.env("AGENTA_BASE", &echo.url);
+    let gate = stack
+        .gate()
+        .journey("rule", journey)
+        .env("AGENTA_BASE", &echo.url);
     assert_hidden(&gate, gate.run("run").exits(3), &key);
 }
 

@@ -9,6 +9,8 @@ import socket
 import agenta
 import uvicorn
 from agenta.sdk.agents.handler import agent_v0
+from agenta.sdk.decorators.tracing import instrument
+from agenta.sdk.engines.running.utils import register_handler
 from fastapi import FastAPI
 
 AGENT_URI = "agenta:builtin:agent:v0"
@@ -17,6 +19,8 @@ AGENT_URI = "agenta:builtin:agent:v0"
 def create_app() -> FastAPI:
     agenta.init()
     agent_app = agenta.create_app()
+    # The package registers the handler untraced, and /run would then lack a deployment's trace ids.
+    register_handler(instrument()(agent_v0), uri=AGENT_URI)
     workflow = agenta.workflow(uri=AGENT_URI)(agent_v0)
     agenta.route("/", app=agent_app, flags={"is_chat": True})(workflow)
 

@@ -112,7 +112,7 @@ fn what_remains(judgement: &Judgement) -> String {
         return "a known failure would leave it blocked".into();
     };
     let remedy = match finding.check {
-        CheckId::Snapshot(_) => "; `cargo insta review` accepts a snapshot",
+        CheckId::Payload(_) | CheckId::Snapshot(_) => "; `cargo insta review` accepts a snapshot",
         _ => "",
     };
     format!(

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::input::needs::Need;
-use crate::input::snapshots::View;
+use crate::input::snapshots::{Payload, View};
 use crate::input::suggest;
 use crate::input::witness::{Witness, WitnessCheck};
 
@@ -27,6 +27,7 @@ pub enum CheckId {
     Transcript,
     /// No conversation saw another's nonce.
     Isolation,
+    Payload(Payload),
     Snapshot(View),
     /// What Agenta stored agrees with the streams.
     Witness(WitnessCheck),
@@ -77,11 +78,14 @@ pub enum TurnCheck {
     RunOnce,
 }
 
-const TRIAL_CHECKS: [(&str, CheckId); 6] = [
+const TRIAL_CHECKS: [(&str, CheckId); 9] = [
     ("model.version", CheckId::ModelVersion),
     ("tap", CheckId::Tap),
     ("transcript", CheckId::Transcript),
     ("isolation", CheckId::Isolation),
+    ("payload.run", CheckId::Payload(Payload::Run)),
+    ("payload.frames", CheckId::Payload(Payload::Frames)),
+    ("payload.tools", CheckId::Payload(Payload::Tools)),
     ("snapshot.stream", CheckId::Snapshot(View::Stream)),
     ("snapshot.run", CheckId::Snapshot(View::Run)),
 ];
@@ -120,6 +124,10 @@ impl CheckId {
     /// Whether it holds what Agenta stored against the stream, in every conversation.
     pub fn is_of_a_witness(&self) -> bool {
         matches!(self, Self::Witness(_))
+    }
+
+    pub fn is_of_a_snapshot(&self) -> bool {
+        matches!(self, Self::Payload(_) | Self::Snapshot(_))
     }
 
     /// Whether a known failure may name it. A fault of the set-up or a leak is never excused.

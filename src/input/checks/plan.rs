@@ -7,7 +7,7 @@ use super::{CheckId, StepCheck, TurnCheck};
 use crate::input::journey::matcher::Status;
 use crate::input::journey::{Act, CallStep, Ending, Expectation, Journey, Request, Subject, Turn};
 use crate::input::needs::Need;
-use crate::input::snapshots::View;
+use crate::input::snapshots::{Payload, View};
 use crate::input::witness::{Witness, WitnessCheck};
 
 pub struct Planned<'j> {
@@ -39,9 +39,10 @@ pub enum Question<'j> {
     Tap,
     Transcript,
     Isolation,
-    Snapshot(View),
     Witness(WitnessCheck),
-    /// These two are added by a run's options.
+    Payload(Payload),
+    /// These three are added by a run's files and options.
+    Snapshot(View, &'j str),
     Required(Need),
     StillFails(&'j CheckId),
 }
@@ -91,15 +92,13 @@ pub fn plan(journey: &Journey) -> Vec<Planned<'_>> {
     if journey.conversations > 1 {
         plan.push(whole(CheckId::Isolation, Question::Isolation));
     }
-    if journey.snapshots && journey.converses() {
-        for view in View::ALL {
-            plan.push(whole(CheckId::Snapshot(view), Question::Snapshot(view)));
-        }
-    }
     for check in WitnessCheck::all() {
         if journey.converses() || check.witness() == Witness::Secrets {
             plan.push(whole(CheckId::Witness(check), Question::Witness(check)));
         }
+    }
+    for &payload in &journey.payloads {
+        plan.push(whole(CheckId::Payload(payload), Question::Payload(payload)));
     }
     plan
 }

@@ -12,6 +12,7 @@ use super::placeholders::Values;
 use crate::input::cells::Harness;
 use crate::input::checks::{CheckId, StepCheck, TurnCheck};
 use crate::input::needs::{Needs, Release};
+use crate::input::snapshots::Payload;
 use crate::input::source::Source;
 
 #[derive(Debug)]
@@ -31,6 +32,7 @@ pub struct Journey {
     pub conversations: usize,
     /// Seconds for all of its acts.
     pub timeout: Option<u64>,
+    pub payloads: Vec<Payload>,
     pub snapshots: bool,
     pub client: Option<super::Client>,
     /// It is the web app's trial of a journey that also has, or could have, another.
@@ -88,6 +90,8 @@ pub struct Turn {
     pub error_text: Option<String>,
     pub slow: Option<u64>,
     pub searches: Vec<String>,
+    /// The scripted model is asked for the tools' parameter schemas.
+    pub wants_schemas: bool,
     pub ending: Ending,
     pub checks: Vec<(Subject, Expectation)>,
     /// How many of the acts after it are taken while it still runs.

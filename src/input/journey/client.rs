@@ -34,6 +34,7 @@ impl Journey {
         self.needs.insert(Need::RealApi);
         // They hold the payloads of the journey's own client.
         self.snapshots = false;
+        self.payloads.clear();
         self
     }
 

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::acts::Journey;
+use super::acts::{Act, Journey};
 use super::choices::MAX_SECONDS;
 use super::compile::{compile, patch};
 use super::format::File;
 use super::placeholders::{self, NONCE};
 use super::size::Size;
 use crate::input::needs::Need;
+use crate::input::snapshots::Payload;
 use crate::input::source::{Source, check_name};
 use crate::input::yaml::{Document, child};
 use crate::input::{Invalid, suggest};
@@ -159,6 +160,7 @@ pub(super) fn build(
         timeout: file.timeout,
         client: file.client,
         is_twin: false,
+        payloads: file.payloads.into_iter().collect(),
         snapshots: file.snapshots.unwrap_or(true),
         agent: patch(file.agent),
         acts: compiled.acts,
@@ -167,6 +169,15 @@ pub(super) fn build(
     };
     if journey.is_by_web() {
         journey.needs.insert(Need::RealApi);
+    }
+    if !journey.payloads.is_empty() && !journey.converses() {
+        let message = "this journey has no turn that streams, so it has no payload";
+        return Err(document.error("/payloads", message));
+    }
+    for act in &mut journey.acts {
+        if let Act::Turn(turn) = act {
+            turn.wants_schemas = journey.payloads.contains(&Payload::Tools);
+        }
     }
     if journey.runs_alone() && journey.conversations > 1 {
         let message = "a journey that replaces the runner holds one conversation";

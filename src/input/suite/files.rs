@@ -116,7 +116,7 @@ impl Files {
         Some(replacing)
     }
 
-    fn beside(&self, name: &str) -> Option<PathBuf> {
+    pub(super) fn beside(&self, name: &str) -> Option<PathBuf> {
         let path = home_of(&self.origin()?).join(name);
         if !path.exists() {
             return None;

@@ -3,6 +3,7 @@
 mod built_in;
 mod files;
 mod journeys;
+mod snapshots;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -11,14 +12,13 @@ use std::sync::Arc;
 pub use built_in::built_in_files;
 pub use files::Files;
 pub use journeys::{parse_all, read_journeys};
+pub use snapshots::{SnapshotFiles, view_file};
 
 use super::Invalid;
-use super::cells::Harness;
 use super::claims::{self, Claim};
 use super::golden::Golden;
 use super::journey::Journey;
 use super::known::{self, Known};
-use super::snapshots::{self, View};
 use super::source::Source;
 use crate::output::escape::count;
 
@@ -163,28 +163,4 @@ fn replacements(files: &Files, sources: &[Source]) -> Vec<String> {
         origin.display(),
         left_out.len()
     )]
-}
-
-/// The snapshots that exist for a journey, in `folder` or else built in.
-pub fn read_snapshots(
-    folder: Option<&Path>,
-    harness: Harness,
-    journey: &Journey,
-) -> Result<BTreeMap<View, String>, Invalid> {
-    let mut found = BTreeMap::new();
-    if !journey.snapshots {
-        return Ok(found);
-    }
-    for view in View::ALL {
-        let file = view.file(harness, journey);
-        let source = match folder.map(|folder| folder.join(&file)) {
-            Some(path) if path.exists() => Some(Source::read(&path)?),
-            Some(_) => None,
-            None => built_in::snapshot(&file),
-        };
-        if let Some(source) = source {
-            found.insert(view, snapshots::body(&source)?);
-        }
-    }
-    Ok(found)
 }

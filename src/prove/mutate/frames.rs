@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::json::{items, text};
-use crate::script::note;
+use crate::script::note::{self, Note};
 use crate::transcript::calls::Outcome;
 use crate::transcript::{Conversation, Response};
 
@@ -56,13 +56,16 @@ pub fn offered(response: &Response) -> Vec<Value> {
 
 /// Takes `tool` out of each report.
 pub fn withdraw(response: &mut Response, tool: &Value) {
+    edit_notes(response, |note| {
+        if let Some(Value::Array(tools)) = note.sent.get_mut("tools") {
+            tools.retain(|own| own != tool);
+        }
+    });
+}
+
+pub fn edit_notes(response: &mut Response, edit: impl FnMut(&mut Note)) {
     let (mut notes, reply) = note::split(&response.text());
-    for tools in notes
-        .iter_mut()
-        .filter_map(|note| note.sent.get_mut("tools")?.as_array_mut())
-    {
-        tools.retain(|own| own != tool);
-    }
+    notes.iter_mut().for_each(edit);
     let whole = notes.iter().map(ToString::to_string).collect::<String>() + &reply;
     let mut replacement = Some(json!(whole));
     for frame in response

@@ -2,6 +2,7 @@
 
 mod damage;
 mod frames;
+mod snapshots;
 mod witness;
 
 use std::path::{Path, PathBuf};
@@ -33,6 +34,7 @@ struct Score {
     not_passing: usize,
     mutants: usize,
     survivors: usize,
+    snapshots: snapshots::Worth,
 }
 
 pub fn mutate(options: &Options) -> Result<Exit, Invalid> {
@@ -51,11 +53,13 @@ pub fn mutate(options: &Options) -> Result<Exit, Invalid> {
             score.add(journey, runtime.block_on(rehearsal.play(journey))?.1);
         }
     }
+    let all_fail_alone = score.snapshots.tell();
     let Score {
         transcripts,
         not_passing,
         mutants,
         survivors,
+        ..
     } = score;
     console::out(&format!(
         "agenta-gate: {} among {} of {}; {not_passing} left out for not passing",
@@ -65,7 +69,7 @@ pub fn mutate(options: &Options) -> Result<Exit, Invalid> {
     ));
     Ok(match (survivors, mutants) {
         (_, 0) => Exit::Blocked,
-        (0, _) => Exit::Passed,
+        (0, _) if all_fail_alone => Exit::Passed,
         _ => Exit::Failed,
     })
 }
@@ -74,6 +78,7 @@ fn saved(path: &Path, score: &mut Score) -> Result<(), Invalid> {
     let (folder, report) = Folder::open(path)?;
     for outcome in &report.outcomes {
         if let Some((journey, transcript)) = folder.load(&outcome.subject, 1)? {
+            score.snapshots.add(&journey, &transcript);
             score.add(&journey, transcript);
         }
     }

@@ -9,6 +9,7 @@ use regex_lite::Regex;
 use serde_json::{Map, Value};
 
 use crate::input::cells::Cell;
+use crate::json::items;
 use crate::transcript::redact::holds_credentials;
 use crate::transcript::{Answer, Conversation, Invoke};
 
@@ -70,7 +71,12 @@ impl Placeholders {
     }
 
     pub fn in_frame(&self, frame: &Value) -> Value {
-        self.replace(frame, "", "frame", false)
+        let mut frame = self.replace(frame, "", "frame", false);
+        // Pi writes its tokens down as the turn ends, and the runner often looks for them too soon.
+        if let Some(Value::Object(metadata)) = frame.get_mut("messageMetadata") {
+            metadata.shift_remove("usage");
+        }
+        frame
     }
 
     /// A schema holds neither ids nor prose, but a tool's name may hold the nonce.
@@ -86,6 +92,12 @@ impl Placeholders {
             self.add_part(slug.to_owned(), "{{connection}}");
         }
         self.add_own(&invoke.agent);
+        // A credential may be repeated in a place that is not known to hold one.
+        if let Some(Ok(body)) = &invoke.run {
+            for credential in items(&body["modelConnection"]["credentials"]) {
+                self.add_name(&credential["value"], "secret");
+            }
+        }
         for answer in &invoke.answers {
             if let Answer::Result { output, .. } = answer {
                 self.add_own(output);
@@ -174,7 +186,6 @@ fn name_by_place(value: &Value, parent: &str, key: &str) -> Option<&'static str>
         ("frame" | "content", "input", Value::Object(_)) => Some("input"),
         ("frame" | "content", "output", Value::String(_)) => Some("output"),
         (_, "errorText", Value::String(_)) => Some("error"),
-        ("usage", _, Value::Number(_)) => Some("number"),
         ("propagation", "baggage", Value::String(_) | Value::Null) => Some("baggage"),
         ("content", "enabled", Value::Bool(_)) => Some("setting"),
         _ => None,

@@ -37,7 +37,6 @@ fn what_varies_between_healthy_runs_gets_a_name_and_the_rest_stays() {
         (json!({"credentials": [{"value": "key"}]}), json!({"credentials": [{"value": "{{secret}}"}]})),
         (json!(["Secret eyJa.eyJb.c", "[redacted]"]), json!(["{{secret}}", "{{secret}}"])),
         (json!({"propagation": {"baggage": null}}), json!({"propagation": {"baggage": "{{baggage}}"}})),
-        (json!({"usage": {"a": 1, "b": "1"}}), json!({"usage": {"a": "{{number}}", "b": "1"}})),
         (json!({"tool-nx1": ["allow_reads", true, null]}), json!({"tool-{{nonce}}": ["allow_reads", true, null]})),
     ];
     for (raw, expected) in cases {
@@ -63,7 +62,7 @@ fn each_kind_of_frame_shows_once() {
         call("bash"), call("ls"), call("Bash"),
         {"type": "tool-output-error", "toolCallId": "c", "errorText": "DEFERRED_NOT_EXECUTED"},
         {"type": "text-delta", "id": "msg-0", "delta": "hi"},
-        {"type": "finish", "finishReason": "other"},
+        {"type": "finish", "finishReason": "other", "messageMetadata": {"usage": {}}},
         "[DONE]",
     ]);
     let call = |name| json!({"type": "tool-input-available", "toolCallId": "{{call}}", "toolName": name, "input": "{{input}}"});
@@ -71,7 +70,7 @@ fn each_kind_of_frame_shows_once() {
         "tool-input-available": call("bash"),
         "tool-input-available respelt": call("Bash"),
         "text-delta": {"type": "text-delta", "id": "{{id}}", "delta": "{{text}}"},
-        "finish other": {"type": "finish", "finishReason": "other"},
+        "finish other": {"type": "finish", "finishReason": "other", "messageMetadata": {}},
     });
     assert_eq!(
         normalised(Payload::Frames, &[(json!({}), frames)]),

@@ -57,6 +57,8 @@ impl Served {
             .without(&["GATE_STAND_IN", "AGENTA_API_KEY", "AGENTA_PROJECT_ID"])
             // It stores nothing.
             .env("GATE_SKIP_WITNESS", "all")
+            // Its payloads are not Agenta's.
+            .env("GATE_SKIP_PAYLOADS", "true")
     }
 
     /// What lives on the stack, and how many invokes it has had.
