@@ -28,10 +28,12 @@
 - id: builtins.shell
   says: The agent can run a shell command on Pi and on Claude.
 - id: builtins.codex
-  says: Codex runs shell commands, keeps its files, and asks before a gated tool.
-  uncovered: >-
-    Codex names its calls in its own way and raises no card for its shell, and no Codex was at hand
-    to fit a journey to.
+  says: Codex runs shell commands and keeps its files.
+  uncovered: Codex wraps each command in a shell of its own, and no Codex was at hand to fit a journey to.
+- id: tools.platform
+  says: On Claude and Codex, a platform tool is offered and runs.
+- id: tools.platform_card
+  says: On Claude and Codex, a platform tool under ask runs only once its card is approved.
 - id: builtins.beside_custom
   says: A custom tool is added to the built-ins and displaces none.
 - id: builtins.run_field
@@ -450,10 +452,19 @@
   says: A per-tool permission may not name a tool that the list hides.
 - id: mcps.new_tool_permission
   says: With per-tool permissions, an unnamed tool follows new_tool_permission, by default ask.
-  uncovered: It needs an MCP server that the deployment can reach.
+  uncovered: No release that we could run has per-tool permissions.
 - id: mcps.call
   says: A server's tools are offered and run.
-  uncovered: It needs a public HTTPS MCP server, and on v0.113.0 a harness other than Pi.
+- id: mcps.permission
+  says: A server's own permission beats the policy.
+- id: mcps.filter
+  says: With the mode include, only the named tools can be called.
+- id: mcps.secret_header
+  says: A header from the vault reaches the server, and shows nowhere else.
+- id: mcps.down
+  says: A server that is down does not stop the agent.
+- id: mcps.pi
+  says: Pi is offered a server's tools too.
 
 # The sandbox
 - id: sandbox.disabled

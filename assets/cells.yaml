@@ -1,5 +1,6 @@
-# The built-in cells: the scripted one, then those of Agenta's own gate under the same names.
+# The built-in cells: the scripted ones, then those of Agenta's own gate under the same names.
 - {name: scripted, harness: pi_core, sandbox: local, model: gate-model, credential: scripted}
+- {name: scripted-claude, harness: claude, sandbox: local, model: gate-model, credential: scripted}
 - {name: C1, harness: claude, sandbox: local, model: sonnet, provider: anthropic, credential: self_managed}
 - {name: C2, harness: claude, sandbox: daytona, model: sonnet, provider: anthropic, credential: vault}
 - {name: C3, harness: pi_core, sandbox: local, model: gpt-5.6-luna, provider: openai, credential: vault}

@@ -10,6 +10,7 @@ use super::{history, web_app};
 use crate::input::journey::{Attachment, Ending, Route, Turn};
 use crate::json;
 use crate::script::prompt::Prompt;
+use crate::transcript::template::Template;
 use crate::transcript::{Answer, Break, Exchange, Invoke, Meanwhile, Response, Sent};
 
 /// How many pauses a turn may have beyond two for each of its calls.
@@ -18,7 +19,8 @@ const SPARE_PAUSES: usize = 4;
 impl<'a> Talk<'a> {
     pub(super) async fn turn(&mut self, act: usize, turn: &'a Turn, mut ids: Kept) -> bool {
         self.change_template(&turn.agent);
-        let mut prompt = Prompt::new(turn, &self.record.nonce, &self.values);
+        let harness = Template(&self.agent).harness();
+        let mut prompt = Prompt::new(turn, &self.record.nonce, &self.values, harness);
         if self.scripted {
             prompt.extras.unpaced = calls_that_cannot_pause(turn);
         }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Invalid;
+pub use super::harness::Harness;
 use super::source::{Source, check_name};
 use super::yaml::Document;
 
@@ -20,24 +20,6 @@ pub struct Cell {
     #[serde(default)]
     pub provider: Option<String>,
     pub credential: Credential,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Harness {
-    PiCore,
-    Claude,
-    Codex,
-}
-
-impl Harness {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::PiCore => "pi_core",
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,26 +42,34 @@ impl Cell {
 
     /// The template that a journey's `agent` is laid over. `slug` names a custom connection.
     pub fn template(&self, slug: &str) -> Value {
-        let model = &self.model;
-        let with_provider =
-            |mode| json!({"model": model, "provider": self.provider, "connection": {"mode": mode}});
-        let llm = match self.credential {
-            Credential::Vault => with_provider("agenta"),
-            Credential::SelfManaged => with_provider("self_managed"),
-            // A bare id would have its provider guessed from the catalog, and be refused.
-            Credential::Custom | Credential::Scripted => {
-                let prefix = format!("{slug}/custom/");
-                let model = format!("{prefix}{}", model.trim_start_matches(&prefix));
-                json!({"model": model, "connection": {"mode": "agenta", "slug": slug}})
-            }
-        };
         json!({
             "instructions": {"agents_md": "Follow each message to the letter, and be brief."},
-            "llm": llm,
+            "llm": self.llm(slug),
             "tools": [],
             "harness": {"kind": self.harness},
             "sandbox": {"kind": self.sandbox},
         })
+    }
+
+    fn llm(&self, slug: &str) -> Value {
+        let mode = match self.credential {
+            Credential::Vault => Some("agenta"),
+            Credential::SelfManaged => Some("self_managed"),
+            Credential::Custom | Credential::Scripted => None,
+        };
+        if let Some(mode) = mode {
+            let connection = json!({"mode": mode});
+            return json!({"model": self.model, "provider": self.provider, "connection": connection});
+        }
+        // A bare id would have its provider guessed from the catalog, and be refused.
+        let prefix = format!("{slug}/custom/");
+        let model = format!("{prefix}{}", self.model.trim_start_matches(&prefix));
+        let mut llm = json!({"model": model, "connection": {"mode": "agenta", "slug": slug}});
+        // Agenta takes a custom connection for OpenAI's kind, which only Pi speaks.
+        if self.harness == Harness::Claude {
+            llm["provider"] = "anthropic".into();
+        }
+        llm
     }
 }
 
@@ -115,6 +105,9 @@ fn parse(source: &Source) -> Result<Vec<Cell>, Invalid> {
             .any(|earlier| earlier.name == cell.name)
         {
             return Err(error(format!("two cells are named `{}`", cell.name)));
+        }
+        if cell.is_scripted() && cell.harness == Harness::Codex {
+            return Err(error("Codex cannot use the scripted model".into()));
         }
         if cell.credential == Credential::Vault && cell.provider.is_none() {
             return Err(error(

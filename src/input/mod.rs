@@ -5,6 +5,7 @@ pub mod checks;
 pub mod claims;
 pub mod environment;
 pub mod golden;
+pub mod harness;
 pub mod journey;
 pub mod known;
 pub mod needs;

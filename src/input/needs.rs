@@ -43,6 +43,8 @@ pub enum Need {
     RealApi,
     /// The run has a command that replaces the runner.
     ReplaceableRunner,
+    /// The runner can reach the gate's MCP server.
+    McpServer,
     /// The declared release is at least the journey's `since`.
     #[schemars(skip)]
     Release,
@@ -77,6 +79,7 @@ impl Need {
             Self::LocalSandboxOnly => "needs Daytona to be off (--has local_sandbox_only)",
             Self::RealService => "needs Agenta's own agent service",
             Self::RealApi => "needs Agenta's own API",
+            Self::McpServer => "needs Agenta's own runner and the MCP server (--mcp-url)",
             Self::ReplaceableRunner => "needs a way to replace the runner (--cold2-replace-cmd)",
             Self::Release => "needs a newer release (--release)",
         }

@@ -8,6 +8,7 @@ use super::evidence::{Evidence, TurnEvidence};
 use super::examiner::Examiner;
 use super::{Finding, Resolution, State, stated};
 use crate::input::checks::{CheckId, Planned, StepCheck};
+use crate::input::harness::{Refusal, Tools};
 use crate::input::journey::{CallStep, Expect, Expectation};
 use crate::output::escape::count;
 use crate::transcript::calls::{Call, Outcome};
@@ -22,6 +23,7 @@ pub struct Made<'a> {
     /// The cards of all the step's calls.
     pub cards: usize,
     outcome: Option<Outcome<'a>>,
+    tools: &'static Tools,
 }
 
 impl<'a> Made<'a> {
@@ -37,6 +39,13 @@ impl<'a> Made<'a> {
             {
                 None
             }
+            // Only a rule's denial may come as an error. The user's must be shown as a denial.
+            Some((_, outcome))
+                if chain.cards() == 0
+                    && turn.tools.refusal(outcome.error()) == Some(Refusal::DeniedByRule) =>
+            {
+                Some(Outcome::Denied)
+            }
             _ => call.outcome(),
         };
         Some(Self {
@@ -44,6 +53,7 @@ impl<'a> Made<'a> {
             call,
             cards: chain.cards(),
             outcome,
+            tools: turn.tools,
         })
     }
 
@@ -53,7 +63,17 @@ impl<'a> Made<'a> {
 
     /// The output or the error.
     fn text(&self) -> String {
-        self.outcome.map(Outcome::text).unwrap_or_default()
+        let shown = self.outcome.map(Outcome::text).unwrap_or_default();
+        self.tools.output(&shown).to_owned()
+    }
+
+    fn refusal(&self) -> Option<Refusal> {
+        self.tools.refusal(self.outcome?.error())
+    }
+
+    fn has_run(&self) -> bool {
+        let was_tried = self.outcome.is_some_and(|it| it != Outcome::Denied);
+        was_tried && self.refusal() != Some(Refusal::UnknownTool)
     }
 
     fn id(&self, check: StepCheck) -> CheckId {
@@ -69,7 +89,7 @@ impl<'a> Made<'a> {
 
 impl Examiner<'_> {
     pub fn call_made(&mut self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
-        let (order, calls) = (&turn.orders[index], &turn.pairing.chains[index].0);
+        let (order, calls) = (&turn.prompt.calls[index], &turn.pairing.chains[index].0);
         if !calls.is_empty() {
             self.strayed |= !calls.iter().all(|call| obeys(call, order, true));
             return Resolution::Held;
@@ -95,6 +115,7 @@ impl Examiner<'_> {
             return Err(cut_short_by.unwrap_or(call));
         };
         match cut_short_by {
+            Some(cause @ CheckId::ModelVersion) => Err(cause),
             Some(cause) if made.outcome.is_none() && made.cards == 0 => Err(cause),
             _ => Ok(made),
         }
@@ -102,7 +123,7 @@ impl Examiner<'_> {
 
     /// A real model's arguments were refused before anything decided on the call.
     fn is_undecided(&self, made: &Made) -> bool {
-        !self.evidence.is_scripted() && made.outcome.is_some_and(is_bad_arguments)
+        !self.evidence.is_scripted() && made.refusal() == Some(Refusal::BadArguments)
     }
 
     pub fn card(&self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
@@ -151,7 +172,7 @@ impl Examiner<'_> {
         let expected = match made.step.expect {
             Expect::Ran => "ran",
             Expect::Failed => "failed",
-            Expect::Allowed if made.outcome.is_some_and(has_run) => made.word(),
+            Expect::Allowed if made.has_run() => made.word(),
             Expect::Allowed => "allowed",
             Expect::Denied => "denied",
             Expect::Asks | Expect::Waits => NO_OUTCOME,
@@ -162,7 +183,7 @@ impl Examiner<'_> {
         if made.word() == expected {
             return Resolution::Held;
         }
-        let Some(outcome) = made.outcome else {
+        if made.outcome.is_none() {
             if let Some(cause) = self.cut_short_by(turn) {
                 return Resolution::NotReached(cause);
             }
@@ -171,9 +192,9 @@ impl Examiner<'_> {
                 return unmet(State::Inconclusive, expected);
             }
             return unmet(State::Broken, expected);
-        };
+        }
         let was_meant_to_run = matches!(made.step.expect, Expect::Ran | Expect::Failed);
-        if was_meant_to_run && has_run(outcome) {
+        if was_meant_to_run && made.has_run() {
             return unmet(self.blame_for_result(), expected);
         }
         unmet(State::Broken, expected)
@@ -215,20 +236,4 @@ impl Examiner<'_> {
             State::Broken
         }
     }
-}
-
-fn has_run(outcome: Outcome) -> bool {
-    outcome != Outcome::Denied && !is_unknown_tool(outcome)
-}
-
-pub fn is_unknown_tool(outcome: Outcome) -> bool {
-    match outcome {
-        Outcome::Failed(error) => error.starts_with("Tool ") && error.ends_with(" not found"),
-        _ => false,
-    }
-}
-
-/// Pi checks a call's arguments before anything decides on it.
-pub fn is_bad_arguments(outcome: Outcome) -> bool {
-    matches!(outcome, Outcome::Failed(error) if error.starts_with("Validation failed"))
 }

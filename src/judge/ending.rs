@@ -9,8 +9,10 @@ use super::examiner::Examiner;
 use super::{Finding, Resolution, State, stated};
 use crate::input::checks::Planned;
 use crate::input::journey::{Ending, Expectation};
+use crate::input::needs::Need;
 use crate::output::escape::{brief, count};
 use crate::script;
+use crate::servers::mcp;
 
 /// Agenta passes a provider's error on as the provider's SDK words it, which starts with the
 /// status. Its own errors may quote a status too, but never first.
@@ -40,16 +42,18 @@ impl Examiner<'_> {
         if !self.evidence.is_scripted() {
             return Resolution::not_applicable("the model is a real one");
         }
-        let mut notes = self.evidence.turns.values().flat_map(|turn| &turn.notes);
-        let Some(other) = notes.find(|note| note.version != script::VERSION) else {
-            return Resolution::Held;
-        };
-        let expected = format!("a scripted model for prompt version {}", script::VERSION);
-        let seen = format!(
-            "version {}; host the model of this release of the gate",
-            other.version
-        );
-        Finding::blocked(check, expected, seen).into()
+        for turn in self.evidence.turns.values() {
+            if let Err(seen) = script::can_serve(&turn.prompt, &turn.notes, &turn.reply) {
+                let expected = "a scripted model that can serve this journey";
+                return Finding::blocked(check, expected, seen).into();
+            }
+            if self.evidence.journey.needs.contains(&Need::McpServer)
+                && let Err(seen) = turn.notes.iter().try_for_each(mcp::was_given)
+            {
+                return Finding::blocked(check, "the gate's MCP server", seen).into();
+            }
+        }
+        Resolution::Held
     }
 
     pub fn end(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {

@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::input::harness::Tools;
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Journey, Turn};
 use crate::script::note::{self, Note};
-use crate::script::prompt::{Order, Prompt};
+use crate::script::prompt::Prompt;
 use crate::transcript::calls::Ledger;
 use crate::transcript::pairing::{Pairing, pair};
 use crate::transcript::template::Template;
@@ -40,8 +41,10 @@ pub struct TurnEvidence<'a> {
     /// Never empty. Each comes with its index in the conversation.
     pub exchanges: Vec<(usize, &'a Exchange)>,
     pub values: Rc<Values>,
-    /// The calls that the prompt asked for, and those that were made for each.
-    pub orders: Vec<Order>,
+    /// How its harness shows calls.
+    pub tools: &'static Tools,
+    pub prompt: Prompt,
+    /// The calls that were made for each of the prompt's.
     pub pairing: Pairing<'a>,
     pub notes: Vec<Note>,
     /// The turn's text without the notes.
@@ -116,13 +119,17 @@ impl<'a> Evidence<'a> {
         } else {
             (Vec::new(), text)
         };
-        let orders = Prompt::new(turn, &self.conversation.nonce, &values).calls;
-        let pairing = pair(&orders, &self.ledger.of_act(act), self.is_scripted());
+        let first = exchanges[0].1.invoke();
+        let harness = first.map(|invoke| Template(&invoke.agent).harness());
+        let harness = harness.unwrap_or_default();
+        let prompt = Prompt::new(turn, &self.conversation.nonce, &values, harness);
+        let pairing = pair(&prompt.calls, &self.ledger.of_act(act), self.is_scripted());
         TurnEvidence {
             turn,
             exchanges,
             values,
-            orders,
+            tools: harness.tools(),
+            prompt,
             pairing,
             notes,
             reply,

@@ -2,12 +2,12 @@
 //!
 //! The scripted model makes no call unasked. A real one may, and its decision is checked too.
 
-use super::calls::{is_bad_arguments, is_unknown_tool};
 use super::evidence::TurnEvidence;
 use super::examiner::Examiner;
 use super::oracle::{self, Decision};
 use super::{Finding, Resolution};
 use crate::input::checks::Planned;
+use crate::input::harness::Refusal;
 use crate::input::journey::Expect;
 use crate::transcript::calls::{Call, Outcome};
 use crate::transcript::pairing::obeys;
@@ -78,18 +78,18 @@ impl Examiner<'_> {
         if template.is_pi() {
             builtin = self.evidence.criteria.golden.find(call.name);
         }
-        let seen = match call.outcome() {
+        let refusal = call.outcome().and_then(|it| turn.tools.refusal(it.error()));
+        let seen = match (call.outcome(), refusal) {
             _ if !call.cards.is_empty() => Decision::Ask,
-            None => return None,
-            Some(Outcome::Denied) => Decision::Deny,
-            Some(outcome) if is_bad_arguments(outcome) => return None,
-            Some(outcome) if is_unknown_tool(outcome) => {
+            (None, _) | (_, Some(Refusal::BadArguments)) => return None,
+            (Some(Outcome::Denied), _) | (_, Some(Refusal::DeniedByRule)) => Decision::Deny,
+            (_, Some(Refusal::UnknownTool)) => {
                 let name = &builtin?.name;
                 return Some((format!("{name} is offered"), format!("missing {name}")));
             }
-            Some(_) => Decision::Allow,
+            (Some(_), None) => Decision::Allow,
         };
-        let mut steps = turn.turn.calls.iter().zip(&turn.orders);
+        let mut steps = turn.turn.calls.iter().zip(&turn.prompt.calls);
         let repeats_a_denial =
             steps.any(|(step, order)| step.expect == Expect::Denied && obeys(call, order, false));
         let expected = match builtin {

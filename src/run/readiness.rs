@@ -11,7 +11,7 @@ use tokio::sync::OnceCell;
 
 use super::Stage;
 use super::preflight::Patience;
-use crate::input::cells::Cell;
+use crate::input::cells::{Cell, Harness};
 use crate::input::journey::{self, Journey};
 use crate::input::source::Source;
 use crate::output::escape::brief;
@@ -21,6 +21,9 @@ use crate::transcript::{self, Break, Conversation, Exchange, Response};
 const PROBE: &str = "{name: probe, about: One short turn., steps: [{reply: {contains: done}}]}";
 const SCRIPTED_REMEDY: &str = "Check that the runner is up, reaches --model-url over HTTPS and \
     trusts its certificate, and that --model-key is the model's";
+const CLAUDE_REMEDY: &str = "Check that the model at --model-url is of this release of the gate, \
+    that the runner reaches and trusts it and has the `claude` program, and that --model-key is \
+    the model's";
 const REAL_REMEDY: &str = "Check that the runner is up and that the project has a working \
     provider key, or use the scripted model (--model-url)";
 /// Older releases refuse a model that they cannot use with a 500, in words such as these.
@@ -119,7 +122,9 @@ fn is_answered(response: &Response, cell: &Cell) -> bool {
 /// Why no journey could run. What is merely wrong is left for the journeys to fail on.
 fn diagnose(exchange: &Exchange, cell: &Cell) -> Option<String> {
     let response = &exchange.response;
-    let remedy = if cell.is_scripted() {
+    let remedy = if cell.is_scripted() && cell.harness == Harness::Claude {
+        CLAUDE_REMEDY
+    } else if cell.is_scripted() {
         SCRIPTED_REMEDY
     } else {
         REAL_REMEDY

@@ -1,5 +1,6 @@
 //! A project with a model in its vault, on which trials are played and after which they tidy up.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures_util::future::join_all;
@@ -17,9 +18,10 @@ use crate::drive::waits::Waits;
 use crate::drive::web_app;
 use crate::input::cells::Cell;
 use crate::input::journey::Journey;
-use crate::input::journey::placeholders::{MODEL_KEY, MODEL_URL, Values};
+use crate::input::journey::placeholders::{MCP_URL, MODEL_KEY, MODEL_URL, Values};
 use crate::input::needs::Needs;
 use crate::net;
+use crate::servers::mcp;
 use crate::targets::{Access, Endpoint};
 use crate::transcript::{Conversation, Criteria};
 
@@ -46,15 +48,16 @@ impl Stage {
             Some(tap) => Some((Root::new(&tap.url, network)?, tap.key.clone())),
             None => None,
         };
-        let model = access
-            .model
-            .iter()
-            .flat_map(|Endpoint { url, key }| [(MODEL_URL, url), (MODEL_KEY, key)]);
-        let values = Values(
-            model
-                .map(|(name, value)| (name.into(), value.as_str().into()))
-                .collect(),
-        );
+        let mut values = Values::default();
+        let mut offer = |name: &str, text: &str| values.0.insert(name.into(), text.into());
+        if let Some(model) = &access.model {
+            offer(MODEL_URL, &model.url);
+            offer(MODEL_KEY, &model.key);
+            offer(MCP_URL, &mcp::url_beside(&model.url));
+        }
+        if let Some(url) = &access.mcp_url {
+            offer(MCP_URL, url);
+        }
         Ok(Self {
             driver: Driver {
                 project,
@@ -83,10 +86,8 @@ impl Stage {
     }
 
     pub async fn store_model(&mut self, model: &Endpoint, cells: &[&Cell]) -> Result<(), String> {
-        let models: Vec<_> = cells
-            .iter()
-            .map(|cell| json!({"slug": cell.model}))
-            .collect();
+        let ids: BTreeSet<_> = cells.iter().map(|cell| &cell.model).collect();
+        let models: Vec<_> = ids.iter().map(|id| json!({"slug": id})).collect();
         self.hearing.vault_keys.push(model.key.clone());
         let provider = json!({"url": model.url, "key": model.key});
         let data = json!({"kind": "custom", "provider": provider, "models": models});

@@ -135,16 +135,17 @@ pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
             "for {own} only, and this cell's sandbox is {cells}"
         ));
     }
-    let harnesses = journey
-        .harnesses
-        .as_ref()
-        .filter(|own| !own.contains(&cell.harness))?;
-    let names: Vec<_> = harnesses.iter().map(|harness| harness.name()).collect();
-    Some(format!(
-        "for {} only, and this cell runs {}",
-        names.join(" and "),
-        cell.harness.name()
-    ))
+    let harness = cell.harness.name();
+    if let Some(harnesses) = &journey.harnesses
+        && !harnesses.contains(&cell.harness)
+    {
+        let names: Vec<_> = harnesses.iter().map(|harness| harness.name()).collect();
+        let names = names.join(" and ");
+        return Some(format!("for {names} only, and this cell runs {harness}"));
+    }
+    let mut calls = journey.turns().flat_map(|turn| &turn.calls);
+    let call = calls.find(|call| cell.harness.tools().lacks(&call.tool))?;
+    Some(format!("{harness} has no tool like Pi's {}", call.tool))
 }
 
 fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<NotRun> {
@@ -231,12 +232,16 @@ fn select_cells(
         return Err(format!("--cell: no cell is named `{name}`{hint}").into());
     }
     let scripted = declared.has.contains(&Need::ScriptedModel);
+    let has_real_runner = declared.has.contains(&Need::RealApi);
     let local_only = declared.has.contains(&Need::LocalSandboxOnly);
     let default = default_cell(declared);
     let mut selected = Vec::new();
     for mut cell in all {
         let lacks = match cell.credential {
             Credential::Scripted if !scripted => Some(Need::ScriptedModel.remedy()),
+            Credential::Scripted if cell.harness != Harness::PiCore && !has_real_runner => {
+                Some("needs Agenta's own runner")
+            }
             Credential::Custom if options.custom_slug.is_none() => Some("needs --custom-slug"),
             _ if local_only && cell.sandbox != "local" => {
                 Some("needs a sandbox that the target has off (local_sandbox_only)")

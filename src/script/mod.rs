@@ -8,7 +8,6 @@ mod report;
 pub mod request;
 mod version;
 
-#[allow(unused_imports)]
 pub use version::{MODEL_VERSION, VERSION, can_serve};
 
 const NONCE_PREFIX: &str = "nx";
@@ -21,7 +20,7 @@ pub fn new_nonce() -> String {
 }
 
 /// The words of `text` that hold a nonce, such as `rules-nx0123456789`.
-fn markers(text: &str) -> impl Iterator<Item = &str> {
+pub fn markers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_')
         .filter(|word| holds_nonce(word))
 }

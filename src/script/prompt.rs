@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::VERSION;
 use super::extras::{Extras, Failure};
+use crate::input::harness::Harness;
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Mishap, Turn};
 
@@ -36,11 +37,13 @@ pub struct Prompt {
 }
 
 /// One call that the model is asked to make.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Order {
     pub tool: String,
     pub input: Value,
     pub parallel: bool,
+    /// Whose words the tool and the input are in. The prompt's text does not say.
+    pub harness: Harness,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -52,11 +55,16 @@ struct Postscript {
 }
 
 impl Prompt {
-    pub fn new(turn: &Turn, nonce: &str, values: &Values) -> Self {
-        let calls = turn.calls.iter().map(|call| Order {
-            tool: values.fill_text(&call.tool),
-            input: values.fill(&call.input),
-            parallel: call.parallel,
+    pub fn new(turn: &Turn, nonce: &str, values: &Values, harness: Harness) -> Self {
+        let calls = turn.calls.iter().map(|call| {
+            let (tool, input) = (values.fill_text(&call.tool), values.fill(&call.input));
+            let (tool, input) = harness.tools().translate(&tool, input);
+            Order {
+                tool,
+                input,
+                parallel: call.parallel,
+                harness,
+            }
         });
         let failure = turn.mishap.map(|mishap| match mishap {
             Mishap::Empty => Failure::Empty,
@@ -149,6 +157,7 @@ impl Order {
             tool: tool.to_owned(),
             input: serde_json::from_str(input).ok()?,
             parallel: together.is_some(),
+            ..Self::default()
         })
     }
 }

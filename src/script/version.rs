@@ -17,7 +17,6 @@ const VERSION_1_UNPROMPTED: &str = "It was sent no prompt of the gate's.";
 
 /// Whether the model that gave a turn's `notes` and `reply` could do all that `prompt` demands.
 /// If not, the turn proves nothing about the deployment, and the error says what to do.
-#[cfg_attr(not(test), allow(dead_code))]
 pub fn can_serve(prompt: &Prompt, notes: &[Note], reply: &str) -> Result<(), String> {
     let refusal = |seen: u32, wanted: u32| {
         Err(format!(

@@ -12,6 +12,8 @@ pub struct Access {
     /// The scripted model, at the address by which the deployment reaches it.
     pub model: Option<Endpoint>,
     pub tap: Option<Endpoint>,
+    /// The MCP server, if it is not the one beside the scripted model.
+    pub mcp_url: Option<String>,
     /// The shell command that replaces the runner.
     pub replace_runner: Option<String>,
 }
@@ -83,6 +85,9 @@ impl Access {
                     .iter()
                     .flat_map(|it| [(url, it.url.clone()), (key, it.key.clone())]),
             );
+        }
+        if let Some(url) = &self.mcp_url {
+            variables.push(("GATE_MCP_URL", url.clone()));
         }
         if let Some(command) = &self.replace_runner {
             variables.push(("AGENTA_QA_RUNNER_REPLACE_CMD", command.clone()));

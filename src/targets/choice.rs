@@ -62,6 +62,7 @@ fn implicit_reference(options: &Options, variables: &[String]) -> Result<Target,
         ("GATE_SERVICE_URL", options.service_url.is_some()),
         ("GATE_MODEL_URL", options.model_url.is_some()),
         ("GATE_MODEL_KEY", options.model_key.is_some()),
+        ("GATE_MCP_URL", options.mcp_url.is_some()),
         ("GATE_TAP_URL", options.tap_url.is_some()),
         ("GATE_TAP_KEY", options.tap_key.is_some()),
         ("--release (GATE_RELEASE)", options.release.is_some()),
@@ -104,6 +105,7 @@ fn containers(options: &Options) -> Result<Target, Invalid> {
             options.service_url.is_some(),
         ),
         ("--model-url (GATE_MODEL_URL)", options.model_url.is_some()),
+        ("--mcp-url (GATE_MCP_URL)", options.mcp_url.is_some()),
         ("--tap-url (GATE_TAP_URL)", options.tap_url.is_some()),
         ("--has (GATE_HAS)", !options.has.is_empty()),
         (
@@ -139,6 +141,11 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         Some(url) => Some(endpoint("GATE_MODEL_URL", url, &model_key)?),
         None => None,
     };
+    let mcp_url = match &options.mcp_url {
+        Some(url) => Some(address::plain("GATE_MCP_URL", url)?),
+        None => None,
+    };
+    let has_mcp_server = mcp_url.is_some() || model.is_some();
     let tap = match (&options.tap_url, &options.tap_key) {
         (Some(tap), Some(key)) => Some(endpoint("GATE_TAP_URL", tap, key)?),
         (Some(_), None) => return Err("--tap-url needs the tap's key in GATE_TAP_KEY".into()),
@@ -147,6 +154,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
 
     let implied = [
         (Need::ScriptedModel, model.is_some()),
+        (Need::McpServer, has_mcp_server && !options.stand_in),
         (Need::RunHop, tap.is_some()),
         (Need::RealService, !options.stand_in || services.is_some()),
         (Need::RealApi, !options.stand_in),
@@ -175,6 +183,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         credentials,
         model,
         tap,
+        mcp_url,
         replace_runner: options.cold2_replace_cmd.clone(),
     });
     let declared = Declared {

@@ -51,6 +51,9 @@ pub struct Options {
     /// The scripted model's key
     #[arg(long, env = "GATE_MODEL_KEY", value_name = "KEY")]
     pub model_key: Option<String>,
+    /// The MCP server of an `agenta-gate model`, as the runner reaches it [default: /mcp beside --model-url]
+    #[arg(long, env = "GATE_MCP_URL", value_name = "URL")]
+    pub mcp_url: Option<String>,
     /// The tap that the deployment's runner traffic passes through
     #[arg(long, env = "GATE_TAP_URL", value_name = "URL")]
     pub tap_url: Option<String>,

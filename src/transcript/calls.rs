@@ -164,6 +164,14 @@ impl<'a> Outcome<'a> {
         }
     }
 
+    /// No text unless the call failed.
+    pub fn error(self) -> &'a str {
+        match self {
+            Self::Failed(error) => error,
+            Self::Ran(_) | Self::Denied => "",
+        }
+    }
+
     pub fn text(self) -> String {
         match self {
             Self::Ran(output) => json::display(output),

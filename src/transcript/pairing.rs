@@ -20,42 +20,47 @@ pub struct Pairing<'a> {
 /// The scripted model's calls must be `exact`. A real one may add arguments and white space.
 pub fn pair<'a>(orders: &[Order], calls: &[&'a Call<'a>], exact: bool) -> Pairing<'a> {
     let mut chains: Vec<Chain> = orders.iter().map(|_| Chain::default()).collect();
-    let (mut extra, mut firsts) = (Vec::new(), Vec::new());
+    let mut extra = Vec::new();
+    let mut steps_begun = Vec::new();
     for (at, &call) in calls.iter().enumerate() {
-        let fits = |step: &usize| obeys(call, &orders[*step], exact);
-        let paused = |step: &usize| {
-            let last = chains[*step].0.last();
-            last.is_some_and(|last| last.outcomes.is_empty() && last.first_seen < call.first_seen)
-        };
-        let repeated = (0..orders.len()).filter(paused).find(fits);
-        let open = || (0..orders.len()).filter(|step| chains[*step].0.is_empty());
-        // A real model may look around first, with a call that a later step also asks for.
-        let early = |step: &usize| {
-            open().next() != Some(*step)
-                && calls[at + 1..]
-                    .iter()
-                    .any(|later| obeys(later, &orders[*step], exact))
-        };
-        let fresh = || open().find(fits).filter(|step| !early(step));
-        match repeated.or_else(|| fresh().inspect(|step| firsts.push(*step))) {
-            Some(step) => chains[step].0.push(call),
-            None => extra.push(call),
+        let fits = |step: usize, call: &Call| obeys(call, &orders[step], exact);
+        let mut steps = 0..orders.len();
+        if let Some(step) = steps.find(|&it| chains[it].is_paused_before(call) && fits(it, call)) {
+            chains[step].0.push(call);
+            continue;
         }
+        let mut unbegun = (0..orders.len()).filter(|&step| chains[step].0.is_empty());
+        let next_step = unbegun.clone().next();
+        let Some(step) = unbegun.find(|&step| fits(step, call)) else {
+            extra.push(call);
+            continue;
+        };
+        // A real model may look around first, with a call that a later step also asks for.
+        if Some(step) != next_step && calls[at + 1..].iter().any(|later| fits(step, later)) {
+            extra.push(call);
+            continue;
+        }
+        chains[step].0.push(call);
+        steps_begun.push(step);
     }
     Pairing {
         chains,
         extra,
-        in_order: firsts.is_sorted(),
+        in_order: steps_begun.is_sorted(),
     }
 }
 
 pub fn obeys(call: &Call, order: &Order, exact: bool) -> bool {
-    call.name.eq_ignore_ascii_case(&order.tool)
-        && if exact {
-            *call.input == order.input
-        } else {
-            resembles(call.input, &order.input)
-        }
+    let tools = order.harness.tools();
+    if !tools.is_call_of(call.name, call.input, &order.tool) {
+        return false;
+    }
+    let input = tools.input(call.input);
+    if exact {
+        *input == order.input
+    } else {
+        resembles(input, &order.input)
+    }
 }
 
 fn resembles(seen: &Value, asked: &Value) -> bool {
@@ -79,6 +84,12 @@ impl<'a> Pairing<'a> {
 impl<'a> Chain<'a> {
     pub fn last(&self) -> Option<&'a Call<'a>> {
         self.0.last().copied()
+    }
+
+    /// Whether its last call was left with no outcome, in an invoke before `call`'s.
+    fn is_paused_before(&self, call: &Call) -> bool {
+        self.last()
+            .is_some_and(|last| last.outcomes.is_empty() && last.first_seen < call.first_seen)
     }
 
     pub fn cards(&self) -> usize {

@@ -18,7 +18,8 @@ const SECRET_KEYS: [&str; 6] = [
     "api_keys",
 ];
 /// Under each first key, the second is a credential: `/run`'s, and those of a vault record.
-const SECRET_FIELDS: [(&str, &str); 3] = [
+const SECRET_FIELDS: [(&str, &str); 4] = [
+    ("secret", "content"),
     ("credentials", "value"),
     ("provider", "key"),
     ("provider", "extras"),

@@ -1,7 +1,9 @@
 //! What an agent template says about harness, permissions and tools.
 
+use serde::Deserialize;
 use serde_json::Value;
 
+use crate::input::harness::Harness;
 use crate::json::items;
 
 /// The rule lists, the strongest first.
@@ -17,6 +19,11 @@ impl<'a> Template<'a> {
         self.0["harness"]["kind"]
             .as_str()
             .is_none_or(|kind| kind.starts_with("pi_"))
+    }
+
+    /// The harness whose tools the model gets.
+    pub fn harness(self) -> Harness {
+        Harness::deserialize(&self.0["harness"]["kind"]).unwrap_or_default()
     }
 
     pub fn policy(self) -> &'a str {

@@ -16,6 +16,8 @@ fn by_default_one_pi_cell_runs_and_the_others_cost_no_request() {
         .run("run --only rule_deny --cell scripted,C1")
         .exits(0)
         .says("test C1::rule_deny ... skipped: for pi_core only");
+    let ran = stack.gate().journey("ls", LS).run("run --cell scripted,X1");
+    ran.says("X1::ls ... skipped: codex has no tool like Pi's ls");
 }
 
 #[test]

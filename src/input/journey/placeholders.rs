@@ -8,6 +8,7 @@ use crate::json;
 pub const NONCE: &str = "nonce";
 pub const MODEL_URL: &str = "model.url";
 pub const MODEL_KEY: &str = "model.key";
+pub const MCP_URL: &str = "mcp.url";
 pub const MAX_REPEATED_BYTES: usize = 1 << 20;
 
 /// The ids that the streams give.

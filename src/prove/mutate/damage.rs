@@ -9,6 +9,7 @@ use crate::json::items;
 use crate::script::prompt::Prompt;
 use crate::transcript::calls::{Call, Ledger, Outcome};
 use crate::transcript::pairing::pair;
+use crate::transcript::template::Template;
 use crate::transcript::{Conversation, Criteria, Exchange, Sent};
 
 pub struct Mutant {
@@ -65,7 +66,8 @@ pub fn mutants(journey: &Journey, criteria: &Criteria, conversation: &Conversati
             .flatten()
             .for_each(|run| of_run(&mut litter, at, run));
         if invoke.prompt.is_some() {
-            let orders = Prompt::new(turn, &conversation.nonce, &values).calls;
+            let harness = Template(&invoke.agent).harness();
+            let orders = Prompt::new(turn, &conversation.nonce, &values, harness).calls;
             let pairing = pair(
                 &orders,
                 &ledger.of_act(exchange.act),

@@ -14,6 +14,7 @@ fn prompt(tools: &[&str]) -> Prompt {
         tool: tool.trim_start_matches('+').to_owned(),
         input: json!({}),
         parallel: tool.starts_with('+'),
+        ..Order::default()
     });
     Prompt {
         nonce: NONCE.into(),

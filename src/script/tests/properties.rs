@@ -44,7 +44,7 @@ fn failures() -> impl Strategy<Value = Failure> {
 
 prop_compose! {
     fn orders()(tool in "[A-Za-z_.-]{1,9}", text in awkward_text(), parallel: bool) -> Order {
-        Order { tool, input: json!({"text": text}), parallel }
+        Order { tool, input: json!({"text": text}), parallel, ..Order::default() }
     }
 }
 

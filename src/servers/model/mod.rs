@@ -50,7 +50,9 @@ struct Settings {
     pace: Duration,
 }
 
-/// With a `key`, a request must bear it, alone or followed by `.` and a label.
+/// The model, with the MCP server beside it.
+///
+/// With a `key`, a request for an answer must bear it, alone or followed by `.` and a label.
 /// A message with a call that may pause the turn ends `pace_millis` after its calls are announced.
 pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
     let settings = Settings {
@@ -63,7 +65,10 @@ pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
         .route("/v1/chat/completions", post(complete::<OpenAi>))
         .route("/chat/completions", post(complete::<OpenAi>))
         .route("/v1/messages", post(complete::<Anthropic>))
+        // Claude adds `/v1` to a URL that, for Pi's sake, may already end with it.
+        .route("/v1/v1/messages", post(complete::<Anthropic>))
         .with_state(settings)
+        .merge(super::mcp::routes())
 }
 
 async fn complete<A: Api>(State(settings): State<Settings>, http: extract::Request) -> Response {

@@ -22,7 +22,7 @@ fn with_call() -> Prompt {
     let call = Order {
         tool: "ls".into(),
         input: json!({"path": "é"}),
-        parallel: false,
+        ..Order::default()
     };
     Prompt {
         calls: vec![call],

@@ -37,6 +37,7 @@ impl Settings {
             Need::RealApi,
             Need::RunHop,
             Need::ScriptedModel,
+            Need::McpServer,
             Need::LocalSandboxOnly,
             Need::ReplaceableRunner,
         ]);

@@ -9,8 +9,8 @@ use crate::input::checks::StepCheck;
 use crate::input::journey::acts::{CallStep, Ending, Request, Turn};
 use crate::input::journey::choices::Seconds;
 use crate::input::journey::placeholders::{
-    self, CALL, CARD, CARD_TOKEN, IDS, MAX_REPEATED_BYTES, MODEL_KEY, MODEL_URL, MOUNT, Piece,
-    SESSION, TRACE, TURN,
+    self, CALL, CARD, CARD_TOKEN, IDS, MAX_REPEATED_BYTES, MCP_URL, MODEL_KEY, MODEL_URL, MOUNT,
+    Piece, SESSION, TRACE, TURN,
 };
 use crate::input::needs::Need;
 use crate::input::yaml::child;
@@ -60,7 +60,7 @@ impl Compiler<'_> {
     /// For a key that holds a check: a `lacks` of these would hold whatever had been answered.
     pub(super) fn refuse_model_placeholders(&self, key: &str) -> Result<(), Invalid> {
         for (name, at) in self.uses(&self.pointer(key), &self.written[key])? {
-            if name == MODEL_URL || name == MODEL_KEY {
+            if [MODEL_URL, MODEL_KEY, MCP_URL].contains(&name.as_str()) {
                 let message = format!("`{name}` is not in the transcript, so no check can use it");
                 return Err(self.document.error(&at, message));
             }
@@ -88,6 +88,9 @@ impl Compiler<'_> {
     fn provide(&mut self, name: &str, at: &str) -> Result<(), Invalid> {
         if name == MODEL_URL || name == MODEL_KEY {
             self.needs.insert(Need::ScriptedModel);
+        }
+        if name == MCP_URL {
+            self.needs.insert(Need::McpServer);
         }
         if self.names.contains(name) {
             self.need(self.needs_of_names.get(name).cloned().unwrap_or_default());

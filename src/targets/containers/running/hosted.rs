@@ -72,6 +72,7 @@ pub async fn serve(
         api: url(API_PORT) + "/api",
         services: url(SERVICES_PORT),
         credentials: Credentials::Admin(run.admin_key.clone()),
+        mcp_url: None,
         replace_runner: Some(replace_command),
         model: Some(Endpoint {
             url: format!("https://{relay}:{}/v1", MODEL.port),
