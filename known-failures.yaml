@@ -199,6 +199,22 @@
   check: step6.output
   seen: no "old-{{nonce}}", has "new-{{nonce}}"
   reason: A reference tool's version is ignored, and the latest revision runs.
+- journey: mcp_filter
+  check: step2.outcome
+  seen: ran
+  detail: echoed-
+  reason: An MCP server's list of tools to include is ignored.
+- journey: mcp_filter
+  check: step3.sent/tools
+  seen: has "mcp__gate__echo"
+  reason: An MCP server's list of tools to include is ignored.
+- journey: mcp_on_pi
+  check: turn1.end
+  seen: >-
+    error: Agent run failed: User MCPs are not supported on the Pi harness (Pi delivers tools through
+    its bundled extension, not MCP). Use the claude or codex harness for a user MCP server, or remove
+    mcpServers.
+  reason: An MCP server fails a run on Pi.
 - journey: skill_files
   check: step3.output
   seen: no "-rwx"

@@ -1,7 +1,7 @@
 about: A call that is approved while another still waits runs once, and its result is not lost.
 claims: [approvals.parallel, approvals.interim]
 tags: [approvals, smoke]
-harnesses: [pi_core]
+harnesses: [pi_core, claude]
 agent:
   tools: [read, bash, edit, write, grep, find, ls]    # before v0.107.0, only those listed are offered
 steps:
