@@ -2,7 +2,6 @@ about: The agent runs one of Agenta's own tools, and gets the API's answer.
 claims: [tools.platform]
 tags: [harnesses]
 harnesses: [claude, codex]
-snapshots: false
 needs: [real_api]
 agent:
   tools: [{type: platform, op: list_connections, permission: allow}]

@@ -2,7 +2,6 @@ about: One of Agenta's own tools that is set to ask runs only if its card is app
 claims: [tools.platform_card]
 tags: [harnesses]
 harnesses: [claude, codex]   # Codex raises no card for its shell
-snapshots: false
 needs: [real_api]
 cases:
   approve: {answer: approve, outcome: ran}

@@ -2,7 +2,6 @@ about: Deny rules refuse a whole tool and one command of another, and leave the 
 claims: [rules.deny]
 tags: [harnesses]
 harnesses: [pi_core, claude]
-snapshots: false
 agent:
   runner: {permissions: {default: allow}}
   harness: {permissions: {deny: [Write, "Bash(touch:*)"]}}

@@ -2,7 +2,6 @@ about: An MCP server's tools run, and one that fails is shown as failed.
 claims: [mcps.call]
 tags: [mcp]
 harnesses: [claude, codex]
-snapshots: false
 agent:
   runner: {permissions: {default: allow}}
   mcps: [{name: gate, connection: {type: http, url: "{{mcp.url}}"}}]

@@ -2,7 +2,6 @@ about: The tools of an MCP server that is set to allow run, although the policy 
 claims: [mcps.permission]
 tags: [mcp]
 harnesses: [claude, codex]
-snapshots: false
 agent:
   runner: {permissions: {default: deny}}
   mcps:

@@ -2,7 +2,6 @@ about: Each call to an MCP server that is set to ask raises a card, although the
 claims: [mcps.permission]
 tags: [mcp]
 harnesses: [claude, codex]
-snapshots: false
 agent:
   runner: {permissions: {default: allow}}
   mcps:

@@ -2,7 +2,6 @@ about: The tools of an MCP server that is set to deny are not offered and cannot
 claims: [mcps.permission]
 tags: [mcp]
 harnesses: [claude]
-snapshots: false
 agent:
   runner: {permissions: {default: allow}}
   mcps:

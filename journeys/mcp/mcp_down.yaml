@@ -2,7 +2,6 @@ about: An MCP server that is down costs the agent only that server's tools.
 claims: [mcps.down]
 tags: [mcp]
 harnesses: [claude]
-snapshots: false
 agent:
   runner: {permissions: {default: allow}}
   mcps:

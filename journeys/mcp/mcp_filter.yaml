@@ -2,7 +2,6 @@ about: With a list of tools to include, an MCP server's other tools are not offe
 claims: [mcps.filter]
 tags: [mcp]
 harnesses: [claude]
-snapshots: false
 agent:
   runner: {permissions: {default: allow}}
   mcps:

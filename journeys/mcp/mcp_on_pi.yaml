@@ -2,7 +2,6 @@ about: Pi is offered the tools of an MCP server that it is given.
 claims: [mcps.pi]
 tags: [mcp]
 harnesses: [pi_core]
-snapshots: false
 agent:
   mcps: [{name: gate, connection: {type: http, url: "{{mcp.url}}"}}]
 steps:

@@ -2,7 +2,6 @@ about: A header from the vault reaches the MCP server whole, and neither the mod
 claims: [mcps.secret_header]
 tags: [mcp]
 harnesses: [claude, codex]
-snapshots: false
 # The server reports a header by its length and by the marker after its last dot.
 agent:
   runner: {permissions: {default: allow}}

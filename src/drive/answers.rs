@@ -25,11 +25,13 @@ pub fn answers<'a>(
     let calls = ledger.of_act(exchanges[at].act);
     let pairing = pair(orders, &calls, scripted);
     let mut answers = Vec::new();
+    let mut is_one_left_open = false;
     for pending in calls.iter().filter(|call| call.is_pending_at(at)) {
         let index = pairing.step_of(pending);
         let mut step = index.map(|index| &turn.calls[index]);
         if step.is_some_and(CallStep::is_left_open) {
-            return Vec::new();
+            is_one_left_open = true;
+            continue;
         }
         let call = pending.id.to_owned();
         if pending.cards.contains(&at) {
@@ -43,6 +45,10 @@ pub fn answers<'a>(
             let output = values.fill(result);
             answers.push((Answer::Result { call, output }, step));
         }
+    }
+    // The turn is meant to end paused, so only what a step planned is worth another invoke.
+    if is_one_left_open {
+        answers.retain(|(_, step)| step.is_some());
     }
     answers
 }

@@ -10,7 +10,7 @@ pub use super::harness::Harness;
 use super::source::{Source, check_name};
 use super::yaml::Document;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a cell")]
 pub struct Cell {
     pub name: String,

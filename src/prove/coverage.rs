@@ -43,6 +43,8 @@ pub fn coverage(options: &Options) -> Result<Exit, Invalid> {
     let suite = Suite::load(&options.files)?;
     let claims = suite.claims()?;
     let mut text = claims_part(&suite, &claims)?;
+    text += "\n";
+    text += &super::cells::render(&suite)?;
     let catches = run::runtime().block_on(catches(&suite))?;
     text += &faults_part(&catches);
 

@@ -25,10 +25,10 @@ impl Keys {
         for exchange in &conversation.exchanges {
             match &exchange.sent {
                 Sent::Request { path, body, .. } if is_vault(path) => {
-                    let key = body
-                        .iter()
-                        .map(|it| &it["secret"]["data"]["provider"]["key"]);
-                    keys.extend(key.map(|key| text(key).to_owned()));
+                    for data in body.iter().map(|it| &it["secret"]["data"]) {
+                        keys.push(text(&data["provider"]["key"]).to_owned());
+                        keys.push(text(&data["secret"]["content"]).to_owned());
+                    }
                 }
                 Sent::Request { path, body, .. } => sent.push(serde_json::json!([path, body])),
                 Sent::Invoke(invoke) => sent.push(serde_json::json!([invoke.prompt, invoke.agent])),

@@ -26,10 +26,22 @@ pub fn fault(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
         return Some(fault);
     }
     let is_waiting = ledger.calls.iter().any(|call| call.is_pending_at(at));
-    if response.is_paused() && !is_waiting {
+    if response.is_paused() && !is_waiting && !carries_a_card(ledger, at) {
         return Some(("a pause with nothing to answer".into(), String::new()));
     }
     None
+}
+
+/// Whether exchange `at` answered only some of the cards before it. The rest are not sent again.
+fn carries_a_card(ledger: &Ledger, at: usize) -> bool {
+    let (mut one_is_answered, mut one_is_open) = (false, false);
+    for call in &ledger.calls {
+        if call.cards.iter().any(|raised| raised + 1 == at) {
+            one_is_answered |= call.approved.is_some();
+            one_is_open |= call.approved.is_none() && call.outcomes.is_empty();
+        }
+    }
+    one_is_answered && one_is_open
 }
 
 /// A turn that is stopped ends as a pause does, with nothing to answer.
