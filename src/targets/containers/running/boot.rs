@@ -27,8 +27,10 @@ pub async fn boot(fleet: &Arc<Fleet>, watchers: &mut JoinSet<()>) -> Result<(), 
         let is_due =
             |container: &mut &Container| container.after.iter().all(|it| ready.contains(it));
         let due: Vec<_> = unstarted.extract_if(.., is_due).collect();
-        start(fleet, &due).await?;
+        // In turn, since testcontainers gives each request two minutes, and on a loaded engine
+        // requests that are made together all take as long as their sum.
         for container in due {
+            start(fleet, container).await?;
             awaited.add(container);
             if !container.is_job() {
                 watchers.spawn(watch::until_death(fleet.clone(), container.role));
@@ -52,27 +54,28 @@ async fn fetch_images(fleet: &Fleet) -> Result<(), Trouble> {
     Ok(())
 }
 
-async fn start(fleet: &Fleet, containers: &[&Container]) -> Result<(), Trouble> {
+async fn start(fleet: &Fleet, container: &Container) -> Result<(), Trouble> {
+    if fleet.halt.is_cancelled() {
+        return Err(fleet.why_halted());
+    }
     let mut launched = fleet.launched.lock().await;
-    fleet.launch(containers, &mut launched).await?;
-    if let Some(relay) = containers.iter().find(|it| !it.published.is_empty()) {
-        let ports = open(fleet, relay, &launched).await?;
+    let started = launched.push_mut(fleet.launch(container).await?);
+    if !container.published.is_empty() {
+        let ports = open(fleet, container, started).await?;
         fleet.ports.get_or_init(|| ports);
     }
     Ok(())
 }
 
 /// Joins the relay to the others' network, and finds where its ports are.
-async fn open(fleet: &Fleet, relay: &Container, launched: &[Launched]) -> Result<Ports, Trouble> {
+async fn open(fleet: &Fleet, relay: &Container, started: &Launched) -> Result<Ports, Trouble> {
     if fleet.description.edge.is_some() {
         let network = &fleet.description.network;
         fleet.engine.join(&relay.name, network).await?;
     }
-    let started = launched.iter().find(|it| it.role == relay.role);
-    let handle = &started.expect("it has just been started").handle;
     let mut ports = Ports::new();
     for &port in &relay.published {
-        let found = handle.get_host_port_ipv4(port).await;
+        let found = started.handle.get_host_port_ipv4(port).await;
         let missing = |error| Trouble::of(relay.role, &format!("has no port {port}: {error}"));
         ports.insert(port, found.map_err(missing)?);
     }

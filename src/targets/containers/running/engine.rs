@@ -29,6 +29,8 @@ use crate::targets::containers::images::Image;
 /// On every container and network, with the run's id as its value.
 pub const RUN_LABEL: &str = "agenta-gate.run";
 const GREETING_LIMIT: Duration = Duration::from_secs(20);
+/// A loaded engine can take longer over a removal than its client's own two minutes.
+const REQUEST_LIMIT: Duration = Duration::from_secs(600);
 /// For what the engine should have known by the time that it was asked.
 const ASK_AGAIN_AFTER: Duration = Duration::from_millis(500);
 /// A container that logs in a loop must not fill the gate's memory.
@@ -51,7 +53,7 @@ impl Engine {
                 .await
                 .map_err(|error| net::causes(&error))?;
             docker.ping().await.map_err(|error| net::causes(&error))?;
-            Ok(Self(docker))
+            Ok(Self(docker.with_timeout(REQUEST_LIMIT)))
         };
         let why = match tokio::time::timeout(GREETING_LIMIT, greeting).await {
             Ok(Ok(engine)) => return Ok(engine),

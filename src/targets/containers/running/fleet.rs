@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use futures_util::future::join_all;
 use testcontainers::runners::AsyncRunner;
 use testcontainers::{ContainerAsync, GenericImage};
 use tokio::sync::Mutex;
@@ -54,29 +53,16 @@ pub struct Trouble {
 }
 
 impl Fleet {
-    /// Starts containers side by side, and adds to `launched` each one that did start.
-    pub async fn launch(
-        &self,
-        containers: &[&Container],
-        launched: &mut Vec<Launched>,
-    ) -> Result<(), Trouble> {
-        let starts = containers
-            .iter()
-            .map(|container| request(&self.id, &self.description, container).start());
-        let results = join_all(starts).await;
-
-        let mut outcome = Ok(());
-        for (container, result) in containers.iter().zip(results) {
-            match result {
-                Ok(handle) => launched.push(Launched {
-                    role: container.role,
-                    handle,
-                    kept_log: None,
-                }),
-                Err(error) => outcome = outcome.and(Err(not_started(container, &error))),
-            }
+    pub async fn launch(&self, container: &Container) -> Result<Launched, Trouble> {
+        let started = request(&self.id, &self.description, container).start();
+        match started.await {
+            Ok(handle) => Ok(Launched {
+                role: container.role,
+                handle,
+                kept_log: None,
+            }),
+            Err(error) => Err(not_started(container, &error)),
         }
-        outcome
     }
 
     /// Gives the stack up. That ends the turns that would otherwise wait for their limit.

@@ -55,7 +55,7 @@ async fn replace_runner(fleet: &Arc<Fleet>) -> Result<(), Trouble> {
     old.kept_log = Some(fleet.engine.log(old.handle.id()).await);
     // By SIGKILL. At SIGTERM a runner would end its sessions, the one under test among them.
     fleet.engine.kill_and_remove(old.handle.id()).await?;
-    fleet.launch(&[runner], &mut launched).await?;
+    launched.push(fleet.launch(runner).await?);
     drop(launched);
 
     let mut awaited = Awaited::new(fleet);
