@@ -103,6 +103,8 @@
 - id: approvals.outside_refuse
   says: >-
     A card that is refused through the API stays refused, and the run goes on without its call.
+- id: approvals.outside_rebuilt
+  says: An answer through the API rebuilds a lost session from its records, with the card's template.
 - id: approvals.decision_alone
   says: A request with the decision and no history resumes the run.
 - id: approvals.twice
@@ -251,7 +253,6 @@
   says: A turn's trace has its reply as the output, and a span for each call.
 - id: tracing.cost
   says: A span is priced by its tokens, and cached ones at their lower rate.
-  uncovered: The scripted model has no price.
 
 # Mounts and attachments
 - id: mounts.files
@@ -327,9 +328,14 @@
   says: A file of the agent's directory is shown on the card, and saved as it is.
 - id: self_edit.rename
   says: An agent renames its session and itself.
+- id: self_edit.platform_failure
+  says: A platform tool that the API refuses fails, with the API's reason.
 - id: self_edit.guidance
   says: From a plain request, a model finds out by itself how to edit its agent.
   uncovered: That measures a real model's judgement, which differs from run to run.
+- id: self_edit.test_run
+  says: An agent tries out a change to itself before it saves it.
+  uncovered: The trial is a second agent run, whose prompt the script cannot write.
 - id: self_edit.daytona
   says: Edits, imports and an agent's own files work in a Daytona sandbox.
   uncovered: It needs Daytona.

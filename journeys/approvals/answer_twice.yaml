@@ -1,6 +1,5 @@
 about: An answer that is sent twice runs its call once, and leaves the card that has come since open.
 claims: [approvals.twice]
-snapshots: false
 tags: [approvals]
 harnesses: [pi_core]
 needs: [real_api, store]

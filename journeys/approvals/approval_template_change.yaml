@@ -1,6 +1,5 @@
 about: A template that changes together with an approval is the one that the next turn runs under.
 claims: [approvals.template_change]
-snapshots: false
 tags: [approvals, smoke]
 harnesses: [pi_core]
 agent:

@@ -1,6 +1,5 @@
 about: A card that a new message has overtaken is cancelled, and can no longer be approved.
 claims: [approvals.abandoned]
-snapshots: false
 tags: [approvals]
 harnesses: [pi_core]
 needs: [real_api]

@@ -1,6 +1,5 @@
 about: A request that holds the decision on a card, and nothing else of the conversation, resumes the run.
 claims: [approvals.decision_alone]
-snapshots: false
 tags: [approvals]
 harnesses: [pi_core]
 needs: [real_service, real_api, store]

@@ -1,6 +1,5 @@
 about: A card that is approved through the API carries the run on, and takes no second answer.
 claims: [approvals.outside]
-snapshots: false
 tags: [approvals, smoke]
 harnesses: [pi_core]
 steps:

@@ -1,6 +1,5 @@
 about: A card that is refused through the API is settled as denied, its call never runs, and the run goes on.
 claims: [approvals.outside_refuse]
-snapshots: false
 tags: [approvals]
 harnesses: [pi_core]
 needs: [real_api, store]

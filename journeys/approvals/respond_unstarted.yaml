@@ -1,6 +1,5 @@
 about: An approval whose run cannot start is not used up.
 claims: [approvals.not_used_up]
-snapshots: false
 tags: [approvals]
 harnesses: [pi_core]
 needs: [real_service, real_api]

@@ -1,6 +1,5 @@
 about: The model is told that a call was refused, and gets the output of one that ran.
 claims: [approvals.told]
-snapshots: false
 tags: [approvals]
 harnesses: [pi_core]
 needs: [real_api]

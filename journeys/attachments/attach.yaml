@@ -1,6 +1,5 @@
 about: The model is told of an attached file and image, and finds the file in its directory.
 claims: [attachments.delivered]
-snapshots: false
 tags: [attachments]
 harnesses: [pi_core]
 agent:

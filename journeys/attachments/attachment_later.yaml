@@ -1,6 +1,5 @@
 about: Files of one name stay apart, and are still the agent's to read after its harness restarts.
 claims: [attachments.later]
-snapshots: false
 tags: [attachments]
 harnesses: [pi_core]
 needs: [real_api, store]

@@ -1,6 +1,5 @@
 about: A message that holds an image and no text is a turn, which the model answers.
 claims: [attachments.image_only]
-snapshots: false
 tags: [attachments, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]

@@ -1,6 +1,5 @@
 about: A session that is evicted comes back in a new sandbox, with its directory from the store.
 claims: [sessions.store_remount]
-snapshots: false
 tags: [continuity]
 harnesses: [pi_core, claude]
 needs: [store]

@@ -1,6 +1,5 @@
 about: A session outlives its runner, and the new one finds its directory in the store.
 claims: [sessions.runner_replaced]
-snapshots: false
 tags: [continuity]
 harnesses: [pi_core, claude]
 needs: [store]

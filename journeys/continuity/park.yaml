@@ -1,6 +1,5 @@
 about: A remote sandbox that idles out is stopped, and the next turn wakes the same one.
 claims: [sessions.park]
-snapshots: false
 tags: [continuity]
 harnesses: [pi_core, claude]
 sandboxes: [daytona]

@@ -1,6 +1,5 @@
 about: Three turns of one session are served by one sandbox, whose directory is in the store.
 claims: [sessions.warm]
-snapshots: false
 tags: [continuity]
 harnesses: [pi_core, claude]
 needs: [store]

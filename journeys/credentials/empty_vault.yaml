@@ -1,6 +1,5 @@
 about: A provider that has no key in the vault is refused with 422, as a missing credential.
 claims: [llm.no_credential]
-snapshots: false
 tags: [credentials, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]

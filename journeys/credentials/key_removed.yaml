@@ -1,6 +1,5 @@
 about: A key is in no card or record of its session, and once deleted it serves no further turn.
 claims: [vault.removed, vault.not_shown]
-snapshots: false
 tags: [credentials]
 harnesses: [pi_core]
 needs: [real_service, real_api]

@@ -1,6 +1,5 @@
 about: An answer that breaks off is reported as an error, not shown as finished.
 claims: [errors.cut_answer]
-snapshots: false
 tags: [errors]
 harnesses: [pi_core]
 needs: [real_api]

@@ -1,6 +1,5 @@
 about: A provider's long message arrives whole, and its known failures are put as advice to the user.
 claims: [errors.whole_message, errors.advice]
-snapshots: false
 tags: [errors, limits]
 harnesses: [pi_core]
 needs: [real_service, real_api]

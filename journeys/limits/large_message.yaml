@@ -1,6 +1,5 @@
 about: Large instructions and a large message reach the model whole, and a flood of output does not.
 claims: [limits.message, limits.shell_output]
-snapshots: false
 tags: [limits]
 harnesses: [pi_core]
 needs: [real_service, real_api]

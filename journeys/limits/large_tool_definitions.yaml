@@ -1,6 +1,5 @@
 about: Tools whose definitions outgrow an environment variable are all offered, each of them whole.
 claims: [limits.tool_definitions]
-snapshots: false
 tags: [limits, tools, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]

@@ -1,6 +1,5 @@
 about: A workflow's result of over 100,000 bytes is cut before it reaches the model, which is told so.
 claims: [limits.tool_result]
-snapshots: false
 tags: [limits, tools]
 harnesses: [pi_core]
 needs: [real_service, real_api]

@@ -1,6 +1,5 @@
 about: A session's second turn outlasts a heartbeat and a silence of 35 seconds, and is listed as running.
 claims: [limits.long_turn]
-snapshots: false
 tags: [limits, sessions]
 harnesses: [pi_core]
 needs: [real_api]

@@ -1,6 +1,5 @@
 about: What an agent keeps in agent-files reaches the store, and its other sessions read what is put there.
 claims: [mounts.agent_files]
-snapshots: false
 tags: [mounts]
 harnesses: [pi_core]
 needs: [real_api, store]

@@ -1,6 +1,5 @@
 about: A saved agent runs with its own rules, and a draft of it with the draft's.
 claims: [revisions.draft]
-snapshots: false
 tags: [revisions]
 harnesses: [pi_core]
 steps:

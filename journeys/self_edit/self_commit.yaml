@@ -1,6 +1,5 @@
 about: An agent reads and edits its own instructions, once approved, and its next turn runs under them.
 claims: [self_edit.read, self_edit.commit]
-snapshots: false
 tags: [self_edit, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]

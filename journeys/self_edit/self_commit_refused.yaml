@@ -1,6 +1,5 @@
 about: An agent's edit that is stale or changes its own permissions fails, says why, and saves nothing.
 claims: [self_edit.refusals, revisions.stale_base]
-snapshots: false
 tags: [self_edit]
 harnesses: [pi_core]
 needs: [real_service, real_api]

@@ -1,6 +1,5 @@
 about: A refused edit saves nothing, and an approved one imports the file that its card showed.
 claims: [self_edit.import, self_edit.commit]
-snapshots: false
 tags: [self_edit]
 harnesses: [pi_core]
 needs: [real_service, real_api, store]

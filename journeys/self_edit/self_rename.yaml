@@ -1,6 +1,5 @@
 about: An agent names its own session and itself, and the session keeps that name through the next turn.
 claims: [self_edit.rename]
-snapshots: false
 tags: [self_edit, sessions]
 harnesses: [pi_core]
 needs: [real_service, real_api]

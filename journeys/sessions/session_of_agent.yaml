@@ -1,6 +1,5 @@
 about: A session is listed under its agent and no other, as finished, with a title and a row for each turn.
 claims: [sessions.of_agent, sessions.turns, sessions.liveness, sessions.first_title]
-snapshots: false
 tags: [sessions, smoke]
 harnesses: [pi_core]
 needs: [real_api]

@@ -6,6 +6,7 @@ steps:
   - request: POST /api/sessions/streams/
     body: &message
       session_id: "gate-{{nonce}}"
+      prompt: Hi.            # for releases before v0.106.0
       data: {inputs: {messages: [{role: user, content: Hi.}]}}
     undo: DELETE /api/sessions/?session_id=gate-{{nonce}}
   - request: POST /api/sessions/streams/query

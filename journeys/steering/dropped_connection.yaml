@@ -1,6 +1,5 @@
 about: A turn goes on when its client leaves, and its result is stored.
 claims: [steering.dropped]
-snapshots: false
 tags: [steering]
 harnesses: [pi_core]
 needs: [real_api]

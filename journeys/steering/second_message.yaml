@@ -1,6 +1,5 @@
 about: A message that is sent while a turn runs is served.
 claims: [steering.second_message]
-snapshots: false
 tags: [steering]
 harnesses: [pi_core]
 needs: [real_api]

@@ -1,6 +1,5 @@
 about: A message that follows Stop at once is served, in a directory that still reaches the store.
 claims: [steering.after_stop]
-snapshots: false
 tags: [steering, mounts, smoke]
 harnesses: [pi_core]
 needs: [real_api, store]

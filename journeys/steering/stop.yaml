@@ -1,6 +1,5 @@
 about: Stop ends a turn in the middle of a call, and the session takes the next message.
 claims: [steering.stop]
-snapshots: false
 tags: [steering]
 harnesses: [pi_core]
 agent:

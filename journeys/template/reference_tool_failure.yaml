@@ -1,6 +1,5 @@
 about: A workflow that fails as a tool is shown as a failed call, and the model is told why.
 claims: [tools.reference_failure]
-snapshots: false
 tags: [template, tools, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]

@@ -1,6 +1,5 @@
 about: A turn's trace has the reply as its output, in plain text, and a span for its call.
 claims: [tracing.output]
-snapshots: false
 tags: [tracing]
 harnesses: [pi_core]
 needs: [real_service, real_api]
