@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Options;
 use crate::input::cells::{self, Cell, Credential, Harness};
 use crate::input::journey::Journey;
-use crate::input::needs::{Need, Needs};
+use crate::input::needs::{Need, Needs, Release};
 use crate::input::suite::Suite;
 use crate::input::{Invalid, suggest};
 use crate::judge::Verdict;
@@ -121,7 +121,7 @@ pub fn select(
             });
         }
     }
-    trials.sort_by_key(|trial| Reverse(trial.not_run.is_none().then(|| invokes(&trial.journey))));
+    trials.sort_by_key(|trial| Reverse((trial.not_run.is_none(), invokes(&trial.journey))));
     Ok(trials)
 }
 
@@ -149,30 +149,33 @@ pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
 }
 
 fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<NotRun> {
-    let too_old = journey
-        .since
-        .as_ref()
-        .filter(|since| match &declared.release {
-            Some(own) => !own.is_at_least(since),
-            // A deployment that declares no release counts as newer than all.
-            None => !declared.is_real(),
-        });
-    let lacking = journey
-        .needs
-        .difference(has)
-        .copied()
-        .chain(too_old.map(|_| Need::Release));
-    let need = lacking.max_by_key(|need| required.contains(need))?;
-    let reason = match too_old.filter(|_| need == Need::Release) {
-        Some(since) => format!("needs {since} or newer (--release)"),
-        None => need.remedy().to_owned(),
-    };
+    let mut lacking = Vec::new();
+    for need in journey.needs.difference(has) {
+        lacking.push((*need, need.remedy().to_owned()));
+    }
+    if let Some(since) = &journey.since
+        && is_older(declared, since)
+    {
+        lacking.push((Need::Release, format!("needs {since} or newer (--release)")));
+    }
+    let weightiest = lacking
+        .into_iter()
+        .max_by_key(|(need, _)| required.contains(need));
+    let (need, reason) = weightiest?;
     let verdict = if required.contains(&need) {
         Verdict::Blocked
     } else {
         Verdict::Skipped
     };
     Some(NotRun { verdict, reason })
+}
+
+fn is_older(declared: &Declared, than: &Release) -> bool {
+    match &declared.release {
+        Some(own) => !own.is_at_least(than),
+        // A deployment that declares no release counts as newer than all.
+        None => !declared.is_real(),
+    }
 }
 
 fn has(cell: &Cell, declared: &Declared) -> Needs {
@@ -182,12 +185,17 @@ fn has(cell: &Cell, declared: &Declared) -> Needs {
 
 /// How many invokes reach the runner, which is where a trial's time goes.
 fn invokes(journey: &Journey) -> usize {
-    let answered =
-        |call: &&crate::input::journey::CallStep| call.card.is_some() || call.result.is_some();
-    let turns = journey
-        .turns()
-        .map(|turn| 1 + turn.calls.iter().filter(answered).count());
-    turns.filter(|_| journey.converses()).sum()
+    if !journey.converses() {
+        return 0;
+    }
+    let mut invokes = 0;
+    for turn in journey.turns() {
+        invokes += 1;
+        for call in &turn.calls {
+            invokes += usize::from(call.card.is_some() || call.result.is_some());
+        }
+    }
+    invokes
 }
 
 fn select_journeys<'a>(
@@ -259,10 +267,9 @@ fn select_cells(
             }
             _ => continue,
         };
-        if let Some(model) = options
-            .model
-            .as_ref()
-            .filter(|_| idle.is_none() && !cell.is_scripted())
+        if let Some(model) = &options.model
+            && idle.is_none()
+            && !cell.is_scripted()
         {
             cell.model.clone_from(model);
         }

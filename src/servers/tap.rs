@@ -29,6 +29,18 @@ impl Tap {
     fn kept(&self) -> MutexGuard<'_, VecDeque<(String, Bytes)>> {
         self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    fn keep(&self, session: &str, payload: &[u8]) {
+        let mut kept = self.kept();
+        // A copy, since a request's body shares the connection's whole buffer.
+        kept.push_back((session.to_owned(), Bytes::copy_from_slice(payload)));
+        let mut total: usize = kept.iter().map(|(_, payload)| payload.len()).sum();
+        while total > MAX_KEPT_BYTES
+            && let Some((_, oldest)) = kept.pop_front()
+        {
+            total -= oldest.len();
+        }
+    }
 }
 
 /// The payloads hold live credentials, so collecting them takes `key`.
@@ -56,11 +68,8 @@ async fn collect(
         return StatusCode::UNAUTHORIZED.into_response();
     }
     let mut kept = tap.kept();
-    match kept
-        .iter()
-        .position(|(own, _)| *own == session)
-        .and_then(|at| kept.remove(at))
-    {
+    let oldest = kept.iter().position(|(own, _)| *own == session);
+    match oldest.and_then(|at| kept.remove(at)) {
         Some((_, payload)) => payload.into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
     }
@@ -77,29 +86,13 @@ async fn forward(
         && let Ok(payload) = serde_json::from_slice::<Value>(&body)
         && let Some(session) = payload["sessionId"].as_str()
     {
-        let mut kept = tap.kept();
-        // A copy, since `body` shares the connection's whole buffer.
-        kept.push_back((session.to_owned(), Bytes::copy_from_slice(&body)));
-        let mut total: usize = kept.iter().map(|(_, payload)| payload.len()).sum();
-        while total > MAX_KEPT_BYTES {
-            total -= kept.pop_front().map_or(total, |(_, payload)| payload.len());
-        }
+        tap.keep(session, &body);
     }
     headers.remove(header::HOST);
     headers.remove(header::TRANSFER_ENCODING);
-    let url = format!(
-        "{}{}",
-        tap.runner,
-        uri.path_and_query().map_or("/", |path| path.as_str())
-    );
-    match tap
-        .client
-        .request(method, url)
-        .headers(headers)
-        .body(body)
-        .send()
-        .await
-    {
+    let path = uri.path_and_query().map_or("/", |path| path.as_str());
+    let request = tap.client.request(method, format!("{}{path}", tap.runner));
+    match request.headers(headers).body(body).send().await {
         Ok(answer) => {
             let (status, mut headers) = (answer.status(), answer.headers().clone());
             headers.remove(header::TRANSFER_ENCODING);

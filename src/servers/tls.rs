@@ -26,7 +26,7 @@ use crate::output;
 
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
 
-type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
+type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 pub struct Authority {
     /// The PEM file that the runner must trust.
@@ -36,7 +36,7 @@ pub struct Authority {
 
 impl Authority {
     /// Opens the authority in `folder`, and makes it if it is not there.
-    pub fn open(folder: &Path) -> Outcome<Self> {
+    pub fn open(folder: &Path) -> Fallible<Self> {
         std::fs::create_dir_all(folder)?;
         let (key_file, certificate) = (folder.join("ca-key.pem"), folder.join("ca.pem"));
         if !key_file.exists() {
@@ -67,7 +67,12 @@ impl Authority {
     }
 
     /// Serves HTTPS with a certificate for `names`, which are host names or addresses.
-    pub async fn serve(&self, at: SocketAddr, names: &[String], routes: Router) -> Outcome<Server> {
+    pub async fn serve(
+        &self,
+        at: SocketAddr,
+        names: &[String],
+        routes: Router,
+    ) -> Fallible<Server> {
         let key = KeyPair::generate()?;
         let mut params = CertificateParams::new(names)?;
         params

@@ -53,10 +53,9 @@ impl Access {
     pub fn hold_secrets(&self) {
         let (Credentials::Project { key, .. } | Credentials::Admin(key)) = &self.credentials;
         secrets::hold(key);
-        self.model
-            .iter()
-            .chain(&self.tap)
-            .for_each(|endpoint| secrets::hold(&endpoint.key));
+        for endpoint in self.model.iter().chain(&self.tap) {
+            secrets::hold(&endpoint.key);
+        }
     }
 
     /// The variables that point another run at this target.

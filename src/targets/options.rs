@@ -109,7 +109,14 @@ pub struct Options {
 
 impl Options {
     /// The flags whose values no message or rerun command may repeat.
-    pub const SECRET: [&str; 5] = ["api_key", "auth_key", "model_key", "tap_key", "header"];
+    pub const SECRET: [&str; 6] = [
+        "api_key",
+        "auth_key",
+        "model_key",
+        "tap_key",
+        "header",
+        "cold2_replace_cmd",
+    ];
 
     pub fn network(&self, environment: &Environment) -> Result<Network, Invalid> {
         let authorities = match &self.ca {

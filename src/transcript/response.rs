@@ -131,10 +131,11 @@ impl Response {
     }
 
     pub fn summary(&self) -> String {
-        match self.message() {
-            message if message.trim().is_empty() => self.outcome(),
-            message => format!("{}: {}", self.outcome(), brief(message.trim(), 300)),
+        let message = self.message();
+        if message.trim().is_empty() {
+            return self.outcome();
         }
+        format!("{}: {}", self.outcome(), brief(message.trim(), 300))
     }
 
     pub fn obstacle(&self) -> Option<Obstacle> {

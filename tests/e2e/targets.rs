@@ -73,6 +73,7 @@ fn the_rerun_line_names_the_target_that_variables_named() {
     let base = stack.get("AGENTA_BASE");
     let page = format!("{base}/w/abc?token=hunter22");
     let gate = stack.gate().journey("ls", LS).env("AGENTA_BASE", &page);
+    let gate = gate.env("AGENTA_QA_RUNNER_REPLACE_CMD", "restart --token hunter22");
     let ran = gate.run("run");
     ran.exits(1).never_says("hunter22");
     let mut lines = ran.stdout.lines();
