@@ -162,7 +162,11 @@ pub fn view_file(harness: Harness, journey: &Journey, view: View) -> String {
     format!("{}.{view}.snap", stem(harness, journey))
 }
 
+/// Cases that share a conversation share its payloads.
 fn payload_file(harness: Harness, journey: &Journey, payload: Payload) -> String {
+    if journey.shares_conversation() {
+        return format!("{}/{}.{payload}.json.snap", harness.name(), journey.name);
+    }
     format!("{}.{payload}.json.snap", stem(harness, journey))
 }
 
