@@ -136,12 +136,11 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
         let variables = started.access.variables(&target.declared);
         announce(variables.iter().chain(&started.variables));
         started.halt.cancelled().await;
-        started
-            .stop()
-            .await
-            .into_iter()
-            .reduce(|all, next| all + "\n" + &next)
-            .map_or(Ok(()), Err)
+        let troubles = started.stop().await;
+        if !troubles.is_empty() {
+            return Err(troubles.join("\n"));
+        }
+        Ok(())
     })
 }
 
@@ -199,13 +198,12 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
     })
 }
 
-pub fn tap(
-    Tap {
+pub fn tap(options: &Tap) -> Result<Exit, Invalid> {
+    let Tap {
         listen,
         runner_url,
         tap_key,
-    }: &Tap,
-) -> Result<Exit, Invalid> {
+    } = options;
     if runner_url.scheme() != "http" {
         return Err("--runner-url must start with http://".into());
     }
@@ -215,7 +213,9 @@ pub fn tap(
             .bind(servers::tap::routes(runner_url.as_str(), key.trim()))
             .await?;
         let mut variables = vec![("GATE_TAP_URL", server.url())];
-        variables.extend(tap_key.is_none().then(|| ("GATE_TAP_KEY", key.clone())));
+        if tap_key.is_none() {
+            variables.push(("GATE_TAP_KEY", key.clone()));
+        }
         announce(&variables);
         stop.cancelled().await;
         Ok(())
@@ -246,11 +246,9 @@ fn until_stopped(
 ) -> Result<Exit, Invalid> {
     let runtime = run::runtime();
     let stop = run::stop_on_signal(&runtime);
-    Ok(runtime.block_on(serve(&stop)).map_or_else(
-        |why| {
-            console::err(&format!("error: {why}"));
-            Exit::Blocked
-        },
-        |()| Exit::Passed,
-    ))
+    if let Err(why) = runtime.block_on(serve(&stop)) {
+        console::err(&format!("error: {why}"));
+        return Ok(Exit::Blocked);
+    }
+    Ok(Exit::Passed)
 }

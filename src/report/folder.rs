@@ -102,14 +102,10 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Invalid> {
         text => text.map_err(|error| format!("cannot read {shown}: {error}"))?,
     };
     let damaged = |error| format!("{shown} is damaged: {error}");
-    match serde_json::from_str::<Versioned>(&text)
-        .map_err(damaged)?
-        .format
-    {
-        1..=FORMAT => Ok(Some(serde_json::from_str(&text).map_err(damaged)?)),
-        other => Err(format!(
-            "{shown} has format {other}, and this gate reads up to {FORMAT}; upgrade it"
-        )
-        .into()),
+    let Versioned { format } = serde_json::from_str(&text).map_err(damaged)?;
+    if !(1..=FORMAT).contains(&format) {
+        let why = format!("has format {format}, and this gate reads up to {FORMAT}; upgrade it");
+        return Err(format!("{shown} {why}").into());
     }
+    Ok(Some(serde_json::from_str(&text).map_err(damaged)?))
 }

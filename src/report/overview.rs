@@ -117,18 +117,21 @@ impl Report {
 
     /// The known defects, then what a comparison or an audit has added.
     pub fn all_sections(&self) -> Vec<Section> {
+        let added = self.sections.iter().cloned();
+        self.known_section().into_iter().chain(added).collect()
+    }
+
+    pub fn known_section(&self) -> Option<Section> {
         let mut lines = Vec::new();
         for (reason, journeys) in self.known_defects() {
             let seen_in = list(journeys.into_iter().map(String::from).collect(), 3);
             lines.push(format!("{} ({seen_in})", brief(reason, 300)));
         }
-        let mut sections = Vec::new();
-        if !lines.is_empty() {
-            let title = count(lines.len(), "known defect");
-            sections.push(Section { title, lines });
+        if lines.is_empty() {
+            return None;
         }
-        sections.extend(self.sections.iter().cloned());
-        sections
+        let title = count(lines.len(), "known defect");
+        Some(Section { title, lines })
     }
 
     /// The journeys that showed each defect. Entries with one reason are one defect.
@@ -158,11 +161,12 @@ impl fmt::Display for Declaration {
             }
         }
         if needs.is_empty() {
-            needs.push("no needs".into());
+            needs.push("no declared need".into());
         }
+        let needs = needs.join(", ");
         match &self.release {
-            Some(release) => write!(formatter, "declared: {release}, {}", needs.join(", ")),
-            None => write!(formatter, "declared: no release, {}", needs.join(", ")),
+            Some(release) => write!(formatter, "release {release}, with {needs}"),
+            None => write!(formatter, "release not declared, with {needs}"),
         }
     }
 }

@@ -74,7 +74,7 @@ impl Session {
             match self.account.as_ref().and_then(Account::email) {
                 None => left = stage.close().await,
                 Some(email) if keep => {
-                    let id = stage.project_id();
+                    let id = &stage.project().id;
                     notices.push(format!("kept the account {email}, with the project {id}"));
                     left = stage.close().await;
                 }

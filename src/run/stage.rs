@@ -183,8 +183,4 @@ impl Stage {
     pub async fn remove_traces(&self) -> Result<(), String> {
         self.cleanup.remove_traces(&self.driver.project).await
     }
-
-    pub fn project_id(&self) -> &str {
-        &self.driver.project.id
-    }
 }

@@ -86,7 +86,10 @@ fn every_report_names_what_was_declared_and_unasked_cells_take_one_line() {
         .says("0 blocked, 0 skipped")
         .says("cells not asked for: C1, ")
         .never_says("C1::");
-    assert!(ran.last_line().contains("declared: v0.114.0-rc.1, store"));
+    assert!(
+        ran.last_line()
+            .contains("release v0.114.0-rc.1, with store")
+    );
     for file in ["summary.md", "report.html", "junit.xml", "results.json"] {
         assert!(ran.report(file).contains("v0.114.0-rc.1"), "{file}");
     }

@@ -49,8 +49,8 @@ impl SavedRun {
             trials.insert(outcome.subject.to_string(), trial);
         }
         let mut label = format!("{} on {}", report.started, report.target);
-        if let Some(declared) = &report.declared {
-            label += &format!(" ({declared})");
+        if let Some(release) = report.declared.as_ref().and_then(|it| it.release.as_ref()) {
+            label += &format!(", release {release}");
         }
         Ok(Self { label, trials })
     }
