@@ -12,6 +12,7 @@ mod install;
 mod known_failures;
 mod layers;
 mod meanwhile;
+mod messages;
 mod ordinary_files;
 mod preview;
 mod proving;
