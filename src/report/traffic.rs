@@ -1,9 +1,11 @@
-//! What each witness said of a conversation, word for word.
+//! What each witness said of a conversation, as the transcript has it.
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::Section;
 use crate::json;
+use crate::transcript::witness::{Answered, Stored};
 use crate::transcript::{Conversation, Sent};
 
 pub fn sections(conversation: &Conversation) -> Vec<Section> {
@@ -37,18 +39,48 @@ pub fn sections(conversation: &Conversation) -> Vec<Section> {
             None => {}
         }
     }
-    let mut sections = Vec::new();
-    for (title, lines) in [
-        ("Frames, with the model's notes", frames),
-        ("/run", payloads),
-        ("Answers to requests", answers),
-    ] {
-        if !lines.is_empty() {
-            let title = title.to_owned();
-            sections.push(Section { title, lines });
-        }
-    }
+    let mut sections = vec![
+        section("Frames, with the model's notes", frames),
+        section("/run", payloads),
+        section("Answers to requests", answers),
+    ];
+    sections.extend(conversation.stored.iter().flat_map(stored));
+    sections.retain(|section| !section.lines.is_empty());
     sections
+}
+
+fn stored(stored: &Stored) -> Vec<Section> {
+    let mut sections = Vec::new();
+    for (id, session) in &stored.sessions {
+        sections.extend([
+            section(&format!("Stored records of {id}"), rows(&session.records)),
+            section(
+                &format!("Interactions of {id}"),
+                rows(&session.interactions),
+            ),
+            section(
+                &format!("The session {id}, as listed"),
+                rows(&session.listed),
+            ),
+            section(&format!("The mount of {id}"), rows(&session.mounts)),
+        ]);
+    }
+    sections.push(section("Spans of the traces", rows(&stored.spans)));
+    sections
+}
+
+fn section(title: &str, lines: Vec<String>) -> Section {
+    let title = title.to_owned();
+    Section { title, lines }
+}
+
+fn rows(answer: &Answered<Vec<impl Serialize>>) -> Vec<String> {
+    match answer {
+        None => Vec::new(),
+        Some(Err(response)) => vec![response.summary()],
+        Some(Ok(rows)) if rows.is_empty() => vec!["none".into()],
+        Some(Ok(rows)) => rows.iter().map(|row| json!(row).to_string()).collect(),
+    }
 }
 
 fn pretty(value: &Value) -> Vec<String> {

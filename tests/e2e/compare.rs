@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Gate, LS, ROOT, Served, frames, sse};
 
@@ -123,4 +123,37 @@ fn a_folder_that_is_not_a_run_is_an_error_before_any_request() {
             .exits(2)
             .says("is not a run's folder");
     }
+}
+
+#[test]
+fn a_known_failure_is_newly_broken_unless_it_is_a_race() {
+    let entry =
+        "- {journey: rule_deny, check: step2.outcome, seen: failed, snapshots: [stream], reason: x";
+    for (more, exit) in [("}", 1), (", intermittent: true}", 0)] {
+        let gate = Gate::new().file("known-failures.yaml", format!("{entry}{more}"));
+        save(&gate, "good", "--only rule_deny");
+        save(&gate, "known", "--only rule_deny --fault denial-as-error");
+        gate.run("compare good known").exits(exit);
+    }
+}
+
+#[test]
+fn a_stored_field_that_is_gone_and_a_slow_turn_are_told() {
+    let gate = Gate::new().journey("ls", LS);
+    save(&gate, "old", "");
+    save(&gate, "new", "");
+    let done = [json!({"traceId": "text"}), json!({})];
+    for ((run, attributes), millis) in ["old", "new"].iter().zip(done).zip([500, 9000]) {
+        let path = format!("{run}/transcripts/scripted/ls.json");
+        let mut transcript: Value = serde_json::from_str(&gate.read(&path)).unwrap();
+        let conversation = &mut transcript["attempts"][0][0];
+        let session = json!({"record_fields": {"done": {"attributes": attributes}}});
+        conversation["stored"] = json!({"sessions": {"one": session}});
+        conversation["exchanges"][0]["millis"] = millis.into();
+        gate.write(&path, transcript.to_string());
+    }
+    gate.run("compare old new")
+        .exits(0)
+        .says("stored records: /done/attributes/traceId is gone (in 1 trial)")
+        .says("scripted::ls, turn 1: from 0.5 s to 9.0 s");
 }

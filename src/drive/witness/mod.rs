@@ -56,7 +56,13 @@ impl<'a> Inquiry<'a> {
             let mut session = self.stored.sessions.get(id).cloned().unwrap_or_default();
             for witness in witnesses {
                 match witness {
-                    Witness::Records => session.records = Some(self.records(id).await),
+                    Witness::Records => {
+                        let records = self.records(id).await;
+                        session.record_fields =
+                            rows::record_fields(records.as_deref().unwrap_or_default());
+                        session.records =
+                            Some(records.map(|all| all.iter().map(rows::record).collect()));
+                    }
                     Witness::Interactions => {
                         session.interactions = Some(self.interactions(id).await);
                     }
@@ -79,7 +85,7 @@ impl<'a> Inquiry<'a> {
         let query = json!({"session_id": session});
         let route = Route::new("POST", "/api/sessions/records/query");
         let body = self.list("records", &route, Some(&query)).await?;
-        Ok(items(&body["records"]).iter().map(rows::record).collect())
+        Ok(items(&body["records"]).to_vec())
     }
 
     async fn interactions(&mut self, session: &str) -> Answer<Vec<Value>> {

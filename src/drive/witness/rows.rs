@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::json::text;
+use crate::json::{merge, text};
 
 pub fn record(row: &Value) -> Value {
     let mut kept = pick(row, "turn_id record_source record_type attributes");
@@ -16,6 +16,32 @@ pub fn record(row: &Value) -> Value {
         kept["attributes"] = pick(attributes, fields);
     }
     kept
+}
+
+/// The names and types of the records' fields and attributes, by type of record. No value is kept.
+pub fn record_fields(rows: &[Value]) -> Value {
+    let mut fields = Value::Null;
+    for row in rows {
+        let mut types = types_in(row);
+        types["attributes"] = types_in(&row["attributes"]);
+        merge(&mut fields, json!({text(&row["record_type"]): types}));
+    }
+    fields
+}
+
+fn types_in(map: &Value) -> Value {
+    let mut types = json!({});
+    for (name, value) in map.as_object().into_iter().flatten() {
+        types[name] = match value {
+            Value::Null => continue,
+            Value::Bool(_) => "boolean".into(),
+            Value::Number(_) => "number".into(),
+            Value::String(_) => "text".into(),
+            Value::Array(_) => "list".into(),
+            Value::Object(_) => "map".into(),
+        };
+    }
+    types
 }
 
 pub fn interaction(row: &Value) -> Value {
@@ -56,4 +82,20 @@ fn pick(row: &Value, paths: &str) -> Value {
         }
     }
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fields_of_a_type_of_record_are_those_of_all_its_rows() {
+        let rows = [
+            json!({"record_type": "done", "index": 0, "span": null, "attributes": {"why": "stop"}}),
+            json!({"record_type": "done", "attributes": {"usage": {"input": 1}}}),
+        ];
+        let attributes = json!({"why": "text", "usage": "map"});
+        let done = json!({"record_type": "text", "index": "number", "attributes": attributes});
+        assert_eq!(record_fields(&rows), json!({"done": done}));
+    }
 }

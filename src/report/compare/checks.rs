@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::saved::{SavedRun, SavedTrial};
-use crate::input::checks::CheckId;
 use crate::judge::{Finding, Resolution, State};
 use crate::output::escape::brief;
 use crate::report::causes::Cause;
@@ -105,16 +104,15 @@ struct Difference<'a> {
 fn differences<'a>(before: &'a SavedTrial, after: &'a SavedTrial) -> Vec<Difference<'a>> {
     let mut found = Vec::new();
     for id in after.checks.keys() {
-        let (was, is) = (before.faults(id), after.faults(id));
-        let is_race = |it: &&Finding| it.state.is_known() && is_race(id, before, after);
-        if was.iter().chain(&is).all(is_race) {
-            continue;
-        }
+        let (mut was, mut is) = (before.faults(id), after.faults(id));
+        was.retain(|it| !after.leaves_to_chance(it));
+        is.retain(|it| !after.leaves_to_chance(it));
         let is_new = |it: &&&Finding| was.iter().all(|old| Cause::of(old) != Cause::of(it));
         if let Some(&finding) = is.iter().find(is_new) {
             found.extend(new_fault(finding, was.first().copied(), before));
         } else if let Some(&finding) = was.first()
-            && after.has_held(id)
+            && is.is_empty()
+            && after.has_answer(id)
         {
             found.push(Difference {
                 kind: Kind::NewlyMended,
@@ -146,7 +144,7 @@ fn new_fault<'a>(
     {
         kind = Kind::BrokenAnotherWay;
         line += &format!("; it was not reached after {cause}");
-    } else if !before.has_held(id) {
+    } else if !before.has_answer(id) {
         // Nothing shows that a known failure is new, when the old run did not look.
         if finding.state != State::Broken {
             return None;
@@ -170,24 +168,23 @@ fn seen(finding: &Finding) -> String {
     }
 }
 
-fn is_race(id: &CheckId, before: &SavedTrial, after: &SavedTrial) -> bool {
-    before.races.contains(id) || after.races.contains(id)
-}
-
 /// What the old run had an answer for and the new one has none, unless a fault that is already
 /// listed stood in its way.
 fn unchecked(before: &SavedTrial, after: &SavedTrial, listed: &[Difference]) -> Vec<String> {
-    let is_answered = |trial: &SavedTrial, id| trial.has_held(id) || !trial.faults(id).is_empty();
     let mut lost = Vec::new();
     for id in before.checks.keys() {
         let is_explained = match after.checks.get(id) {
             Some(Resolution::NotReached(cause)) if !after.faults(cause).is_empty() => {
                 let is_listed = |it: &Difference| it.kind == Kind::NewlyBroken;
-                listed.iter().any(is_listed) || is_race(cause, before, after)
+                let by_chance = after
+                    .faults(cause)
+                    .iter()
+                    .all(|it| after.leaves_to_chance(it));
+                by_chance || listed.iter().any(is_listed)
             }
             _ => false,
         };
-        if is_answered(before, id) && !is_answered(after, id) && !is_explained {
+        if before.has_answer(id) && !after.has_answer(id) && !is_explained {
             lost.push(id);
         }
     }

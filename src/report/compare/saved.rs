@@ -9,6 +9,7 @@ use super::Comparison;
 use super::wire::{self, Part};
 use crate::input::Invalid;
 use crate::input::checks::CheckId;
+use crate::input::known::Known;
 use crate::judge::{Finding, Resolution, State, Verdict, judge};
 use crate::report::{Folder, Report, TrialResult};
 use crate::transcript::{Conversation, Transcript};
@@ -27,8 +28,8 @@ pub struct SavedTrial {
     pub template: Option<String>,
     /// Those of the repetition with the weightiest verdict.
     pub checks: BTreeMap<CheckId, Resolution>,
-    /// The checks whose known failure is a race, and so tells two runs apart by chance.
-    pub races: Vec<CheckId>,
+    /// The known failures that a run may or may not meet: races, and those of no one journey.
+    pub chances: Vec<Known>,
     /// Each kind of payload that the trial shows, normalised.
     pub payloads: BTreeMap<Part, Value>,
     /// For each turn, its milliseconds in each repetition.
@@ -97,12 +98,9 @@ impl SavedTrial {
     }
 
     fn take_from(&mut self, transcript: &Transcript, conversation: Option<&Conversation>) {
-        let races = transcript
-            .criteria
-            .known
-            .iter()
-            .filter(|it| it.intermittent);
-        self.races = races.map(|entry| entry.check.clone()).collect();
+        self.chances.clone_from(&transcript.criteria.known);
+        self.chances
+            .retain(|entry| entry.intermittent || entry.journey.is_none());
         if let Some(conversation) = conversation {
             self.template = first_template(conversation);
             self.payloads = wire::payloads(conversation, &transcript.criteria.cell);
@@ -129,8 +127,15 @@ impl SavedTrial {
         findings.iter().filter(is_fault).collect()
     }
 
-    pub fn has_held(&self, id: &CheckId) -> bool {
-        self.checks.get(id) == Some(&Resolution::Held)
+    /// Whether the check held or was at fault.
+    pub fn has_answer(&self, id: &CheckId) -> bool {
+        self.checks.get(id) == Some(&Resolution::Held) || !self.faults(id).is_empty()
+    }
+
+    /// Whether this run might have met that fault or not, by chance.
+    pub fn leaves_to_chance(&self, finding: &Finding) -> bool {
+        let names_it = |entry: &Known| entry.check == finding.check && entry.seen == finding.seen;
+        finding.state.is_known() && self.chances.iter().any(names_it)
     }
 
     /// Whether both ran, and set the same task. A journey's file may differ in much else.

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::saved::SavedTrial;
 use crate::input::cells::Cell;
 use crate::input::snapshots::Payload;
+use crate::json;
 use crate::output::escape::count;
 use crate::transcript::Conversation;
 use crate::transcript::payloads::{self, Change};
@@ -18,6 +19,7 @@ pub enum Part {
     FirstRun,
     SecondRun,
     Schemas,
+    Records,
 }
 
 impl Part {
@@ -27,6 +29,7 @@ impl Part {
             Self::FirstRun => "/run",
             Self::SecondRun => "the second /run",
             Self::Schemas => "tool schemas",
+            Self::Records => "stored records",
         }
     }
 
@@ -42,11 +45,22 @@ pub type Pair<'a> = (&'a str, &'a SavedTrial, &'a SavedTrial);
 pub fn payloads(conversation: &Conversation, cell: &Cell) -> BTreeMap<Part, Value> {
     let normalised = |payload| payloads::normalise(conversation, cell, payload).unwrap_or_default();
     let runs = normalised(Payload::Run);
+    let mut records = Value::Null;
+    for session in conversation
+        .stored
+        .iter()
+        .flat_map(|it| it.sessions.values())
+    {
+        if !session.record_fields.is_null() {
+            json::merge(&mut records, session.record_fields.clone());
+        }
+    }
     let mut found = BTreeMap::from([
         (Part::Frames, normalised(Payload::Frames)),
         (Part::FirstRun, runs["first"].clone()),
         (Part::SecondRun, runs["second"].clone()),
         (Part::Schemas, normalised(Payload::Tools)),
+        (Part::Records, records),
     ]);
     found.retain(|_, value| !value.is_null());
     found
@@ -128,7 +142,7 @@ mod tests {
             (json!([{"a": "k1"}, {"a": "k2"}]), json!([{"a": "k3"}, {"a": "k4"}]), ""),
         ];
         for (old, new, expected) in cases {
-            let (old, new) = (crate::json::items(&old), crate::json::items(&new));
+            let (old, new) = (json::items(&old), json::items(&new));
             let pairs: Vec<_> = old.iter().zip(new).collect();
             let found = steady_changes(&pairs, false).into_iter();
             let told: Vec<_> = found.map(|(it, times)| format!("{it}: {times}")).collect();

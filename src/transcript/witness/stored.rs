@@ -30,6 +30,9 @@ pub struct Stored {
 pub struct StoredSession {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub records: Answered<Vec<Value>>,
+    /// For each type of record, the JSON type of every field that it had, for `compare`.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub record_fields: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interactions: Answered<Vec<Value>>,
     /// Its rows in the list of sessions, of which there should be one.
