@@ -36,6 +36,14 @@ pub fn select(
         return Err(format!("--rerun: nothing failed or was blocked in {path}").into());
     }
 
+    options.cell.dedup();
+    // As with several `--cell`s, a bare name must not send one provider's key to another.
+    if options.cell.len() > 1 && options.provider_key_var.iter().any(|it| !it.contains('=')) {
+        return Err(
+            "--rerun: that takes several cells, so write --provider-key-var PROVIDER=NAME".into(),
+        );
+    }
+
     // A trial that is now missing or skipped would turn the run green with nothing mended.
     let mut trials = trials::select(suite, &target.declared, &options)?;
     trials.retain(|trial| wanted.remove(&trial.subject().to_string()));

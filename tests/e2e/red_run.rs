@@ -152,6 +152,21 @@ fn a_rerun_passes_neither_by_a_skip_nor_on_the_reference_stack() {
 }
 
 #[test]
+fn a_rerun_on_several_cells_takes_no_key_without_its_provider() {
+    let stack = Served::reference("--fault no-builtins");
+    let gate = after(stack.gate().journey("ls", LS), "run --cell scripted");
+    let manifest = gate.read("red/run.json");
+    let mut report: serde_json::Value = serde_json::from_str(&manifest).unwrap();
+    let mut other = report["outcomes"][0].clone();
+    other["subject"]["cell"]["name"] = "C3".into();
+    report["outcomes"].as_array_mut().unwrap().push(other);
+    gate.write("red/run.json", report.to_string());
+    gate.run("run --rerun red --provider-key-var KEY")
+        .exits(2)
+        .says("PROVIDER=NAME");
+}
+
+#[test]
 fn the_run_after_accept_is_green_and_counts_one_defect() {
     let gate = after(
         Gate::new().file("known-failures.yaml", "# Ours.\r\n[]\r\n"),
