@@ -1,5 +1,6 @@
 //! A known failure excuses one check with one wrong value, and nothing else.
 
+use crate::support::http::Answer;
 use crate::support::{Gate, LS, Served};
 
 const ENTRY: &str = "\
@@ -135,4 +136,52 @@ fn a_part_of_a_suite_runs_with_the_whole_suites_entries() {
     gate.run("run --journeys journeys/one")
         .exits(0)
         .says("1 passed");
+}
+
+#[test]
+fn a_fixed_entry_excuses_only_a_release_that_is_declared_older() {
+    let stack = Served::reference("--fault denial-as-error");
+    let gate = preview(&stack, &format!("{ENTRY}  fixed: v0.114.0\n"));
+    gate.run(RUN)
+        .exits(1)
+        .says("a known failure before v0.114.0; if the deployment is older, say so with --release");
+    gate.run(&format!("{RUN} --release v0.114.0"))
+        .exits(1)
+        .never_says("if the deployment is older");
+}
+
+#[test]
+fn the_shipped_entries_excuse_no_other_refusal_with_the_same_status() {
+    let stack = Served::reference("");
+    for (journey, status, release) in [
+        ("self_managed_slug", 500, "v0.113.0"),
+        ("bad_harness", 500, "v0.113.0"),
+        ("harness_pi_agenta", 422, "v0.125.1"),
+    ] {
+        let body = r#"{"status": {"message": "database is down"}}"#;
+        let proxy = stack.damaging(move |_| Answer::new(status, "application/json", body));
+        stack
+            .as_preview()
+            .env("AGENTA_BASE", &proxy.url)
+            .run(&format!("run --only {journey} --release {release}"))
+            .exits(1)
+            .never_says("is a known failure");
+    }
+}
+
+#[test]
+fn what_a_known_failure_keeps_from_being_checked_is_listed() {
+    let journey = "{about: a, snapshots: false, agent: {tools: [bash]}, \
+        steps: [{say: One.}, {say: Two.}, {reply: {contains: impossible}}]}";
+    let entry = "[{journey: two_turns, check: turn1.status, seen: HTTP 400, reason: Refused.}]";
+    let stack = Served::reference("");
+    let proxy = stack.damaging(|_| Answer::new(400, "application/json", "{}"));
+    let gate = preview(&stack, entry).journey("two_turns", journey);
+    let ran = gate
+        .env("AGENTA_BASE", &proxy.url)
+        .run("run --known known.yaml");
+    ran.says("two_turns ... KNOWN")
+        .says("not reached after turn1.status: turn1.stream,")
+        .says("step3.reply")
+        .says("checks not reached");
 }

@@ -1,0 +1,22 @@
+about: A session's files last into its next turn, and another session does not see them.
+claims: [sessions.directory]
+harnesses: [pi_core, claude]
+needs: [kept_directory]
+agent:
+  runner: {permissions: {default: allow}}
+steps:
+  - call: bash
+    input: {command: "echo {{nonce}}-$((6 * 7)) | tee kept.txt"}
+    expect: ran
+    output: {contains: "{{nonce}}-42"}
+  - say: This is the same session.
+  - call: bash
+    input: {command: "sed s/^/kept-/ kept.txt"}
+    expect: ran
+    output: {contains: "kept-{{nonce}}-42"}
+  - say: This is another session.
+    rebuild: true
+  - call: bash
+    input: {command: "touch new-{{nonce}}; ls"}
+    expect: ran
+    output: {contains: "new-{{nonce}}", lacks: kept.txt}
