@@ -9,6 +9,7 @@ pub mod harness;
 pub mod journey;
 pub mod known;
 pub mod needs;
+pub mod regressions;
 pub mod snapshots;
 pub mod source;
 pub mod suite;

@@ -35,9 +35,15 @@ impl Rehearsal {
         })
     }
 
-    pub fn can_play(&self, journey: &Journey) -> bool {
-        let met = journey.needs.is_subset(&self.target.declared.has) && journey.since.is_none();
-        met && inapplicable(journey, &self.cell).is_none()
+    /// Why the reference stack cannot play `journey`, if it cannot.
+    pub fn cannot_play(&self, journey: &Journey) -> Option<String> {
+        if let Some(need) = journey.needs.difference(&self.target.declared.has).next() {
+            return Some(need.remedy().to_owned());
+        }
+        if journey.since.is_some() {
+            return Some("is about a real release".to_owned());
+        }
+        inapplicable(journey, &self.cell)
     }
 
     /// The stack is fresh, so that a fault's effect on one journey cannot reach another.

@@ -5,7 +5,7 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 
 use super::journeys::is_journey;
-use super::{CLAIMS, GOLDEN, JOURNEYS, KNOWN, SNAPSHOTS};
+use super::{CLAIMS, GOLDEN, JOURNEYS, KNOWN, REGRESSIONS, SNAPSHOTS};
 use crate::input::source::Source;
 
 static JOURNEY_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/journeys");
@@ -33,6 +33,10 @@ pub fn known() -> Source {
 
 pub fn claims() -> Source {
     Source::new(CLAIMS, include_str!("../../../claims.yaml"))
+}
+
+pub fn regressions() -> Source {
+    Source::new(REGRESSIONS, include_str!("../../../regressions.yaml"))
 }
 
 /// Every file, under the path that `init` gives it.

@@ -19,6 +19,7 @@ use super::claims::{self, Claim};
 use super::golden::Golden;
 use super::journey::Journey;
 use super::known::{self, Known};
+use super::regressions::{self, Regression};
 use super::source::Source;
 use crate::output::escape::count;
 
@@ -26,6 +27,7 @@ const JOURNEYS: &str = "journeys";
 const SNAPSHOTS: &str = "snapshots";
 const GOLDEN: &str = "golden/pi_builtin_tools.json";
 const KNOWN: &str = "known-failures.yaml";
+const REGRESSIONS: &str = "regressions.yaml";
 const CLAIMS: &str = "claims.yaml";
 
 pub struct Suite {
@@ -139,6 +141,18 @@ impl Suite {
         };
         let journeys: Vec<_> = self.journeys.iter().map(Arc::as_ref).collect();
         claims::parse(&source, &journeys)
+    }
+
+    /// The ledger. A suite of the user's own need not have one.
+    pub fn regressions(&self) -> Result<Vec<(Regression, &Journey)>, Invalid> {
+        let path = self.home().join(REGRESSIONS);
+        let source = match &self.origin {
+            None => built_in::regressions(),
+            Some(_) if path.exists() => Source::read(&path)?,
+            Some(_) => return Ok(Vec::new()),
+        };
+        let journeys: Vec<_> = self.journeys.iter().map(Arc::as_ref).collect();
+        regressions::parse(&source, &journeys)
     }
 }
 

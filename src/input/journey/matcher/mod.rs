@@ -42,7 +42,7 @@ pub struct Matcher {
     #[serde(default, deserialize_with = "even_null")]
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
-    pub matches: Option<Box<String>>,
+    pub matches: Option<Box<str>>,
     /// The number's lower bound.
     #[serde(default, deserialize_with = "even_null")]
     #[serde(skip_serializing_if = "Option::is_none")]
