@@ -46,14 +46,20 @@ pub fn parse<'j>(
         let error = |key, message: String| document.error(&format!("/{index}/{key}"), message);
         let Some(journey) = journeys.iter().find(|it| it.id() == row.journey) else {
             let hint = suggest(&row.journey, ids.iter().map(String::as_str));
-            return Err(error("journey", format!("no journey is named `{}`{hint}", row.journey)));
+            return Err(error(
+                "journey",
+                format!("no journey is named `{}`{hint}", row.journey),
+            ));
         };
         if checks::plan(journey).iter().all(|it| it.id != row.check) {
             let message = format!("`{}` has no check `{}`", row.journey, row.check);
             return Err(error("check", message));
         }
         if row.bad.is_at_least(&row.good) {
-            return Err(error("good", format!("{} is not after {}", row.good, row.bad)));
+            return Err(error(
+                "good",
+                format!("{} is not after {}", row.good, row.bad),
+            ));
         }
         if let Some(since) = &journey.since
             && !row.bad.is_at_least(since)
@@ -83,7 +89,11 @@ mod tests {
         assert_eq!(read(row).unwrap().len(), 1);
         for (from, to, message) in [
             ("journey: deny", "journey: dney", "did you mean `deny`?"),
-            ("step1.outcome", "step2.outcome", "has no check `step2.outcome`"),
+            (
+                "step1.outcome",
+                "step2.outcome",
+                "has no check `step2.outcome`",
+            ),
             ("v0.3.0", "v0.2.0", "is not after"),
             ("v0.2.0", "v0.1.0", "is skipped before v0.2.0"),
         ] {

@@ -25,6 +25,7 @@ mod wire;
 pub mod witness;
 
 pub use check::{Check, Gap, Resolution};
+pub use evidence::{Evidence, TurnEvidence};
 pub use findings::{Finding, State};
 pub use redaction::redact;
 pub use snapshots::Comparison;

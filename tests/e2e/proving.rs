@@ -8,7 +8,7 @@ use crate::support::{Gate, LS, ROOT};
 #[test]
 fn coverage_is_up_to_date_and_no_fault_goes_uncaught() {
     Gate::new()
-        .run(&format!("coverage --check --out {ROOT}/coverage.md"))
+        .run(&format!("coverage --check --journeys {ROOT}/journeys"))
         .exits(0);
 }
 
@@ -81,7 +81,8 @@ fn the_shipped_suite_leaves_no_survivor() {
     gate.run("mutate")
         .exits(0)
         .says(" 0 survivors")
-        .says("; 0 left out");
+        .says("left out (needs Agenta's own API; give mutate a saved run that has it): ")
+        .never_says("does not pass");
     gate.run("run --cold").exits(0);
     gate.run("mutate gate-runs/*").exits(0).says(" 0 survivors");
 }
@@ -103,7 +104,7 @@ fn a_weak_journey_has_a_survivor_at_its_line() {
     gate.run("run --fault stream-cut").exits(1);
     gate.run("mutate gate-runs/*")
         .exits(3)
-        .says("1 left out for not passing");
+        .says("left out (does not pass): ls\n");
 }
 
 fn decisions(options: &str, exit: i32) -> Vec<Value> {
@@ -217,4 +218,13 @@ fn explore_finds_each_planted_fault_and_shrinks_it_to_two_rules() {
             gate.run("run --journeys explored").exits(0);
         }
     }
+}
+
+#[test]
+fn a_trial_with_a_known_failure_is_mutated_on_its_other_checks() {
+    Gate::new()
+        .run(&format!("mutate {ROOT}/tests/format1/run"))
+        .exits(0)
+        .says("left out (does not pass): default_template, rule_case::deny_lower, table_")
+        .says("of 3 transcripts; 3 left out");
 }

@@ -213,7 +213,7 @@ fn starting_with<'a>(
 
 fn matching(pattern: &str) -> Matcher {
     Matcher {
-        matches: Some(Box::new(pattern.into())),
+        matches: Some(pattern.into()),
         ..Matcher::default()
     }
 }

@@ -31,7 +31,10 @@ pub fn render(suite: &Suite) -> Result<String, Invalid> {
         let journeys = tables.journeys_of(claim);
         if claim.uncovered.is_some() {
             unproven.push(claim);
-        } else if journeys.iter().any(|it| tables.excused_checks(it).is_empty()) {
+        } else if journeys
+            .iter()
+            .any(|it| tables.excused_checks(it).is_empty())
+        {
             proven.push(claim);
         } else {
             excused.push(claim);
@@ -67,7 +70,11 @@ impl Tables<'_> {
         text += "|---|---|---|---|---|\n";
         for claim in claims {
             // A journey's cases mostly give the same row.
-            let mut rows: Vec<_> = self.journeys_of(claim).iter().map(|it| self.row(it)).collect();
+            let mut rows: Vec<_> = self
+                .journeys_of(claim)
+                .iter()
+                .map(|it| self.row(it))
+                .collect();
             rows.dedup();
             let mut first_column = name_of(claim);
             for row in rows {
@@ -100,7 +107,10 @@ impl Tables<'_> {
             let _ = write!(checks, ", {}", markdown(&id.to_string()));
         }
         let (cells, targets) = (self.cells_of(journey), self.targets_of(journey));
-        format!("{} | {checks} | {cells} | {targets}", markdown(&journey.name))
+        format!(
+            "{} | {checks} | {cells} | {targets}",
+            markdown(&journey.name)
+        )
     }
 
     fn cells_of(&self, journey: &Journey) -> String {

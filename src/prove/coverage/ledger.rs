@@ -67,7 +67,9 @@ mod tests {
         assert_eq!(criteria.release.as_ref(), Some(release), "{file}");
         criteria.known = suite.known.clone();
         let has = &criteria.has;
-        criteria.known.retain(|it| it.names(journey) && it.holds_for(Some(release), has));
+        criteria
+            .known
+            .retain(|it| it.names(journey) && it.holds_for(Some(release), has));
         judge(journey, &transcript).pop().unwrap()
     }
 
@@ -79,12 +81,17 @@ mod tests {
         for (row, journey) in &ledger {
             let bad = judged(&suite, row, journey, &row.bad);
             let findings: Vec<_> = bad.findings().filter(|it| it.check == row.check).collect();
-            let is_red = findings.iter().any(|it| it.state == State::Broken && it.seen == row.seen);
+            let is_red = findings
+                .iter()
+                .any(|it| it.state == State::Broken && it.seen == row.seen);
             assert!(is_red, "{row:?} is not red on {}: {findings:?}", row.bad);
 
             let good = judged(&suite, row, journey, &row.good);
             let resolution = good.resolution(&row.check);
-            assert!(good.has_held(&row.check), "{row:?} is not green: {resolution:?}");
+            assert!(
+                good.has_held(&row.check),
+                "{row:?} is not green: {resolution:?}"
+            );
         }
     }
 }

@@ -50,10 +50,16 @@ pub fn coverage(options: &Options) -> Result<Exit, Invalid> {
     if !options.check {
         output::write(&path, &text)?;
     } else if !path.exists() || Source::read(&path)?.text != text {
-        problems.push(format!("{} is stale; run `agenta-gate coverage`", path.display()));
+        problems.push(format!(
+            "{} is stale; run `agenta-gate coverage`",
+            path.display()
+        ));
     }
     for catch in catches.iter().filter(|catch| catch.is_missed()) {
-        problems.push(format!("no journey catches the fault {}", catch.fault.get_name()));
+        problems.push(format!(
+            "no journey catches the fault {}",
+            catch.fault.get_name()
+        ));
     }
     if !problems.is_empty() {
         console::out(&problems.join("\n"));

@@ -1,18 +1,20 @@
-//! Every way in which one conversation is damaged.
+//! The damage that each check of the plan is there to notice.
 
 use serde_json::{Value, json};
 
-use super::frames;
-use crate::input::journey::placeholders::Values;
-use crate::input::journey::{Act, CallStep, Journey};
+use super::{calls, frames};
+use crate::input::checks::{OfCall, OfTurn, Planned, Question, TurnCheck};
+use crate::input::journey::{Expectation, Subject};
 use crate::json::items;
-use crate::script::prompt::Prompt;
-use crate::transcript::calls::{Call, Ledger, Outcome};
-use crate::transcript::pairing::pair;
-use crate::transcript::template::Template;
-use crate::transcript::{Conversation, Criteria, Exchange, Sent};
+use crate::judge::{Evidence, TurnEvidence};
+use crate::transcript::{Conversation, Sent};
+
+/// What takes the place of a text or a value that a journey has a check on.
+const GARBLED: &str = "\u{fffd}";
+const STATED: &str = "a check that names what the answer holds";
 
 pub struct Mutant {
+    /// The journey's line that a survivor points at.
     pub line: u32,
     pub damage: String,
     /// The check that would notice it.
@@ -20,207 +22,203 @@ pub struct Mutant {
     pub apply: Box<dyn Fn(&mut Conversation)>,
 }
 
-/// Mutants in the making, all of one line of the journey.
-struct Litter {
+/// The mutants for one check.
+pub struct Mutants {
     line: u32,
-    mutants: Vec<Mutant>,
+    all: Vec<Mutant>,
 }
 
-impl Litter {
-    fn add(&mut self, damage: String, remedy: &str, apply: impl Fn(&mut Conversation) + 'static) {
-        let (line, remedy) = (self.line, remedy.to_owned());
-        self.mutants.push(Mutant {
-            line,
-            damage,
-            remedy,
+impl Mutants {
+    pub fn add(
+        &mut self,
+        damage: impl ToString,
+        remedy: &str,
+        apply: impl Fn(&mut Conversation) + 'static,
+    ) {
+        self.all.push(Mutant {
+            line: self.line,
+            damage: damage.to_string(),
+            remedy: remedy.to_owned(),
             apply: Box::new(apply),
         });
     }
 }
 
-pub fn mutants(journey: &Journey, criteria: &Criteria, conversation: &Conversation) -> Vec<Mutant> {
-    let ledger = Ledger::read(&conversation.exchanges);
-    let mut values = Values::with_nonce(&conversation.nonce);
-    let mut litter = Litter {
-        line: 1,
-        mutants: Vec::new(),
+/// For a check that has held, so the conversation got as far as its act.
+pub fn mutants(check: &Planned, evidence: &Evidence) -> Vec<Mutant> {
+    let mut mutants = Mutants {
+        line: check.line,
+        all: Vec::new(),
     };
-    for (at, exchange) in conversation.exchanges.iter().enumerate() {
-        values.0.extend(exchange.kept.clone());
-        let Some(act) = journey.acts.get(exchange.act) else {
-            continue;
-        };
-        litter.line = match act {
-            Act::Turn(turn) => turn.line,
-            Act::Request(request) => request.line,
-            Act::Wait(_) | Act::Drop | Act::ReplaceRunner => continue,
-        };
-        of_status(&mut litter, at, exchange);
-        let (Act::Turn(turn), Some(invoke)) = (act, exchange.invoke()) else {
-            continue;
-        };
-        of_stream(&mut litter, at, exchange);
-        invoke
-            .run
-            .iter()
-            .flatten()
-            .for_each(|run| of_run(&mut litter, at, run));
-        if invoke.prompt.is_some() {
-            let harness = Template(&invoke.agent).harness();
-            let orders = Prompt::new(turn, &conversation.nonce, &values, harness).calls;
-            let pairing = pair(
-                &orders,
-                &ledger.of_act(exchange.act),
-                criteria.cell.is_scripted(),
+    match check.question {
+        Question::RequestStatus { act, .. } => {
+            let request = &evidence.requests[&act];
+            of_status(
+                &mut mutants,
+                request.at,
+                request.exchange.response.is_success(),
             );
-            for (step, chain) in turn.calls.iter().zip(&pairing.chains) {
-                if !step.is_checked {
-                    continue;
-                }
-                litter.line = step.place.line;
-                chain
-                    .last()
-                    .into_iter()
-                    .for_each(|last| of_call(&mut litter, step, &chain.0, last));
+        }
+        Question::RequestAnswer { act, .. } => {
+            let at = evidence.requests[&act].at;
+            mutants.add("the answer garbled", STATED, move |it| {
+                it.exchanges[at].response.body = GARBLED.into();
+            });
+        }
+        Question::Turn { act, what } => of_turn(&mut mutants, what, &evidence.turns[&act]),
+        // Snapshots and witnesses have files of their own. The rest check the gate's own set-up.
+        _ => {}
+    }
+    mutants.all
+}
+
+fn of_turn(mutants: &mut Mutants, what: OfTurn, turn: &TurnEvidence) {
+    let (last, _) = turn.last();
+    match what {
+        OfTurn::Always(TurnCheck::Status) | OfTurn::Refused(_) => {
+            for (at, exchange) in &turn.exchanges {
+                of_status(mutants, *at, exchange.response.is_success());
             }
         }
-    }
-    litter.mutants
-}
-
-fn of_status(litter: &mut Litter, at: usize, exchange: &Exchange) {
-    let other = if exchange.response.is_success() {
-        500
-    } else {
-        200
-    };
-    litter.add(
-        format!("the status changed to {other}"),
-        "`status` or `refused`",
-        move |it| {
-            it.exchanges[at].response.status = Some(other);
-        },
-    );
-}
-
-fn of_stream(litter: &mut Litter, at: usize, exchange: &Exchange) {
-    let response = &exchange.response;
-    if !response.is_stream() {
-        return;
-    }
-    let length = response.frames.len();
-    for kept in [
-        length / 2,
-        length.saturating_sub(2),
-        length.saturating_sub(1),
-    ] {
-        let damage = format!("the stream cut after {kept} of {length} frames");
-        litter.add(damage, "the check of the stream", move |it| {
-            it.exchanges[at].response.frames.truncate(kept)
-        });
-    }
-    for tool in frames::offered(response) {
-        let (damage, remedy) = (
-            format!("{tool} missing from the tools offered"),
-            "`sent: {/tools: {contains: …}}`",
-        );
-        litter.add(damage, remedy, move |it| {
-            frames::withdraw(&mut it.exchanges[at].response, &tool)
-        });
+        OfTurn::Always(TurnCheck::Stream) => of_stream(mutants, turn),
+        OfTurn::Always(TurnCheck::End) => {
+            let error = json!({"type": "error", "errorText": "an error"});
+            mutants.add("an error added", "a turn without `may_fail`", move |it| {
+                it.exchanges[last].response.frames.insert(1, error.clone());
+            });
+        }
+        OfTurn::Always(TurnCheck::Calls) => calls::doubled(mutants, turn),
+        OfTurn::Always(TurnCheck::Offered) => of_offer(mutants, turn),
+        OfTurn::Always(TurnCheck::RunTools) => of_run(mutants, turn, "/tools"),
+        OfTurn::Always(TurnCheck::RunPermissions) => of_run(mutants, turn, "/permissions/rules"),
+        OfTurn::Always(TurnCheck::RunOnce) => {
+            mutants.add("the runner called twice", "the tap", move |it| {
+                if let Sent::Invoke(invoke) = &mut it.exchanges[last].sent {
+                    invoke.further_runs = Some(vec![json!({})]);
+                }
+            });
+        }
+        OfTurn::RefusalMessage(_) => mutants.add("the message garbled", STATED, move |it| {
+            it.exchanges[last].response.body = GARBLED.into();
+        }),
+        OfTurn::Error(_) => mutants.add("the error garbled", STATED, move |it| {
+            for frame in &mut it.exchanges[last].response.frames {
+                if frame["type"] == "error" {
+                    frame["errorText"] = GARBLED.into();
+                }
+            }
+        }),
+        OfTurn::Stated(subject, expected) => of_stated(mutants, subject, expected, turn),
+        OfTurn::Call(index, OfCall::Made) => calls::dropped(mutants, turn, index),
+        OfTurn::Call(index, OfCall::Card) => calls::of_card(mutants, turn, index),
+        OfTurn::Call(index, OfCall::Outcome) => calls::of_outcome(mutants, turn, index),
+        OfTurn::Call(index, OfCall::Output(_)) => calls::emptied(mutants, turn, index),
     }
 }
 
-fn of_run(litter: &mut Litter, at: usize, run: &Value) {
-    for (pointer, what) in [("/permissions/rules", "the rule"), ("/tools", "the tool")] {
+fn of_status(mutants: &mut Mutants, at: usize, is_success: bool) {
+    let other = if is_success { 500 } else { 200 };
+    let damage = format!("the status changed to {other}");
+    mutants.add(damage, "`status` or `refused`", move |it| {
+        it.exchanges[at].response.status = Some(other);
+    });
+}
+
+fn of_stream(mutants: &mut Mutants, turn: &TurnEvidence) {
+    let remedy = "the check of the stream";
+    for &(at, exchange) in &turn.exchanges {
+        let response = &exchange.response;
+        if response.frames_of("text-delta").next().is_some() {
+            mutants.add("each text-start dropped", remedy, move |it| {
+                let frames = &mut it.exchanges[at].response.frames;
+                frames.retain(|frame| frame["type"] != "text-start");
+            });
+        }
+        // The gate left this stream itself, so it may end anywhere.
+        if response.broke.is_some() {
+            continue;
+        }
+        let length = response.frames.len();
+        for kept in [
+            length / 2,
+            length.saturating_sub(2),
+            length.saturating_sub(1),
+        ] {
+            let damage = format!("the stream cut after {kept} of {length} frames");
+            mutants.add(damage, remedy, move |it| {
+                it.exchanges[at].response.frames.truncate(kept);
+            });
+        }
+    }
+}
+
+fn of_offer(mutants: &mut Mutants, turn: &TurnEvidence) {
+    for &(at, exchange) in &turn.exchanges {
+        for tool in frames::offered(&exchange.response) {
+            let damage = format!("{tool} missing from the tools offered");
+            mutants.add(damage, "`sent: {/tools: {contains: …}}`", move |it| {
+                frames::withdraw(&mut it.exchanges[at].response, &tool);
+            });
+        }
+    }
+}
+
+/// Takes each item out of the list at `pointer` in each `/run` payload.
+fn of_run(mutants: &mut Mutants, turn: &TurnEvidence, pointer: &'static str) {
+    let remedy = format!("`run: {{{pointer}: {{contains: …}}}}`");
+    for (at, _, run) in turn.runs() {
         for item in items(run.pointer(pointer).unwrap_or(&Value::Null))
             .iter()
             .cloned()
         {
-            let remedy = format!("`run: {{{pointer}: {{contains: …}}}}`");
-            litter.add(
-                format!("{what} {item} missing from /run"),
-                &remedy,
-                move |it| {
-                    if let Sent::Invoke(invoke) = &mut it.exchanges[at].sent
-                        && let Some(Ok(run)) = &mut invoke.run
-                        && let Some(Value::Array(list)) = run.pointer_mut(pointer)
-                    {
-                        list.retain(|own| *own != item);
-                    }
-                },
-            );
+            mutants.add(format!("{item} missing from /run"), &remedy, move |it| {
+                if let Some(run) = run_at(it, at)
+                    && let Some(Value::Array(list)) = run.pointer_mut(pointer)
+                {
+                    list.retain(|own| *own != item);
+                }
+            });
         }
     }
 }
 
-fn of_call(litter: &mut Litter, step: &CallStep, chain: &[&Call], last: &Call) {
-    let (tool, id) = (&step.tool, last.id.to_owned());
-    // A call that was left open has its last word in the exchange that announced it.
-    let settled = last.outcomes.first().filter(|_| !step.is_left_open());
-    let at = settled.map_or(last.announced.last().copied().unwrap_or(0), |(at, _)| *at);
-    let word = settled.map(|(_, outcome)| outcome.word());
-    let others = [
-        json!({"type": "tool-output-available", "toolCallId": id, "output": "done"}),
-        json!({"type": "tool-output-error", "toolCallId": id, "errorText": "an error"}),
-        json!({"type": "tool-output-denied", "toolCallId": id}),
-    ];
-    for mut other in others {
-        let Some(new) = Outcome::of(&other)
-            .map(Outcome::word)
-            .filter(|it| Some(*it) != word)
-        else {
-            continue;
-        };
-        // The text stays, so that only the outcome itself can give the change away.
-        for (key, (_, old)) in ["output", "errorText"].iter().zip(settled.iter().cycle()) {
-            other
-                .get_mut(key)
-                .into_iter()
-                .for_each(|text| *text = old.text().into());
-        }
-        litter.add(
-            format!("{tool}'s outcome changed to {new}"),
-            "`expect`",
-            move |it| {
-                frames::settle(it, at, &other);
-            },
-        );
-    }
-    if let Some((_, outcome)) = settled.filter(|(_, outcome)| !outcome.text().is_empty()) {
-        let emptied = match outcome {
-            Outcome::Ran(_) => {
-                json!({"type": "tool-output-available", "toolCallId": id, "output": ""})
+fn of_stated(mutants: &mut Mutants, subject: Subject, expected: &Expectation, turn: &TurnEvidence) {
+    let exchanges: Vec<_> = turn.exchanges.iter().map(|(at, _)| *at).collect();
+    let first_segment = expected
+        .pointer
+        .split('/')
+        .nth(1)
+        .unwrap_or_default()
+        .to_owned();
+    mutants.add(
+        format!("what {} reads garbled", expected.id),
+        STATED,
+        move |it| {
+            for &at in &exchanges {
+                let response = &mut it.exchanges[at].response;
+                match subject {
+                    Subject::Reply => frames::replace_reply(response, GARBLED),
+                    Subject::Sent => frames::edit_notes(response, |note| {
+                        note.sent[&first_segment] = GARBLED.into();
+                    }),
+                    Subject::Told(_) => frames::edit_notes(response, |note| {
+                        note.sent["told"] = GARBLED.into();
+                    }),
+                    Subject::Frames => frames::toggle(response, &first_segment),
+                    Subject::Run => {
+                        if let Some(run) = run_at(it, at) {
+                            run[&first_segment] = GARBLED.into();
+                        }
+                    }
+                }
             }
-            _ => json!({"type": "tool-output-error", "toolCallId": id, "errorText": ""}),
-        };
-        let remedy = "`output: {contains: …}` on this step";
-        litter.add(format!("{tool}'s output emptied"), remedy, move |it| {
-            frames::settle(it, at, &emptied)
-        });
-    }
+        },
+    );
+}
 
-    let ids: Vec<_> = chain.iter().map(|call| Value::from(call.id)).collect();
-    let is_own = move |frame: &Value| ids.contains(&frame["toolCallId"]);
-    let own = is_own.clone();
-    litter.add(format!("the call of {tool} dropped"), "`call`", move |it| {
-        frames::remove(it, &own)
-    });
-    let own = is_own.clone();
-    let remedy = "the scripted model, since a real one may repeat a call";
-    litter.add(format!("the call of {tool} doubled"), remedy, move |it| {
-        frames::double(it, &own)
-    });
-    if chain.iter().any(|call| !call.cards.is_empty()) {
-        litter.add(format!("{tool}'s card removed"), "`card`", move |it| {
-            frames::remove(it, &|frame| {
-                is_own(frame) && frame["type"] == "tool-approval-request"
-            });
-        });
-    } else {
-        let card =
-            json!({"type": "tool-approval-request", "toolCallId": id, "approvalId": "added"});
-        litter.add(format!("a card added to {tool}"), "`card`", move |it| {
-            frames::follow_announcement(it, at, &card);
-        });
-    }
+fn run_at(conversation: &mut Conversation, at: usize) -> Option<&mut Value> {
+    let Sent::Invoke(invoke) = &mut conversation.exchanges[at].sent else {
+        return None;
+    };
+    invoke.run.as_mut()?.as_mut().ok()
 }

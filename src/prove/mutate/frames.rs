@@ -66,13 +66,32 @@ pub fn withdraw(response: &mut Response, tool: &Value) {
 pub fn edit_notes(response: &mut Response, edit: impl FnMut(&mut Note)) {
     let (mut notes, reply) = note::split(&response.text());
     notes.iter_mut().for_each(edit);
-    let whole = notes.iter().map(ToString::to_string).collect::<String>() + &reply;
-    let mut replacement = Some(json!(whole));
-    for frame in response
-        .frames
-        .iter_mut()
-        .filter(|frame| frame["type"] == "text-delta")
-    {
-        frame["delta"] = replacement.take().unwrap_or("".into());
+    replace_text(response, &notes, &reply);
+}
+
+/// Keeps the scripted model's notes, and puts `reply` in place of the rest.
+pub fn replace_reply(response: &mut Response, reply: &str) {
+    let (notes, _) = note::split(&response.text());
+    replace_text(response, &notes, reply);
+}
+
+/// The first delta gets the whole text.
+fn replace_text(response: &mut Response, notes: &[Note], reply: &str) {
+    let mut text = notes.iter().map(Note::to_string).collect::<String>() + reply;
+    for frame in &mut response.frames {
+        if frame["type"] == "text-delta" {
+            frame["delta"] = std::mem::take(&mut text).into();
+        }
+    }
+}
+
+/// Removes the frames of this type, or adds one if there is none.
+pub fn toggle(response: &mut Response, kind: &str) {
+    let before = response.frames.len();
+    response.frames.retain(|frame| frame["type"] != kind);
+    if response.frames.len() == before {
+        response
+            .frames
+            .insert(before.min(1), json!({"type": kind, "data": null}));
     }
 }
