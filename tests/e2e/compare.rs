@@ -157,3 +157,17 @@ fn a_stored_field_that_is_gone_and_a_slow_turn_are_told() {
         .says("stored records: /done/attributes/traceId is gone (in 1 trial)")
         .says("scripted::ls, turn 1: from 0.5 s to 9.0 s");
 }
+
+#[test]
+fn a_journey_that_saves_an_agent_is_the_same_task_in_each_run() {
+    let saving = "{about: It is saved., agent: {instructions: {agents_md: 'Be {{nonce}}.'}},
+        steps: [{save: a}, {save: a}, {save: a}, {save: a}, {say: Go., revision: a},
+        {reply: {contains: done}}]}";
+    let gate = Gate::new().journey("saving", saving);
+    save(&gate, "old", "");
+    save(&gate, "new", "");
+    gate.run("compare old new")
+        .exits(0)
+        .says("1 trial in common")
+        .says("0 changed on the wire");
+}

@@ -14,6 +14,8 @@ use crate::judge::{Finding, Resolution, State, Verdict, judge};
 use crate::report::{Folder, Report, TrialResult};
 use crate::transcript::{Conversation, Transcript};
 
+const SHORTEST_ID: usize = 8;
+
 pub struct SavedRun {
     pub label: String,
     /// By name.
@@ -175,7 +177,11 @@ fn first_template(conversation: &Conversation) -> Option<String> {
         .exchanges
         .iter()
         .flat_map(|it| it.kept.values());
-    for new in kept.filter_map(Value::as_str).chain(connection) {
+    // A short value, such as a revision's number, would also be found inside the nonce.
+    let ids = kept
+        .filter_map(Value::as_str)
+        .filter(|it| it.len() >= SHORTEST_ID);
+    for new in ids.chain(connection) {
         template = template.replace(new, "");
     }
     Some(template.replace(&conversation.nonce, ""))
