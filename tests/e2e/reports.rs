@@ -4,10 +4,17 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Gate, LS, Served, frames, sse};
+use crate::support::{Gate, LS, Ran, Served, frames, sse};
 
 const HOSTILE: &str = "</pre><script>alert(1)</script>]]> | [a](http://x.test) @team `\u{1b}[2J\u{0}\u{202e}\
     \n::set-output name=x::y\r\n  ::error::z ##[error]w";
+
+/// Runs the command that a failure offers.
+fn rerun(gate: &Gate, failed: &Ran) -> Ran {
+    let mut lines = failed.stdout.lines();
+    let command = lines.find_map(|line| line.strip_prefix("rerun: ")).unwrap();
+    gate.finish(gate.shell(command).spawn().unwrap())
+}
 
 #[test]
 fn a_failure_shows_its_line_the_calls_the_trace_and_a_command_that_reruns_it() {
@@ -35,28 +42,14 @@ fn a_failure_shows_its_line_the_calls_the_trace_and_a_command_that_reruns_it() {
     .says("    call    bash {\"command\":\"touch ran-$$\"}\n    denied\n  > call    ls {}")
     .says(&format!("(trace {trace})"));
 
-    let rerun = ran
-        .stdout
-        .lines()
-        .find_map(|line| line.strip_prefix("rerun: "))
-        .unwrap();
-    gate.finish(gate.shell(rerun).spawn().unwrap())
-        .exits(1)
-        .says("0 passed, 1 failed");
+    rerun(&gate, &ran).exits(1).says("0 passed, 1 failed");
 }
 
 #[test]
 fn the_rerun_command_survives_any_name() {
     let gate = Gate::new().file("my journeys/it's $(touch pwned).yaml", LS);
     let ran = gate.run("run --journeys 'my journeys' --fault stream-cut");
-    let rerun = ran
-        .stdout
-        .lines()
-        .find_map(|line| line.strip_prefix("rerun: "))
-        .unwrap();
-    gate.finish(gate.shell(rerun).spawn().unwrap())
-        .exits(1)
-        .says("1 failed");
+    rerun(&gate, &ran).exits(1).says("1 failed");
     assert!(!gate.path("pwned").exists());
 }
 
