@@ -11,7 +11,7 @@ use crate::input::journey;
 use crate::input::known::Known;
 use crate::input::needs::Need;
 use crate::input::source::Source;
-use crate::transcript::{Conversation, Criteria};
+use crate::transcript::{Answer, Conversation, Criteria, Sent, Transcript};
 
 const GOLDEN: &str = "{builtins: [{name: ls, ruleName: Ls, readOnly: true}]}";
 const LS: &str = "{call: ls, expect: ran, output: {contains: a.md}}";
@@ -239,5 +239,35 @@ fn what_the_target_does_not_show_is_named_and_blocks_when_required() {
     assert_eq!(
         unproven(&judged(LS, &criteria, &exchanges)),
         "require.run_hop blocked"
+    );
+}
+
+/// Claude held two cards open. Agenta does not send the second again when the first is answered.
+#[test]
+fn one_of_two_open_cards_can_be_answered_alone() {
+    let kept = include_str!("../../tests/cells/v0.111.0/scripted-claude/approve_one_of_two.json");
+    let transcript: Transcript = serde_json::from_str(kept).unwrap();
+    let (journey, attempt) = (transcript.journey().unwrap(), &transcript.attempts[0]);
+    let judgement = judge_attempt(&journey, &transcript.criteria, attempt);
+    assert_eq!(judgement.verdict, Verdict::Pass);
+
+    // With both answered, nothing is left for the last pause to wait for.
+    let mut both = attempt.clone();
+    let cards = both[0].exchanges[0]
+        .response
+        .frames_of("tool-approval-request");
+    let call = crate::json::display(&cards.last().unwrap()["toolCallId"]);
+    let Sent::Invoke(invoke) = &mut both[0].exchanges[1].sent else {
+        panic!("the answer is an invoke");
+    };
+    invoke.answers.push(Answer::Card {
+        call,
+        approved: true,
+    });
+    let judgement = judge_attempt(&journey, &transcript.criteria, &both);
+    assert!(
+        judgement
+            .findings()
+            .any(|it| it.seen == "a pause with nothing to answer")
     );
 }
