@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::support::http::{Answer, Server};
-use crate::support::{Gate, LS, Served, sse};
+use crate::support::http::Answer;
+use crate::support::{Gate, LS, Served, StandIn, sse};
 
 #[test]
 fn a_cold_deployment_is_waited_for() {
@@ -32,10 +32,7 @@ fn a_cold_deployment_is_waited_for() {
 #[test]
 fn one_cause_gives_one_message_and_exit_3() {
     let stack = Served::reference("");
-    let (down, web_app) = (
-        Server::start(|_| Answer::page(504)),
-        Server::start(|_| Answer::page(200)),
-    );
+    let (down, web_app) = (StandIn::of_pages(504), StandIn::of_pages(200));
     let error = [
         json!({"type": "start"}),
         json!({"type": "error", "errorText": "no runner"}),
@@ -114,9 +111,7 @@ fn one_cause_gives_one_message_and_exit_3() {
 
 #[test]
 fn a_redirect_is_named_and_not_followed() {
-    let (stack, followed) = (Served::reference(""), Arc::new(AtomicUsize::new(0)));
-    let count = followed.clone();
-    let elsewhere = Server::start(move |_| Answer::page(200 + count.fetch_add(1, SeqCst) as u16));
+    let (stack, elsewhere) = (Served::reference(""), StandIn::of_pages(200));
     for path in ["/api/health", "/invoke"] {
         let login = format!("{}/login", elsewhere.url);
         let to = login.clone();
@@ -132,7 +127,7 @@ fn a_redirect_is_named_and_not_followed() {
             .exits(3)
             .says(&login);
     }
-    assert_eq!(followed.load(SeqCst), 0);
+    assert_eq!(elsewhere.requests(), 0);
 }
 
 #[test]

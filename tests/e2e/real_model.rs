@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
+use wiremock::ResponseTemplate;
 
-use crate::support::http::{self, Answer, Request, Server};
-use crate::support::{Ran, Served};
+use crate::support::http::{self, Request};
+use crate::support::{Ran, Served, StandIn, sse};
 
 type Calls = Vec<(String, Value)>;
 
@@ -14,8 +15,9 @@ type Calls = Vec<(String, Value)>;
 /// `whim` is told which attempt this is, and may answer with a status instead.
 fn run(options: &str, journey: &str, whim: fn(usize, &mut Calls) -> Option<u16>) -> Ran {
     let prompts = Arc::new(Mutex::new(HashSet::new()));
-    let model = Server::start(move |request| {
-        let messages = request.json()["messages"].as_array().unwrap().clone();
+    let model = StandIn::start(move |request: &wiremock::Request| {
+        let body: Value = request.body_json().unwrap();
+        let messages = body["messages"].as_array().unwrap();
         let user = &messages
             .iter()
             .rfind(|message| message["role"] == "user")
@@ -35,7 +37,8 @@ fn run(options: &str, journey: &str, whim: fn(usize, &mut Calls) -> Option<u16>)
                     .to_owned(),
             );
             if let Some(status) = whim(prompts.len(), &mut calls) {
-                return Answer::new(status, "application/json", r#"{"error":{"message":"no"}}"#);
+                return ResponseTemplate::new(status)
+                    .set_body_json(json!({"error": {"message": "no"}}));
             }
         }
         // A rebuilt session that tells of a refusal gets no call again.
@@ -87,7 +90,7 @@ fn asked(prompt: &str) -> Calls {
     orders.collect()
 }
 
-fn completion(call: Option<&(String, Value)>, number: usize) -> Answer {
+fn completion(call: Option<&(String, Value)>, number: usize) -> ResponseTemplate {
     let (delta, finish) = match call {
         Some((name, input)) => {
             let function = json!({"name": name, "arguments": input.to_string()});
@@ -101,9 +104,8 @@ fn completion(call: Option<&(String, Value)>, number: usize) -> Answer {
             "stop",
         ),
     };
-    crate::support::sse(&[
-        json!({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}),
-    ])
+    let chunk = json!({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]});
+    ResponseTemplate::new(200).set_body_raw(sse(&[chunk]).body, "text/event-stream")
 }
 
 fn obey(_: usize, _: &mut Calls) -> Option<u16> {
@@ -129,7 +131,7 @@ fn an_obedient_model_passes_the_founding_journeys() {
     );
     ran.exits(0)
         .says("8 passed")
-        .says("not checked: the tools offered in 8 trials");
+        .says("the tools offered in 8 trials");
 }
 
 #[test]

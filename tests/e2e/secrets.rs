@@ -1,9 +1,10 @@
 //! Planted secrets, and a search of every file and both output streams.
 
 use serde_json::{Value, json};
+use wiremock::ResponseTemplate;
 
-use crate::support::http::{self, Answer, Server};
-use crate::support::{Gate, LS, Ran, Served, frames, sse};
+use crate::support::http::{self, Answer, Request};
+use crate::support::{Gate, LS, Ran, Served, StandIn, frames, sse};
 
 const PROVIDER_KEY: &str = "sk-provider-3f9a01c2de77";
 const HEADER: &str = "bypass-8c41d0e7a2b5";
@@ -46,14 +47,21 @@ fn no_secret_reaches_any_output() {
 
     // One credential is known only from inside /run.
     let tap_url = stack.get("GATE_TAP_URL").to_owned();
-    let tap = Server::start(move |request| {
-        let answer = http::send(&tap_url, request);
+    let tap = StandIn::start(move |request: &wiremock::Request| {
+        let key = request.headers["authorization"].to_str().unwrap();
+        let request = Request::new(
+            request.method.as_str(),
+            request.url.path(),
+            key,
+            &Value::Null,
+        );
+        let answer = http::send(&tap_url, &request);
         let Ok(mut run) = serde_json::from_slice::<Value>(&answer.body) else {
-            return answer;
+            return ResponseTemplate::new(answer.status);
         };
         run["modelConnection"]["credentials"] = json!([{"value": IN_RUN}]);
         run["agentsMd"] = IN_RUN.into();
-        Answer::new(200, "application/json", run.to_string())
+        ResponseTemplate::new(200).set_body_json(run)
     });
     // The account's own key is made by the server, which is where the test learns it.
     let (planted, (made, account_key)) = (secrets.join(" "), std::sync::mpsc::channel());

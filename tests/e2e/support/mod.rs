@@ -2,9 +2,11 @@ mod gate;
 pub mod http;
 pub mod recording;
 mod stack;
+mod stand_in;
 
 pub use gate::{Gate, ROOT, Ran};
 pub use stack::{Served, frames, sse};
+pub use stand_in::StandIn;
 
 /// One call of `ls` that runs. It needs no snapshot.
 pub const LS: &str = "\
