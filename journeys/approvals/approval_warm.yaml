@@ -1,6 +1,7 @@
 about: A warm session takes each answer in place, and its files show what ran and how often.
 claims: [approvals.warm, approvals.approve, approvals.refuse, sessions.warm]
 tags: [approvals]
+client: both
 harnesses: [pi_core]
 needs: [warm_sessions, kept_directory]
 agent:

@@ -1,6 +1,7 @@
 about: A new message in place of an answer is served, and the call that waited never runs.
 claims: [approvals.new_message]
 tags: [approvals]
+client: both
 harnesses: [pi_core]
 steps:
   - call: bash

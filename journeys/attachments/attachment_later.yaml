@@ -1,6 +1,7 @@
 about: Files of one name stay apart, and are still the agent's to read after its harness restarts.
 claims: [attachments.later]
 tags: [attachments]
+client: both
 harnesses: [pi_core]
 needs: [real_api, store]
 since: v0.107.0

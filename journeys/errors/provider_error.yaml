@@ -1,6 +1,7 @@
 about: A provider's failure reaches the client as one error, and the next turn works.
 claims: [errors.provider, errors.data_frame]
 tags: [errors]
+client: both
 payloads: [frames]
 steps:
   - model: {status: 400}

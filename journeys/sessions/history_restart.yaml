@@ -1,6 +1,7 @@
 about: The model is still sent the earlier messages after a change that restarts the harness.
 claims: [sessions.history_restart]
 tags: [sessions]
+client: both
 harnesses: [pi_core]
 steps:
   - say: "Remember first-{{nonce}}."

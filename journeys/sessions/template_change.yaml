@@ -1,6 +1,7 @@
 about: New rules and instructions hold from the next turn of a session, and the old ones are gone.
 claims: [sessions.template_change]
 tags: [sessions]
+client: both
 harnesses: [pi_core]
 agent:
   instructions: {agents_md: "old-{{nonce}}"}
