@@ -231,6 +231,9 @@
 - check: trace.filed
   seen: no spans of a run that was given up at a pause
   reason: Pi's spans are lost when a pause is not resumed in place.
+- check: trace.tokens
+  seen: only the tokens since a rebuilt session
+  reason: Claude's tokens are lost when a pause is not resumed in place.
 - check: trace.total
   seen: no tokens
   reason: A streamed turn's trace counts no tokens.

@@ -90,7 +90,10 @@ fn most_shared<'a>(trials: impl Iterator<Item = &'a BTreeSet<Cause>>) -> Option<
         *counts.entry(cause).or_default() += 1;
     }
     counts.retain(|_, trials| *trials > 1);
-    let (cause, _) = counts.into_iter().max_by_key(|(_, trials)| *trials)?;
+    // Of equals the first, so that lost records are named before the trace that is lost with them.
+    let (cause, _) = counts
+        .into_iter()
+        .min_by_key(|(_, trials)| Reverse(*trials))?;
     Some(cause.clone())
 }
 

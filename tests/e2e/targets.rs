@@ -180,7 +180,7 @@ fn a_throw_away_project_with_no_model_names_both_remedies() {
     let ran = gate.run("run --only rule_deny --provider-key-var MY_KEY");
     ran.exits(0)
         .says("test C3::rule_deny ... ok")
-        .says("not checked: the tools offered in 1 trial");
+        .says("the tools offered in 1 trial");
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn a_view_that_is_not_exposed_is_named_and_can_be_required() {
         gate.run("run --only rule_deny")
             .exits(0)
             .last_line()
-            .ends_with("not checked: /run in 1 trial")
+            .contains("/run in 1 trial")
     );
     gate.run("run --only rule_deny --require run_hop")
         .exits(3)

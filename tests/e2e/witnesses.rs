@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
 use crate::support::recording::*;
-use crate::support::{Gate, LS};
+use crate::support::{Gate, LS, ROOT};
 
 /// A run that waited this long would never end, so one that ends did not wait it out.
 const FOR_EVER: &str = "run --witness-wait 3600";
@@ -234,4 +234,26 @@ fn a_journey_that_names_one_client_keeps_it_and_its_name() {
         names.sort();
         assert_eq!(names.join(" "), expected);
     }
+}
+
+#[test]
+fn two_real_bugs_show_after_any_conversation_until_their_fixes() {
+    let replay = |run| Gate::new().run(&format!("replay {ROOT}/tests/recorded/{run}-stored"));
+    let (running, unnamed) = ("session.ended failed", "session.name failed");
+    replay("v0.110.0").exits(1).says(running).says(unnamed);
+    replay("v0.111.0")
+        .exits(1)
+        .never_says(running)
+        .says(unnamed);
+    replay("v0.112.1")
+        .exits(1)
+        .never_says(running)
+        .says(unnamed);
+    replay("v0.112.2").exits(0);
+}
+
+#[test]
+fn no_damage_to_what_a_real_release_stored_goes_unnoticed() {
+    let ran = Gate::new().run(&format!("mutate {ROOT}/tests/recorded/v0.113.0-stored"));
+    ran.exits(0).says("0 survivors").says("0 left out");
 }

@@ -191,7 +191,9 @@ pub fn streamed(stream: &Stream) -> Vec<Event> {
             }
             "tool-input-available" => {
                 let is_repeated = inputs.insert(call, &frame["input"]).is_some();
-                if is_repeated && leads_to_card(call, &frames[index + 1..]) {
+                // A card announces its call once more, unless it has no input to add.
+                let may_be_the_cards = is_repeated || frame["input"] != json!({});
+                if may_be_the_cards && leads_to_card(call, &frames[index + 1..]) {
                     continue;
                 }
                 Event::call(call, &frame["toolName"], &frame["input"])
@@ -258,10 +260,13 @@ pub fn stored(records: &[&Value]) -> Vec<Event> {
                 let is_own = |it: &&Value| {
                     it["record_type"] == "tool_call" && it["attributes"]["id"] == call
                 };
-                if !call.is_empty() && !records.iter().any(is_own) {
+                let is_client_tool = fields["kind"] == "client_tool";
+                // In the stream, these two cannot be told from a call that has a record.
+                let announces = is_client_tool || arguments(input) == json!({});
+                if announces && !call.is_empty() && !records.iter().any(is_own) {
                     events.push(Event::call(call, &Value::Null, input));
                 }
-                if fields["kind"] == "client_tool" {
+                if is_client_tool {
                     continue;
                 }
                 Event::card(id, call, input)

@@ -7,6 +7,9 @@ mod records;
 mod runs;
 mod session;
 mod testimony;
+#[cfg(test)]
+mod tests;
+mod tokens;
 mod trace;
 
 use self::testimony::{Fault, Testimony};

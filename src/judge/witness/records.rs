@@ -33,12 +33,15 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
         let fault = missing_turn(&own[0], "no records of the session");
         return testimony.stop_at(fault);
     }
+    let cards = cards(streams);
     let (turns, others) = match_turns(&own, by_turn(records));
     for (stream, turn) in own.iter().zip(&turns) {
-        match turn {
-            Some(turn) => compare(testimony, stream, turn),
-            None => testimony.add(missing_turn(stream, "no records of a turn")),
-        }
+        let Some(turn) = turn else {
+            testimony.add(missing_turn(stream, "no records of a turn"));
+            continue;
+        };
+        compare(testimony, stream, turn);
+        compare_answers(testimony, stream, turn, &cards);
     }
     if let Some(other) = others.first()
         && !streams.go_on_unseen
@@ -46,7 +49,6 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
         let fault = Fault::new(RecordsStored, EXPECTED, "records of a turn that never was");
         testimony.add(fault.between(NOTHING, &other[0].to_string()));
     }
-    compare_answers(testimony, streams, id, records);
 }
 
 fn missing_turn(stream: &Stream, seen: &str) -> Fault {
@@ -210,23 +212,22 @@ fn is_accounted_for(record: &Value, stream: &Stream) -> bool {
 }
 
 /// An answer has no frame, so it has no place in the order.
-fn compare_answers(testimony: &mut Testimony, streams: &Streams, session: &str, records: &[Value]) {
-    let cards = cards(streams);
-    let answers = records
-        .iter()
-        .filter(|it| it["record_type"] == "interaction_response");
-    let answers: Vec<_> = answers.map(|it| &it["attributes"]).collect();
-    let is_answered_here = |card: &&Card| {
-        card.answer
-            .is_some_and(|(_, it)| it.invoke.session == session)
-    };
-    for card in cards.iter().filter(is_answered_here) {
-        let Some((approved, stream)) = card.answer else {
-            continue;
+fn compare_answers(testimony: &mut Testimony, stream: &Stream, turn: &Turn, cards: &[Card]) {
+    let mut answers = Vec::new();
+    for record in turn {
+        if record["record_type"] == "interaction_response" {
+            answers.push(&record["attributes"]);
+        }
+    }
+    let tell = |id: &str, approved: &Value| format!("an answer to {id}, approved: {approved}");
+    let fault = |seen| Fault::new(RecordsCards, EXPECTED, seen).at(stream.at);
+    for card in cards {
+        let approved = match card.answer {
+            Some((approved, answered_in)) if answered_in.at == stream.at => Value::from(approved),
+            _ => continue,
         };
-        let own: Vec<_> = answers.iter().filter(|it| it["id"] == card.id).collect();
-        let fault = |seen| Fault::new(RecordsCards, EXPECTED, seen).at(stream.at);
-        let given = format!("an answer to {}, approved: {approved}", card.id);
+        let given = tell(card.id, &approved);
+        let own: Vec<_> = answers.extract_if(.., |it| it["id"] == card.id).collect();
         match own[..] {
             // An answer is recorded as the call takes it up, and a model may not call again.
             [] if !card.is_taken_up => {}
@@ -236,8 +237,7 @@ fn compare_answers(testimony: &mut Testimony, streams: &Streams, session: &str, 
             }
             [one] if one["payload"]["approved"] == approved => {}
             [one] => {
-                let approved = &one["payload"]["approved"];
-                let stored = format!("an answer to {}, approved: {approved}", card.id);
+                let stored = tell(card.id, &one["payload"]["approved"]);
                 let fault = fault("an answer stored with another verdict");
                 testimony.add(fault.between(&given, &stored));
             }
@@ -245,10 +245,7 @@ fn compare_answers(testimony: &mut Testimony, streams: &Streams, session: &str, 
         }
     }
     for answer in answers {
-        let mut given = cards.iter().filter(is_answered_here);
-        if !streams.go_on_unseen && !given.any(|card| answer["id"] == card.id) {
-            let fault = Fault::new(RecordsCards, EXPECTED, "an answer that nobody gave");
-            testimony.add(fault.between(NOTHING, &answer.to_string()));
-        }
+        let stored = tell(text(&answer["id"]), &answer["payload"]["approved"]);
+        testimony.add(fault("an answer that was not given in its turn").between(NOTHING, &stored));
     }
 }

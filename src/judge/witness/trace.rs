@@ -5,11 +5,10 @@ use serde_json::Value;
 use super::events::arguments;
 use super::runs::{self, Run};
 use super::testimony::{Fault, Testimony};
-use crate::input::needs::Need;
-use crate::input::witness::WitnessCheck::{self, *};
+use super::tokens;
+use crate::input::witness::WitnessCheck::*;
 use crate::json::{self, text};
 use crate::judge::Resolution;
-use crate::script::note::{self, Usage};
 use crate::transcript::calls::{Call, Ledger, Outcome};
 use crate::transcript::witness::{Stored, Stream, Streams};
 
@@ -38,53 +37,20 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, stored: &Stored, is_sc
 
     let runs = runs::gather(&rooted, spans);
     let ledger = Ledger::read(streams.exchanges);
-    let (mut traced, mut counted) = (0, 0);
+    let mut traced = Vec::new();
     for (index, run) in runs.iter().enumerate() {
         let may_go_on = index + 1 == runs.len() || streams.go_on_unseen;
-        if !is_filed(testimony, run, may_go_on) {
-            continue;
-        }
-        traced += 1;
-        compare_calls(testimony, run, &ledger, streams.go_on_unseen);
-        if is_scripted && let Some(reported) = reported_tokens(run) {
-            counted += 1;
-            compare_tokens(testimony, run, reported);
+        if is_filed(testimony, run, may_go_on) {
+            compare_calls(testimony, run, &ledger, streams.go_on_unseen);
+            traced.push(run);
         }
     }
-    note_the_unmade(testimony, &runs, traced, counted, is_scripted);
-}
-
-fn note_the_unmade(
-    testimony: &mut Testimony,
-    runs: &[Run],
-    traced: usize,
-    counted: usize,
-    is_scripted: bool,
-) {
-    let streams = runs.iter().flat_map(|run| &run.streams);
-    let notes: Vec<_> = streams
-        .flat_map(|it| note::split(&it.response.text()).0)
-        .collect();
-    let (checks, resolution): (&[WitnessCheck], _) = if traced == 0 {
+    if !traced.is_empty() {
+        return tokens::hear(testimony, &traced, is_scripted);
+    }
+    for check in [TraceFiled, TraceCalls, TraceTokens, TraceTotal] {
         let why = Resolution::not_applicable("no run of the harness left spans");
-        (&[TraceFiled, TraceCalls, TraceTokens, TraceTotal], why)
-    } else if counted > 0 {
-        return;
-    } else if !is_scripted {
-        let gap = Resolution::not_observable("the trace's tokens", Some(Need::ScriptedModel));
-        (&[TraceTokens, TraceTotal], gap)
-    } else if notes.iter().any(|note| note.model_version == 1) {
-        let what = "the trace's tokens (the hosted model is too old to report any)";
-        (
-            &[TraceTokens, TraceTotal],
-            Resolution::not_observable(what, None),
-        )
-    } else {
-        let why = Resolution::not_applicable("the model finished no answer");
-        (&[TraceTokens, TraceTotal], why)
-    };
-    for check in checks {
-        testimony.unmade.insert(*check, resolution.clone());
+        testimony.unmade.insert(check, why);
     }
 }
 
@@ -206,53 +172,4 @@ fn differing(call: &Call, outcome: Outcome, span: &Value) -> Option<(String, Str
         return Some(("a call traced with another output".into(), streamed, stored));
     }
     None
-}
-
-/// The sum of what the scripted model's notes say that it reported, if each answer was whole.
-fn reported_tokens(run: &Run) -> Option<Usage> {
-    let said: String = run.streams.iter().map(|it| it.response.text()).collect();
-    let (notes, _) = note::split(&said);
-    if notes.is_empty() || run.last().was_stopped() {
-        return None;
-    }
-    let mut sum = Usage::default();
-    for note in notes {
-        sum.input = sum.input.saturating_add(note.usage?.input);
-        sum.output = sum.output.saturating_add(note.usage?.output);
-    }
-    Some(sum)
-}
-
-fn compare_tokens(testimony: &mut Testimony, run: &Run, reported: Usage) {
-    let of_requests = tokens(&run.spans, "incremental");
-    let of_roots = tokens(&run.roots, "cumulative");
-    for (check, stored) in [(TraceTokens, of_requests), (TraceTotal, of_roots)] {
-        let seen = match stored {
-            _ if stored == reported => continue,
-            _ if stored == Usage::default() => "no tokens",
-            _ if stored.input > reported.input => "more tokens",
-            _ if stored.input < reported.input => "fewer tokens",
-            _ => "other tokens of output",
-        };
-        let fault = Fault::new(check, "the tokens that the model reported", seen);
-        let tell = |usage: Usage| format!("{} in, {} out", usage.input, usage.output);
-        let mut fault = fault
-            .at(run.last().at)
-            .between(&tell(reported), &tell(stored));
-        fault.may_be_lag = check == TraceTokens && stored.input < reported.input;
-        testimony.add(fault);
-    }
-}
-
-fn tokens(spans: &[&Value], kind: &str) -> Usage {
-    let sum = |key: &str| {
-        let counts = spans
-            .iter()
-            .map(|it| &it["attributes"]["ag"]["metrics"]["tokens"][kind][key]);
-        counts.filter_map(Value::as_f64).sum::<f64>() as u64
-    };
-    Usage {
-        input: sum("prompt"),
-        output: sum("completion"),
-    }
 }

@@ -91,11 +91,7 @@ impl<'a> Stream<'a> {
 
     /// Whether it ended to wait for the client. A stopped turn has the same reason to finish.
     pub fn is_paused(&self) -> bool {
-        self.response.is_paused() && !self.was_stopped()
-    }
-
-    pub fn was_stopped(&self) -> bool {
-        self.invoke.meanwhile.is_some() && self.response.is_paused()
+        self.response.is_paused() && self.invoke.meanwhile.is_none()
     }
 
     pub fn has_failed(&self) -> bool {

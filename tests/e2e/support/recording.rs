@@ -122,7 +122,8 @@ impl Answers {
         if request.url.path() == INVOKE {
             let sent: Value = request.body_json().unwrap();
             let prompt = sent["data"]["inputs"]["messages"][0]["parts"][0]["text"].as_str();
-            let nonce = prompt.unwrap().rsplit("done-").next().unwrap();
+            let (_, last_word) = prompt.unwrap().rsplit_once("done-").unwrap();
+            let nonce = last_word.lines().next().unwrap();
             let session = sent["session_id"].as_str().unwrap();
             self.conversations
                 .lock()
