@@ -302,6 +302,24 @@ fn claude_counts_a_turns_tokens_after_its_last_pause() {
 }
 
 #[test]
+fn only_a_pause_that_was_resumed_in_a_new_sandbox_explains_lost_tokens() {
+    let mut saved = Saved::open("../scripted-claude/deny");
+    let mut spans = saved.rows("spans").iter_mut();
+    let last = spans.rfind(|span| span["span_type"] == "chat").unwrap();
+    let last_answer = json!({"prompt": 1153, "completion": 47});
+    last["attributes"]["ag"]["metrics"]["tokens"]["incremental"] = last_answer;
+    assert_eq!(saved.faults(), "trace.tokens: fewer tokens");
+
+    let status = json!({"type": "data-agent-status", "data": {"phase": "environment_starting"}});
+    let frames = saved.exchange(2)["response"]["frames"].as_array_mut();
+    frames.unwrap().insert(2, status);
+    assert_eq!(
+        saved.faults(),
+        "trace.tokens: only the tokens since a rebuilt session"
+    );
+}
+
+#[test]
 fn each_fault_of_the_mount_is_named() {
     assert_faults(&[
         (

@@ -28,7 +28,7 @@ pub struct Recording {
 #[derive(Clone)]
 pub struct Answers {
     transcript: Arc<Value>,
-    /// Each conversation so far: its session and its nonce.
+    /// Each conversation so far: its session and its prompt.
     conversations: Arc<Mutex<Vec<(String, String)>>>,
 }
 
@@ -122,13 +122,11 @@ impl Answers {
         if request.url.path() == INVOKE {
             let sent: Value = request.body_json().unwrap();
             let prompt = sent["data"]["inputs"]["messages"][0]["parts"][0]["text"].as_str();
-            let (_, last_word) = prompt.unwrap().rsplit_once("done-").unwrap();
-            let nonce = last_word.lines().next().unwrap();
             let session = sent["session_id"].as_str().unwrap();
             self.conversations
                 .lock()
                 .unwrap()
-                .push((session.into(), nonce.into()));
+                .push((session.into(), prompt.unwrap().into()));
             let mut events = String::new();
             for frame in self.body(request).as_array().unwrap() {
                 let data = frame.as_str().map_or(frame.to_string(), str::to_owned);
@@ -166,12 +164,19 @@ impl Answers {
         let asked = format!("{} {}", request.url, String::from_utf8_lossy(&request.body));
         let conversations = self.conversations.lock().unwrap();
         let own = conversations.iter().find(|(it, _)| asked.contains(it));
-        let (new_session, new_nonce) = own.unwrap();
+        let (new_session, prompt) = own.unwrap();
+        let (_, last_word) = prompt.rsplit_once("done-").unwrap();
+        let new_nonce = last_word.lines().next().unwrap();
         let text = body
             .to_string()
             .replace(old_session, new_session)
             .replace(trace, new_session)
             .replace(recorded["nonce"].as_str().unwrap(), new_nonce);
-        serde_json::from_str(&text).unwrap()
+        let mut body: Value = serde_json::from_str(&text).unwrap();
+        if route == RECORDS {
+            // Today's prompt need not be worded as the recorded one was.
+            body["records"][0]["attributes"]["text"] = prompt.as_str().into();
+        }
+        body
     }
 }
