@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use clap::builder::BoolishValueParser;
+
+use crate::input::checks::plan;
 use crate::input::suite::{self, Files, Suite};
 use crate::input::{Invalid, journey, source::Source};
 use crate::output::escape::count;
@@ -12,6 +15,9 @@ use crate::report::Exit;
 pub struct Lint {
     /// Journey files or folders [default: the whole suite, with its known failures]
     paths: Vec<PathBuf>,
+    /// List each journey's checks, with the line that each points at
+    #[arg(long, env = "GATE_CHECKS", value_parser = BoolishValueParser::new())]
+    checks: bool,
     #[command(flatten)]
     files: Files,
 }
@@ -23,7 +29,13 @@ pub struct Init {
     dir: PathBuf,
 }
 
-pub fn lint(Lint { paths, files }: Lint) -> Result<Exit, Invalid> {
+pub fn lint(
+    Lint {
+        paths,
+        checks,
+        files,
+    }: Lint,
+) -> Result<Exit, Invalid> {
     let mut sources = Vec::new();
     for path in &paths {
         sources.extend(suite::read_journeys(path)?);
@@ -37,11 +49,22 @@ pub fn lint(Lint { paths, files }: Lint) -> Result<Exit, Invalid> {
     } else {
         suite::parse_all(sources)?
     };
+    let mut planned = 0;
+    for journey in &journeys {
+        for check in plan(journey) {
+            planned += 1;
+            if checks {
+                let (name, path) = (journey.id(), &journey.source.path);
+                console::out(&format!("{name} {} {path}:{}", check.id, check.line));
+            }
+        }
+    }
     let files = journeys.chunk_by(|a, b| a.name == b.name).count();
     console::out(&format!(
-        "ok: {} with {}",
+        "ok: {} with {} and {}",
         count(files, "journey"),
-        count(journeys.len(), "case")
+        count(journeys.len(), "case"),
+        count(planned, "check")
     ));
     Ok(Exit::Passed)
 }

@@ -49,7 +49,8 @@ pub fn decide(template: Template, tool: &Builtin, argument: Option<&str>) -> Dec
 pub fn decide_unambiguous(template: Template, tool: &Builtin, input: &Value) -> Option<Decision> {
     let mut strings = input.as_object()?.values().filter_map(Value::as_str);
     let first = decide(template, tool, strings.next());
-    strings
-        .all(|other| decide(template, tool, Some(other)) == first)
-        .then_some(first)
+    if strings.any(|other| decide(template, tool, Some(other)) != first) {
+        return None;
+    }
+    Some(first)
 }

@@ -80,12 +80,12 @@ impl<'a> Ledger<'a> {
 
     fn note(&mut self, at: usize, act: usize, frame: &'a Value) {
         let kind = json::text(&frame["type"]);
-        let Some(id) = frame["toolCallId"]
-            .as_str()
-            .filter(|_| kind.starts_with("tool-"))
-        else {
+        let Some(id) = frame["toolCallId"].as_str() else {
             return;
         };
+        if !kind.starts_with("tool-") {
+            return;
+        }
         let announces = matches!(
             kind,
             "tool-input-start" | "tool-input-available" | "tool-input-error"

@@ -112,3 +112,13 @@ fn the_longest_trial_starts_first() {
         .run("run --jobs 1");
     assert!(ran.exits(0).text.find("scripted::b") < ran.text.find("scripted::a"));
 }
+
+#[test]
+fn lint_lists_the_plan_with_each_checks_line() {
+    Gate::new()
+        .journey("ls", LS)
+        .run("lint --checks")
+        .exits(0)
+        .says("\nls step1.output journeys/ls.yaml:6\n")
+        .says("\nls turn1.stream journeys/ls.yaml:4\n");
+}

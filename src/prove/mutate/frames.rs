@@ -17,12 +17,12 @@ pub fn remove(conversation: &mut Conversation, chosen: &dyn Fn(&Value) -> bool) 
 pub fn double(conversation: &mut Conversation, chosen: &dyn Fn(&Value) -> bool) {
     for exchange in &mut conversation.exchanges {
         let frames = &mut exchange.response.frames;
-        for frame in std::mem::take(frames) {
-            let mut twin = chosen(&frame).then(|| frame.clone());
-            if let Some(twin) = &mut twin {
-                twin["toolCallId"] = format!("{}-twin", text(&frame["toolCallId"])).into();
+        for mut frame in std::mem::take(frames) {
+            frames.push(frame.clone());
+            if chosen(&frame) {
+                frame["toolCallId"] = format!("{}-twin", text(&frame["toolCallId"])).into();
+                frames.push(frame);
             }
-            frames.extend([frame].into_iter().chain(twin));
         }
     }
 }
