@@ -159,7 +159,13 @@ fn the_shipped_entries_excuse_no_other_refusal_with_the_same_status() {
         ("harness_pi_agenta", 422, "v0.125.1"),
     ] {
         let body = r#"{"status": {"message": "database is down"}}"#;
-        let proxy = stack.damaging(move |_| Answer::new(status, "application/json", body));
+        let proxy = stack.behind(move |request, pass| {
+            // A 422 for every invoke would be taken for a fault of the set-up.
+            if request.is_journey() || (request.is_invoke() && status == 500) {
+                return Answer::new(status, "application/json", body);
+            }
+            pass()
+        });
         stack
             .as_preview()
             .env("AGENTA_BASE", &proxy.url)
@@ -171,8 +177,8 @@ fn the_shipped_entries_excuse_no_other_refusal_with_the_same_status() {
 
 #[test]
 fn what_a_known_failure_keeps_from_being_checked_is_listed() {
-    let journey = "{about: a, snapshots: false, agent: {tools: [bash]}, \
-        steps: [{say: One.}, {say: Two.}, {reply: {contains: impossible}}]}";
+    let journey = "{about: a, snapshots: false, \
+        steps: [{call: ls, expect: ran}, {say: Two.}, {reply: {contains: impossible}}]}";
     let entry = "[{journey: two_turns, check: turn1.status, seen: HTTP 400, reason: Refused.}]";
     let stack = Served::reference("");
     let proxy = stack.damaging(|_| Answer::new(400, "application/json", "{}"));
