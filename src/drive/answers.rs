@@ -3,7 +3,7 @@
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{CallStep, CardAnswer, Turn};
 use crate::script::prompt::Order;
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::CallLog;
 use crate::transcript::pairing::pair;
 use crate::transcript::{Answer, Exchange};
 
@@ -21,8 +21,8 @@ pub fn answers<'a>(
     if !exchanges[at].response.is_paused() {
         return Vec::new();
     }
-    let ledger = Ledger::read(exchanges);
-    let calls = ledger.of_act(exchanges[at].act);
+    let log = CallLog::read(exchanges);
+    let calls = log.of_act(exchanges[at].act);
     let pairing = pair(orders, &calls, scripted);
     let mut answers = Vec::new();
     let mut is_one_left_open = false;

@@ -5,7 +5,7 @@ use super::in_flight::InFlight;
 use crate::input::journey::{Act, Turn};
 use crate::script::note;
 use crate::script::prompt::Order;
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::CallLog;
 use crate::transcript::pairing::pair;
 use crate::transcript::{Meanwhile, Sent};
 
@@ -35,8 +35,8 @@ impl Talk<'_> {
             let (notes, _) = note::split(&exchanges[at].response.text());
             return notes.iter().any(|note| note.next == turn.calls.len());
         }
-        let ledger = Ledger::read(exchanges);
-        let calls = ledger.of_act(exchanges[at].act);
+        let log = CallLog::read(exchanges);
+        let calls = log.of_act(exchanges[at].act);
         let pairing = pair(orders, &calls, self.scripted);
         let (Some(step), Some(chain)) = (turn.calls.last(), pairing.chains.last()) else {
             return false;

@@ -98,7 +98,7 @@ impl Examiner<'_> {
             return Resolution::NotReached(cause);
         }
         self.strayed = true;
-        let seen = if self.evidence.ledger.calls.is_empty() {
+        let seen = if self.evidence.log.calls.is_empty() {
             "no tool was ever called, so none may be offered"
         } else {
             "no such call"

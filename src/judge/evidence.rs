@@ -10,7 +10,7 @@ use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Journey, Turn};
 use crate::script::note::{self, Note};
 use crate::script::prompt::Prompt;
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::CallLog;
 use crate::transcript::pairing::{Pairing, pair};
 use crate::transcript::template::Template;
 use crate::transcript::{Conversation, Criteria, Exchange, Response};
@@ -19,7 +19,7 @@ pub struct Evidence<'a> {
     pub journey: &'a Journey,
     pub criteria: &'a Criteria,
     pub conversation: &'a Conversation,
-    pub ledger: &'a Ledger<'a>,
+    pub log: &'a CallLog<'a>,
     /// How many of the journey's acts the conversation got to.
     pub acts_played: usize,
     /// The requests and the turns among those, by their act's index.
@@ -56,7 +56,7 @@ impl<'a> Evidence<'a> {
         journey: &'a Journey,
         criteria: &'a Criteria,
         conversation: &'a Conversation,
-        ledger: &'a Ledger<'a>,
+        log: &'a CallLog<'a>,
     ) -> Self {
         let mut by_act: BTreeMap<usize, Vec<_>> = BTreeMap::new();
         for (at, exchange) in conversation.exchanges.iter().enumerate() {
@@ -66,7 +66,7 @@ impl<'a> Evidence<'a> {
             journey,
             criteria,
             conversation,
-            ledger,
+            log,
             acts_played: 0,
             requests: BTreeMap::new(),
             turns: BTreeMap::new(),
@@ -123,7 +123,7 @@ impl<'a> Evidence<'a> {
         let harness = first.map(|invoke| Template(&invoke.agent).harness());
         let harness = harness.unwrap_or_default();
         let prompt = Prompt::new(turn, &self.conversation.nonce, &values, harness);
-        let pairing = pair(&prompt.calls, &self.ledger.of_act(act), self.is_scripted());
+        let pairing = pair(&prompt.calls, &self.log.of_act(act), self.is_scripted());
         TurnEvidence {
             turn,
             exchanges,

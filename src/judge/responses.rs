@@ -117,15 +117,15 @@ impl Examiner<'_> {
         response: &Response,
         at: usize,
     ) -> Option<stream::Fault> {
-        let ledger = self.evidence.ledger;
+        let log = self.evidence.log;
         if response.broke == Some(Break::Dropped) {
-            return stream::fault_so_far(&response.frames, ledger, at);
+            return stream::fault_so_far(&response.frames, log, at);
         }
         let may_be_stopped = turn.turn.meanwhile > 0 && !matches!(turn.turn.ending, Ending::Normal);
         if may_be_stopped && at == turn.last().0 {
-            return stream::fault_of_stopped(response, ledger, at);
+            return stream::fault_of_stopped(response, log, at);
         }
-        stream::fault(response, ledger, at)
+        stream::fault(response, log, at)
     }
 }
 

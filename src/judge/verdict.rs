@@ -12,7 +12,7 @@ use super::{Check, Finding, Gap, Resolution, State, excuses};
 use crate::input::checks::{self, CheckId, Planned, Question};
 use crate::input::journey::Journey;
 use crate::input::needs::Need;
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::CallLog;
 use crate::transcript::{Conversation, Criteria, Transcript};
 
 /// In order of weight: of several, the last counts.
@@ -97,13 +97,13 @@ pub fn judge_attempt(
     criteria: &Criteria,
     attempt: &[Conversation],
 ) -> Judgement {
-    let ledgers: Vec<_> = attempt
+    let logs: Vec<_> = attempt
         .iter()
-        .map(|it| Ledger::read(&it.exchanges))
+        .map(|it| CallLog::read(&it.exchanges))
         .collect();
     let mut evidence = Vec::new();
-    for (conversation, ledger) in attempt.iter().zip(&ledgers) {
-        evidence.push(Evidence::gather(journey, criteria, conversation, ledger));
+    for (conversation, log) in attempt.iter().zip(&logs) {
+        evidence.push(Evidence::gather(journey, criteria, conversation, log));
     }
     let mut judge = Judge {
         journey,

@@ -1,7 +1,6 @@
 //! Tests of the suite itself, and of generated cases. They reuse the driver and the judge.
 
 pub mod audit;
-mod cells;
 pub mod coverage;
 pub mod explore;
 pub mod mutate;

@@ -26,7 +26,7 @@ pub struct Cause {
 /// One trial to tell in full, and the others that have a finding with the same cause.
 pub struct Story<'a> {
     pub trial: &'a TrialResult,
-    pub played: &'a Repetition,
+    pub repetition: &'a Repetition,
     pub shared: Option<&'a Finding>,
     pub others: Vec<&'a TrialResult>,
 }
@@ -51,9 +51,9 @@ impl Cause {
 pub fn stories(report: &Report, verdict: Verdict) -> Vec<Story<'_>> {
     let mut untold = Vec::new();
     for trial in report.with(verdict) {
-        if let Some(played) = trial.decisive() {
-            let causes: BTreeSet<_> = played.unexcused().map(Cause::of).collect();
-            untold.push((trial, played, causes));
+        if let Some(repetition) = trial.decisive() {
+            let causes: BTreeSet<_> = repetition.unexcused().map(Cause::of).collect();
+            untold.push((trial, repetition, causes));
         }
     }
     let mut stories = Vec::new();
@@ -61,21 +61,21 @@ pub fn stories(report: &Report, verdict: Verdict) -> Vec<Story<'_>> {
         let sharing: Vec<_> = untold.extract_if(.., |it| it.2.contains(&cause)).collect();
         // The trial in which least else went wrong shows the cause best.
         let plainest = sharing.iter().min_by_key(|it| it.2.len());
-        let &(trial, played, _) = plainest.expect("a cause comes from a trial");
-        let shared = played.unexcused().find(|it| Cause::of(it) == cause);
+        let &(trial, repetition, _) = plainest.expect("a cause comes from a trial");
+        let shared = repetition.unexcused().find(|it| Cause::of(it) == cause);
         let mut others: Vec<_> = sharing.iter().map(|it| it.0).collect();
         others.retain(|other| !std::ptr::eq(*other, trial));
         stories.push(Story {
             trial,
-            played,
+            repetition,
             shared,
             others,
         });
     }
-    for (trial, played, _) in untold {
+    for (trial, repetition, _) in untold {
         stories.push(Story {
             trial,
-            played,
+            repetition,
             shared: None,
             others: Vec::new(),
         });
@@ -100,7 +100,7 @@ fn most_shared<'a>(trials: impl Iterator<Item = &'a BTreeSet<Cause>>) -> Option<
 impl Story<'_> {
     /// The other trials by name, each with the checks that it fails for other causes.
     pub fn others_in_words(&self) -> Vec<String> {
-        let told: BTreeSet<_> = self.played.unexcused().map(Cause::of).collect();
+        let told: BTreeSet<_> = self.repetition.unexcused().map(Cause::of).collect();
         let mut words = Vec::new();
         for other in &self.others {
             let mut further = Vec::new();

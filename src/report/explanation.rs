@@ -11,23 +11,23 @@ const MOST_EVENTS: usize = 80;
 const MOST_DETAIL_LINES: usize = 6;
 const MOST_DIFFERENCE_LINES: usize = 200;
 
-pub fn explain(played: &Repetition, rerun: Option<String>) -> String {
-    let mut lines = vec![brief(played.about.trim(), 300)];
-    lines.extend(played.idle_attempts());
-    for finding in played.findings() {
+pub fn explain(repetition: &Repetition, rerun: Option<String>) -> String {
+    let mut lines = vec![brief(repetition.about.trim(), 300)];
+    lines.extend(repetition.idle_attempts());
+    for finding in repetition.findings() {
         if !matches!(finding.state, State::KnownEverywhere(_)) {
             lines.push(String::new());
-            lines.extend(describe(finding, played));
+            lines.extend(describe(finding, repetition));
         }
     }
-    let not_reached = &played.unproven.not_reached;
+    let not_reached = &repetition.unproven.not_reached;
     lines.extend(not_reached.iter().map(|group| group.line_of_text()));
-    lines.extend(what_happened(played.last()));
+    lines.extend(what_happened(repetition.last()));
     lines.extend(rerun.map(|command| format!("rerun: {command}")));
     lines.join("\n")
 }
 
-fn describe(finding: &Finding, played: &Repetition) -> Vec<String> {
+fn describe(finding: &Finding, repetition: &Repetition) -> Vec<String> {
     let state = match &finding.state {
         State::Broken => "failed".to_owned(),
         State::Known(reason) | State::KnownEverywhere(reason) => {
@@ -37,7 +37,7 @@ fn describe(finding: &Finding, played: &Repetition) -> Vec<String> {
     };
     let mut lines = vec![
         format!("{} {state}", finding.check),
-        played.source.excerpt(finding.line),
+        repetition.source.excerpt(finding.line),
         format!("     | expected: {}", brief(&finding.expected, 400)),
         format!("     |     seen: {}", brief(&finding.seen, 600)),
     ];

@@ -41,9 +41,9 @@ pub fn add_to_job_summary(text: &str, environment: &Environment) -> Result<(), S
 /// GitHub shows only a few annotations, so a cause gets those of one trial.
 fn annotate(report: &Report, workspace: &str) {
     for story in causes::stories(report, Verdict::Fail) {
-        let file = from_checkout(&story.played.source.path, workspace);
+        let file = from_checkout(&story.repetition.source.path, workspace);
         let title = story.trial.subject.to_string();
-        for finding in story.played.findings() {
+        for finding in story.repetition.findings() {
             if finding.state == State::Broken {
                 console::annotate(&file, finding.line, &title, &finding.line_of_text());
             }

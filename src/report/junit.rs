@@ -13,10 +13,10 @@ use crate::output::{escape, secrets};
 pub fn render(report: &Report) -> String {
     let mut junit = quick_junit::Report::new(plain(&format!("agenta-gate on {}", report.target)));
     junit.set_time(Duration::from_millis(report.millis));
-    for outcomes in report.by_asked_cell() {
-        let mut suite = TestSuite::new(plain(&outcomes[0].subject.cell.name));
+    for results in report.by_asked_cell() {
+        let mut suite = TestSuite::new(plain(&results[0].subject.cell.name));
         suite.timestamp = report.started.parse().ok();
-        let millis = outcomes.iter().map(TrialResult::millis).sum();
+        let millis = results.iter().map(TrialResult::millis).sum();
         suite.set_time(Duration::from_millis(millis));
         if let Some(Declaration { release, has }) = &report.declared {
             let has: Vec<_> = has.iter().map(Need::to_string).collect();
@@ -25,7 +25,7 @@ pub fn render(report: &Report) -> String {
                 suite.add_property(("release", release.to_string().as_str()));
             }
         }
-        suite.add_test_cases(outcomes.iter().map(|outcome| case(outcome, report)));
+        suite.add_test_cases(results.iter().map(|result| case(result, report)));
         junit.add_test_suite(suite);
     }
     junit.add_test_suites(troubles(report));
@@ -35,22 +35,22 @@ pub fn render(report: &Report) -> String {
     xml.replacen(&format!(" skipped=\"{}\"", junit.skipped), "", 1)
 }
 
-fn case(outcome: &TrialResult, report: &Report) -> TestCase {
-    let mut status = match outcome.verdict() {
+fn case(result: &TrialResult, report: &Report) -> TestCase {
+    let mut status = match result.verdict() {
         Verdict::Pass => TestCaseStatus::success(),
         Verdict::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Verdict::Blocked => TestCaseStatus::non_success(NonSuccessKind::Error),
         Verdict::Skipped | Verdict::Known => TestCaseStatus::skipped(),
     };
-    if outcome.verdict() != Verdict::Pass {
-        status.set_message(plain(&outcome.why()));
-        if let Some(played) = outcome.decisive() {
-            status.set_description(plain(&explain(played, report.rerun(outcome))));
+    if result.verdict() != Verdict::Pass {
+        status.set_message(plain(&result.why()));
+        if let Some(repetition) = result.decisive() {
+            status.set_description(plain(&explain(repetition, report.rerun(result))));
         }
     }
-    let mut case = TestCase::new(plain(&outcome.subject.to_string()), status);
-    case.set_classname(plain(&outcome.subject.cell.name));
-    case.set_time(Duration::from_millis(outcome.millis()));
+    let mut case = TestCase::new(plain(&result.subject.to_string()), status);
+    case.set_classname(plain(&result.subject.cell.name));
+    case.set_time(Duration::from_millis(result.millis()));
     case
 }
 

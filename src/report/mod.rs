@@ -47,7 +47,7 @@ const DATA: [(&str, Render); 3] = [
 /// Writes every report, and ends the terminal's with the verdict line.
 pub fn publish(report: &mut Report, folder: &Folder, environment: &Environment) {
     report
-        .outcomes
+        .results
         .sort_by(|a, b| a.subject.order().cmp(&b.subject.order()));
     for (name, render) in PAGES.into_iter().chain(DATA) {
         let written = output::write(&folder.path.join(name), &render(report, folder));

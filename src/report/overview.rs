@@ -77,9 +77,9 @@ impl Report {
                 ));
             }
         }
-        for outcome in &self.outcomes {
-            let trial = &outcome.subject;
-            for check in outcome.played.iter().take(1).flat_map(|it| &it.mended) {
+        for result in &self.results {
+            let trial = &result.subject;
+            for check in result.repetitions.iter().take(1).flat_map(|it| &it.mended) {
                 remarks.push(format!(
                     "{trial}: the known failure of {check} no longer happens"
                 ));
@@ -96,7 +96,7 @@ impl Report {
 
     fn blocked_before_start(&self) -> Vec<String> {
         let mut causes: BTreeMap<&str, usize> = BTreeMap::new();
-        for not_run in self.outcomes.iter().flat_map(|it| &it.not_run) {
+        for not_run in self.results.iter().flat_map(|it| &it.not_run) {
             if not_run.verdict == Verdict::Blocked {
                 *causes.entry(&not_run.reason).or_default() += 1;
             }
@@ -137,11 +137,11 @@ impl Report {
     /// The journeys that showed each defect. Entries with one reason are one defect.
     fn known_defects(&self) -> BTreeMap<&str, BTreeSet<&str>> {
         let mut defects: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for outcome in &self.outcomes {
-            for finding in outcome.played.iter().flat_map(|it| it.findings()) {
+        for result in &self.results {
+            for finding in result.repetitions.iter().flat_map(|it| it.findings()) {
                 if let State::Known(reason) | State::KnownEverywhere(reason) = &finding.state {
                     let journeys = defects.entry(reason.trim()).or_default();
-                    journeys.insert(&outcome.subject.journey);
+                    journeys.insert(&result.subject.journey);
                 }
             }
         }

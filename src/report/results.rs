@@ -65,12 +65,12 @@ struct AttemptJson<'a> {
 
 pub fn render(report: &Report) -> String {
     let mut cells = Vec::new();
-    for outcomes in report.by_cell() {
+    for results in report.by_cell() {
         let mut journeys = Vec::new();
-        for cases in by_journey(outcomes) {
+        for cases in by_journey(results) {
             journeys.push((cases[0].subject.journey.as_str(), journey(cases)));
         }
-        let config = &*outcomes[0].subject.cell;
+        let config = &*results[0].subject.cell;
         let cell = CellJson {
             config,
             journeys: Ordered(journeys),
@@ -100,30 +100,30 @@ fn journey(cases: &[TrialResult]) -> JourneyJson<'_> {
     }
 }
 
-fn trial(outcome: &TrialResult) -> TrialJson<'_> {
+fn trial(result: &TrialResult) -> TrialJson<'_> {
     let mut repetitions = Vec::new();
-    for (number, played) in (1..).zip(&outcome.played) {
-        let attempts = played.attempts.iter().map(|attempt| AttemptJson {
+    for (number, repetition) in (1..).zip(&result.repetitions) {
+        let attempts = repetition.attempts.iter().map(|attempt| AttemptJson {
             findings: &attempt.findings,
             traces: attempt.traces().collect(),
         });
         repetitions.push(RepetitionJson {
-            verdict: played.verdict,
-            file: &played.source.path,
-            millis: played.millis,
-            checks_held: played.checks_held,
-            not_checked_for_lack_of: played.unproven.lacking(),
-            not_reached: &played.unproven.not_reached,
+            verdict: repetition.verdict,
+            file: &repetition.source.path,
+            millis: repetition.millis,
+            checks_held: repetition.checks_held,
+            not_checked_for_lack_of: repetition.unproven.lacking(),
+            not_reached: &repetition.unproven.not_reached,
             attempts: attempts.collect(),
-            decisions: &played.decisions,
-            transcript: outcome.subject.transcript(number),
+            decisions: &repetition.decisions,
+            transcript: result.subject.transcript(number),
         });
     }
     TrialJson {
-        name: outcome.subject.to_string(),
-        verdict: outcome.verdict(),
-        why: outcome.why(),
-        passes: outcome.passes(),
+        name: result.subject.to_string(),
+        verdict: result.verdict(),
+        why: result.why(),
+        passes: result.passes(),
         repetitions,
     }
 }

@@ -39,7 +39,8 @@ pub struct Report {
     /// What kept the run from passing that no trial shows.
     pub troubles: Vec<String>,
     pub notices: Vec<String>,
-    pub outcomes: Vec<TrialResult>,
+    #[serde(rename = "outcomes")]
+    pub results: Vec<TrialResult>,
     /// The cells whose trials are here only so that `cargo test` shows them as ignored.
     #[serde(default)]
     pub unasked_cells: Vec<String>,
@@ -62,7 +63,7 @@ pub struct Declaration {
 }
 
 impl Report {
-    pub fn new(target: &str, repeat: u16, outcomes: Vec<TrialResult>) -> Self {
+    pub fn new(target: &str, repeat: u16, results: Vec<TrialResult>) -> Self {
         let started = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ");
         Self {
             format: FORMAT,
@@ -75,7 +76,7 @@ impl Report {
             cut_short: true,
             troubles: Vec::new(),
             notices: Vec::new(),
-            outcomes,
+            results,
             unasked_cells: Vec::new(),
             known_file: None,
             sections: Vec::new(),
@@ -83,13 +84,13 @@ impl Report {
         }
     }
 
-    pub fn is_asked_for(&self, outcome: &TrialResult) -> bool {
-        !self.unasked_cells.contains(&outcome.subject.cell.name)
+    pub fn is_asked_for(&self, result: &TrialResult) -> bool {
+        !self.unasked_cells.contains(&result.subject.cell.name)
     }
 
     /// The trials of the cells that the user asked for.
     pub fn trials(&self) -> impl Iterator<Item = &TrialResult> {
-        self.outcomes.iter().filter(|it| self.is_asked_for(it))
+        self.results.iter().filter(|it| self.is_asked_for(it))
     }
 
     pub fn with(&self, verdict: Verdict) -> impl Iterator<Item = &TrialResult> {
@@ -125,16 +126,16 @@ impl Report {
 
     /// The repetition that gave each trial's verdict.
     pub fn decisive(&self) -> impl Iterator<Item = &Repetition> {
-        self.outcomes.iter().filter_map(TrialResult::decisive)
+        self.results.iter().filter_map(TrialResult::decisive)
     }
 
     pub fn decisions(&self) -> impl Iterator<Item = &table::Row> {
-        self.decisive().flat_map(|played| &played.decisions)
+        self.decisive().flat_map(|repetition| &repetition.decisions)
     }
 
-    /// The outcomes of each cell. They are in order once the run is published.
+    /// The results of each cell. They are in order once the run is published.
     pub fn by_cell(&self) -> impl Iterator<Item = &[TrialResult]> {
-        self.outcomes
+        self.results
             .chunk_by(|a, b| a.subject.cell.name == b.subject.cell.name)
     }
 
@@ -142,17 +143,17 @@ impl Report {
         self.by_cell().filter(|all| self.is_asked_for(&all[0]))
     }
 
-    pub fn rerun(&self, outcome: &TrialResult) -> Option<String> {
+    pub fn rerun(&self, result: &TrialResult) -> Option<String> {
         let command = self.rerun_command.as_ref()?;
-        let cell = escape::shell(&outcome.subject.cell.name);
-        let name = escape::shell(&outcome.subject.to_string());
+        let cell = escape::shell(&result.subject.cell.name);
+        let name = escape::shell(&result.subject.to_string());
         Some(format!("{command} --cell {cell} --exact {name}"))
     }
 }
 
-/// The cases of each journey, among one cell's outcomes.
-pub fn by_journey(outcomes: &[TrialResult]) -> impl Iterator<Item = &[TrialResult]> {
-    outcomes.chunk_by(|a, b| a.subject.journey == b.subject.journey)
+/// The cases of each journey, among one cell's results.
+pub fn by_journey(results: &[TrialResult]) -> impl Iterator<Item = &[TrialResult]> {
+    results.chunk_by(|a, b| a.subject.journey == b.subject.journey)
 }
 
 /// The case that speaks for a journey: the first of those with the weightiest verdict.

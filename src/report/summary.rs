@@ -20,12 +20,12 @@ pub fn table(report: &Report) -> String {
     let mut heads = ["cell", "harness", "sandbox", "model"].map(name).to_vec();
     heads.extend(journeys.iter().map(|journey| name(journey)));
     let mut text = format!("{}|{}\n", row(&heads), "---|".repeat(heads.len()));
-    for outcomes in report.by_asked_cell() {
+    for results in report.by_asked_cell() {
         let mut verdicts = BTreeMap::new();
-        for cases in by_journey(outcomes) {
+        for cases in by_journey(results) {
             verdicts.insert(&*cases[0].subject.journey, weightiest(cases).verdict());
         }
-        let cell = &outcomes[0].subject.cell;
+        let cell = &results[0].subject.cell;
         let config = [&cell.name, cell.harness.name(), &cell.sandbox, &cell.model];
         let mut words = config.map(name).to_vec();
         for journey in &journeys {
@@ -51,7 +51,11 @@ pub fn findings(report: &Report) -> String {
             let trial = story.trial;
             text += &format!("- **{verdict}** {}", markdown(&trial.subject.to_string()));
             if report.repeat > 1 {
-                text += &format!(" ({} of {} passed)", trial.passes(), trial.played.len());
+                text += &format!(
+                    " ({} of {} passed)",
+                    trial.passes(),
+                    trial.repetitions.len()
+                );
             }
             let Some(shared) = story.shared else {
                 text += &format!(": {}\n", markdown(&trial.why()));

@@ -41,13 +41,13 @@ impl Progress {
         }
     }
 
-    pub fn finished(&self, outcome: &TrialResult) {
-        if !self.lines || outcome.verdict() == Verdict::Skipped {
+    pub fn finished(&self, result: &TrialResult) {
+        if !self.lines || result.verdict() == Verdict::Skipped {
             return;
         }
         // The cause that blocks trials before they start is told once, at the end.
-        if let Some(played) = outcome.decisive() {
-            trial_line(outcome, played);
+        if let Some(repetition) = result.decisive() {
+            trial_line(result, repetition);
         }
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
         let bar = "=".repeat(30 * done / self.total.max(done));
@@ -55,18 +55,22 @@ impl Progress {
     }
 }
 
-pub fn trial_line(outcome: &TrialResult, played: &Repetition) {
-    let verdict = played.verdict;
-    let mut after = format!(" ({:.1} s", outcome.millis() as f64 / 1000.0);
-    if outcome.played.len() > 1 {
-        after += &format!(", {} of {} passed", outcome.passes(), outcome.played.len());
+pub fn trial_line(result: &TrialResult, repetition: &Repetition) {
+    let verdict = repetition.verdict;
+    let mut after = format!(" ({:.1} s", result.millis() as f64 / 1000.0);
+    if result.repetitions.len() > 1 {
+        after += &format!(
+            ", {} of {} passed",
+            result.passes(),
+            result.repetitions.len()
+        );
     }
     after += ")";
     let mut notes = Vec::new();
     if verdict == Verdict::Known {
-        after += &format!(": {}", outcome.why());
+        after += &format!(": {}", result.why());
         notes.extend(
-            played
+            repetition
                 .unproven
                 .not_reached
                 .iter()
@@ -75,7 +79,12 @@ pub fn trial_line(outcome: &TrialResult, played: &Repetition) {
     }
     // For a weightier verdict, the explanation has these.
     if verdict <= Verdict::Known {
-        notes.extend(outcome.played.iter().flat_map(Repetition::idle_attempts));
+        notes.extend(
+            result
+                .repetitions
+                .iter()
+                .flat_map(Repetition::idle_attempts),
+        );
     }
     for note in notes {
         after += &format!("\n     {note}");
@@ -84,15 +93,15 @@ pub fn trial_line(outcome: &TrialResult, played: &Repetition) {
         Verdict::Pass => "ok".to_owned(),
         other => other.to_string().to_uppercase(),
     };
-    let before = format!("test {} ... ", outcome.subject);
+    let before = format!("test {} ... ", result.subject);
     console::marked(&before, colour(verdict), &word, &after);
 }
 
 fn skips(report: &Report) {
     let mut groups: BTreeMap<(&str, String), Vec<String>> = BTreeMap::new();
-    for outcome in report.with(Verdict::Skipped) {
-        let group = groups.entry((&outcome.subject.cell.name, outcome.why()));
-        group.or_default().push(outcome.subject.to_string());
+    for result in report.with(Verdict::Skipped) {
+        let group = groups.entry((&result.subject.cell.name, result.why()));
+        group.or_default().push(result.subject.to_string());
     }
     for ((cell, why), mut names) in groups {
         if names.len() > MOST_SKIPS_NAMED {
@@ -128,7 +137,7 @@ pub fn close(report: &Report, folder: Option<&Path>) {
 }
 
 fn tell(story: &Story, report: &Report) -> String {
-    let mut text = explain(story.played, report.rerun(story.trial));
+    let mut text = explain(story.repetition, report.rerun(story.trial));
     if let Some(shared) = story.shared {
         let others = count(story.others.len(), "more trial");
         text += &format!("\n\nthe same as {} in {others}:", shared.check);

@@ -6,7 +6,7 @@ use crate::input::checks::CheckId;
 use crate::judge::{Finding, State};
 use crate::output::escape::brief;
 use crate::script::note;
-use crate::transcript::calls::{Call, Ledger};
+use crate::transcript::calls::{Call, CallLog};
 use crate::transcript::{Answer, Conversation, Exchange, Sent};
 
 const MAX_TEXT_BYTES: usize = 1200;
@@ -39,14 +39,14 @@ pub fn events(conversations: &[Conversation], findings: &[Finding]) -> Vec<Event
             turns: 0,
             session: "",
         };
-        let ledger = Ledger::read(&conversation.exchanges);
+        let log = CallLog::read(&conversation.exchanges);
         for (at, exchange) in conversation.exchanges.iter().enumerate() {
             timeline.act = exchange.act;
             timeline.add_sent(exchange);
             let is_mentioned = |call: &&Call| {
                 call.announced.contains(&at) || call.outcomes.iter().any(|(when, _)| *when == at)
             };
-            for call in ledger.calls.iter().filter(is_mentioned).take(MAX_CALLS) {
+            for call in log.calls.iter().filter(is_mentioned).take(MAX_CALLS) {
                 timeline.add_call(call, at);
             }
             timeline.add_ending(exchange, at);

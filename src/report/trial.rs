@@ -42,7 +42,7 @@ pub struct TrialResult {
     pub not_run: Option<NotRun>,
     /// One for each repetition. A saved run holds the transcripts in their place.
     #[serde(skip)]
-    pub played: Vec<Repetition>,
+    pub repetitions: Vec<Repetition>,
 }
 
 /// What the reports need of one repetition. The transcript itself is on disk by now.
@@ -120,13 +120,13 @@ impl TrialResult {
         Self {
             subject,
             not_run: Some(not_run.unwrap_or_else(pending)),
-            played: Vec::new(),
+            repetitions: Vec::new(),
         }
     }
 
     pub fn verdict(&self) -> Verdict {
-        let played = self.played.iter().map(|played| played.verdict);
-        played
+        let verdicts = self.repetitions.iter().map(|repetition| repetition.verdict);
+        verdicts
             .chain(self.not_run.iter().map(|not_run| not_run.verdict))
             .max()
             .unwrap_or(Verdict::Blocked)
@@ -134,39 +134,42 @@ impl TrialResult {
 
     /// The repetition that gave the verdict.
     pub fn decisive(&self) -> Option<&Repetition> {
-        self.played
+        self.repetitions
             .iter()
-            .find(|played| played.verdict == self.verdict())
+            .find(|repetition| repetition.verdict == self.verdict())
     }
 
     /// That repetition's number, from 1.
     pub fn decisive_number(&self) -> Option<u16> {
-        let mut numbered = (1..).zip(&self.played);
-        let (number, _) = numbered.find(|(_, played)| played.verdict == self.verdict())?;
+        let mut numbered = (1..).zip(&self.repetitions);
+        let (number, _) = numbered.find(|(_, repetition)| repetition.verdict == self.verdict())?;
         Some(number)
     }
 
     pub fn passes(&self) -> usize {
-        self.played
+        self.repetitions
             .iter()
-            .filter(|played| played.verdict == Verdict::Pass)
+            .filter(|repetition| repetition.verdict == Verdict::Pass)
             .count()
     }
 
     pub fn millis(&self) -> u64 {
-        self.played.iter().map(|played| played.millis).sum()
+        self.repetitions
+            .iter()
+            .map(|repetition| repetition.millis)
+            .sum()
     }
 
     /// The reason for the verdict, on one line.
     pub fn why(&self) -> String {
-        let Some(played) = self.decisive() else {
+        let Some(repetition) = self.decisive() else {
             return self
                 .not_run
                 .as_ref()
                 .map(|not_run| brief(&not_run.reason, 1000))
                 .unwrap_or_default();
         };
-        match played.findings().first() {
+        match repetition.findings().first() {
             Some(Finding {
                 state: State::Known(reason),
                 check,
@@ -175,7 +178,7 @@ impl TrialResult {
                 format!("{check}: {}", brief(reason.trim(), 300))
             }
             Some(finding) if !finding.state.is_known() => finding.line_of_text(),
-            _ => format!("{} held", count(played.checks_held, "check")),
+            _ => format!("{} held", count(repetition.checks_held, "check")),
         }
     }
 }

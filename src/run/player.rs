@@ -48,7 +48,7 @@ impl Player {
             results.push(TrialResult {
                 subject: trial.subject(),
                 not_run: trial.not_run.clone(),
-                played: Vec::new(),
+                repetitions: Vec::new(),
             });
         }
         if trials[0].not_run.is_some() {
@@ -61,7 +61,9 @@ impl Player {
             match played.unwrap_or_else(|| Err(INTERRUPTED.to_owned())) {
                 Ok(played) => {
                     for ((trial, attempts), result) in zip(zip(trials, played), &mut results) {
-                        result.played.push(self.save(trial, repetition, attempts));
+                        result
+                            .repetitions
+                            .push(self.save(trial, repetition, attempts));
                     }
                 }
                 Err(reason) => block(&mut results, &reason),
@@ -70,7 +72,7 @@ impl Player {
         for result in &mut results {
             let has_failed = result.verdict() == Verdict::Fail;
             self.has_failed.fetch_or(has_failed, Ordering::Relaxed);
-            result.played.shrink_to_fit();
+            result.repetitions.shrink_to_fit();
         }
         results
     }
@@ -117,10 +119,10 @@ impl Player {
                 .save_transcript(&subject, repetition, &transcript),
         );
         self.note(self.offer_snapshots(trial, last));
-        let mut played = Repetition::new(&trial.journey, &transcript, judgements);
+        let mut saved = Repetition::new(&trial.journey, &transcript, judgements);
         // The reports quote the journey's lines as they are saved, without secrets.
-        played.source = transcript.journey;
-        played
+        saved.source = transcript.journey;
+        saved
     }
 
     fn note(&self, saved: Result<(), String>) {

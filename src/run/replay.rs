@@ -61,14 +61,14 @@ pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
     })?;
 
     if let Some(folder) = &options.snapshots {
-        for played in report.decisive() {
-            super::snapshots::offer(folder, &played.snapshots)?;
+        for repetition in report.decisive() {
+            super::snapshots::offer(folder, &repetition.snapshots)?;
         }
     }
     report.target = format!("a saved run of {}", report.target);
     let progress = Progress::begin(&report, Some(&options.run_dir), true);
-    for outcome in report.trials() {
-        progress.finished(outcome);
+    for result in report.trials() {
+        progress.finished(result);
     }
     terminal::close(&report, None);
     Ok(report.exit())
@@ -80,12 +80,12 @@ pub fn judge_again(
     adjust: impl Fn(&Journey, &mut Criteria) -> Result<(), Invalid>,
 ) -> Result<(Folder, Report), Invalid> {
     let (folder, mut report) = Folder::open(path)?;
-    for outcome in &mut report.outcomes {
+    for result in &mut report.results {
         // A run that was killed has transcripts of trials that its manifest still waits for.
-        outcome.not_run.take_if(|not_run| not_run.is_pending());
+        result.not_run.take_if(|not_run| not_run.is_pending());
         for repetition in 1..=report.repeat {
-            let Some((journey, mut transcript)) = folder.load(&outcome.subject, repetition)? else {
-                outcome.not_run.get_or_insert(NotRun {
+            let Some((journey, mut transcript)) = folder.load(&result.subject, repetition)? else {
+                result.not_run.get_or_insert(NotRun {
                     verdict: Verdict::Blocked,
                     reason: "its transcript is missing".into(),
                 });
@@ -97,13 +97,13 @@ pub fn judge_again(
                 return Err(format!(
                     "redaction took from {} what its checks look at, so it cannot be judged \
                     against other snapshots or another table",
-                    outcome.subject
+                    result.subject
                 )
                 .into());
             }
             let judgements = judge(&journey, &transcript);
-            outcome
-                .played
+            result
+                .repetitions
                 .push(Repetition::new(&journey, &transcript, judgements));
         }
     }

@@ -24,12 +24,12 @@ pub fn select(
     }
     let (mut options, mut wanted) = (options.clone(), BTreeSet::new());
     options.cell.clear();
-    for outcome in report
+    for result in report
         .trials()
         .filter(|it| it.verdict() >= Verdict::Blocked)
     {
-        options.cell.push(outcome.subject.cell.name.clone());
-        wanted.insert(outcome.subject.to_string());
+        options.cell.push(result.subject.cell.name.clone());
+        wanted.insert(result.subject.to_string());
     }
     if wanted.is_empty() {
         let path = path.display();

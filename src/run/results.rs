@@ -31,7 +31,7 @@ impl Results {
     /// `report` holds each trial as one that never ran.
     pub fn begin(report: Report, progress: Progress, options: &Options) -> Self {
         let (mut verdicts, mut awaited) = (Vec::new(), Vec::new());
-        for pending in &report.outcomes {
+        for pending in &report.results {
             let (sender, receiver) = oneshot::channel();
             verdicts.push(Some(sender));
             awaited.push((pending.subject.to_string(), receiver));
@@ -49,13 +49,13 @@ impl Results {
         if let Some(verdict) = self.verdicts[ended.index].take() {
             let _ = verdict.send(ended.result.verdict());
         }
-        self.report.outcomes[ended.index] = ended.result;
+        self.report.results[ended.index] = ended.result;
         self.report.conversations = self.report.conversations.max(ended.conversations);
     }
 
     /// A trial that has not ended by now stays blocked.
     pub fn end(self) -> Report {
-        for (verdict, pending) in self.verdicts.into_iter().zip(&self.report.outcomes) {
+        for (verdict, pending) in self.verdicts.into_iter().zip(&self.report.results) {
             if let Some(verdict) = verdict {
                 let _ = verdict.send(pending.verdict());
             }

@@ -52,8 +52,8 @@ impl Selection {
     pub fn report(&self, options: &Options, rerun_command: String) -> Report {
         let declared = &self.target.declared;
         let pending = |trial: &Trial| TrialResult::pending(trial.subject(), trial.not_run.clone());
-        let outcomes = self.trials.iter().map(pending).collect();
-        let mut report = Report::new(&declared.label, options.repeat, outcomes);
+        let results = self.trials.iter().map(pending).collect();
+        let mut report = Report::new(&declared.label, options.repeat, results);
         report.declared = Some(Declaration {
             release: declared.release.clone(),
             has: declared.has.clone(),

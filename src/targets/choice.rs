@@ -194,7 +194,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
     Ok(Target {
         declared,
         implicit: false,
-        source: Source::Live(access),
+        source: Source::Live(access.map(Box::new)),
     })
 }
 

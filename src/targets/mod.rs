@@ -27,7 +27,7 @@ pub struct Target {
 
 enum Source {
     /// The error says which credentials are missing. Listing trials needs none.
-    Live(Result<Access, String>),
+    Live(Result<Box<Access>, String>),
     Containers(Box<containers::Settings>),
     Reference(ReferenceOptions),
 }
@@ -102,7 +102,7 @@ impl Target {
     pub async fn start(&self, logs: &Path, stop: &CancellationToken) -> Result<Started, String> {
         match &self.source {
             Source::Live(access) => Ok(Started {
-                access: access.clone()?,
+                access: *access.clone()?,
                 variables: Vec::new(),
                 halt: stop.clone(),
                 hosted: Hosted::Nothing,

@@ -35,32 +35,32 @@ pub enum Outcome<'a> {
 }
 
 #[derive(Default)]
-pub struct Ledger<'a> {
+pub struct CallLog<'a> {
     pub calls: Vec<Call<'a>>,
     /// The exchanges with a prompt. Each starts a message, which the others resume.
     prompts: Vec<usize>,
     latest: HashMap<&'a str, usize>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> CallLog<'a> {
     pub fn read(exchanges: &'a [Exchange]) -> Self {
-        let mut ledger = Self::default();
+        let mut log = Self::default();
         for (at, exchange) in exchanges.iter().enumerate() {
             if exchange.invoke().is_some_and(|it| it.prompt.is_some()) {
-                ledger.prompts.push(at);
+                log.prompts.push(at);
             }
             for answer in exchange.invoke().iter().flat_map(|invoke| &invoke.answers) {
                 if let Answer::Card { call, approved } = answer
-                    && let Some(&index) = ledger.latest.get(call.as_str())
+                    && let Some(&index) = log.latest.get(call.as_str())
                 {
-                    ledger.calls[index].approved = Some(*approved);
+                    log.calls[index].approved = Some(*approved);
                 }
             }
             for frame in &exchange.response.frames {
-                ledger.note(at, exchange.act, frame);
+                log.note(at, exchange.act, frame);
             }
         }
-        ledger
+        log
     }
 
     pub fn of_act(&self, act: usize) -> Vec<&Call<'a>> {

@@ -24,7 +24,7 @@ fn coverage_accounts_for_every_claim_and_notices_when_it_is_stale() {
         .says("no journey catches the fault deny-rule-ignored");
     let text = gate.read("coverage.md");
     assert!(
-        text.contains("| `ls` ls runs. | `ls` | ") && text.contains(" | all | reference, real |\n"),
+        text.contains("| `ls` ls runs. | `ls` | ") && text.contains(" S1 | reference, real |\n"),
         "{text}"
     );
     assert!(

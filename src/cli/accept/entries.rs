@@ -16,7 +16,7 @@ pub fn narrowest(
     reason: &str,
 ) -> Result<Vec<Known>, Invalid> {
     let mut repetitions = Vec::new();
-    for (number, _) in (1..).zip(&trial.played) {
+    for (number, _) in (1..).zip(&trial.repetitions) {
         repetitions.extend(folder.load(&trial.subject, number)?);
     }
 

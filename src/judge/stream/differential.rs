@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::tests::{exchange, frame};
 use super::{client, schema};
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::CallLog;
 
 /// Whether it resumes the last message, and its frames.
 type Stream = (bool, Vec<Value>);
@@ -29,10 +29,9 @@ fn first_refused(conversation: &[Stream]) -> Option<usize> {
         .iter()
         .map(|(resumes, frames)| exchange(*resumes, frames))
         .collect();
-    let ledger = Ledger::read(&exchanges);
+    let log = CallLog::read(&exchanges);
     for (at, (_, frames)) in conversation.iter().enumerate() {
-        if schema::fault(frames).is_some() || client::fault(frames, ledger.resumed_at(at)).is_some()
-        {
+        if schema::fault(frames).is_some() || client::fault(frames, log.resumed_at(at)).is_some() {
             return Some(at);
         }
     }

@@ -14,28 +14,28 @@ use serde_json::Value;
 
 use crate::json;
 use crate::output::escape::brief;
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::CallLog;
 use crate::transcript::{DONE, Response};
 
 /// What was seen, and the evidence.
 pub type Fault = (String, String);
 
-/// The first thing wrong with `response`, which is exchange `at` of the ledger's conversation.
-pub fn fault(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
-    if let Some(fault) = fault_of_stopped(response, ledger, at) {
+/// The first thing wrong with `response`, which is exchange `at` of the log's conversation.
+pub fn fault(response: &Response, log: &CallLog, at: usize) -> Option<Fault> {
+    if let Some(fault) = fault_of_stopped(response, log, at) {
         return Some(fault);
     }
-    let is_waiting = ledger.calls.iter().any(|call| call.is_pending_at(at));
-    if response.is_paused() && !is_waiting && !carries_a_card(ledger, at) {
+    let is_waiting = log.calls.iter().any(|call| call.is_pending_at(at));
+    if response.is_paused() && !is_waiting && !carries_a_card(log, at) {
         return Some(("a pause with nothing to answer".into(), String::new()));
     }
     None
 }
 
 /// Whether exchange `at` answered only some of the cards before it. The rest are not sent again.
-fn carries_a_card(ledger: &Ledger, at: usize) -> bool {
+fn carries_a_card(log: &CallLog, at: usize) -> bool {
     let (mut one_is_answered, mut one_is_open) = (false, false);
-    for call in &ledger.calls {
+    for call in &log.calls {
         if call.cards.iter().any(|raised| raised + 1 == at) {
             one_is_answered |= call.approved.is_some();
             one_is_open |= call.approved.is_none() && call.outcomes.is_empty();
@@ -45,7 +45,7 @@ fn carries_a_card(ledger: &Ledger, at: usize) -> bool {
 }
 
 /// A turn that is stopped ends as a pause does, with nothing to answer.
-pub fn fault_of_stopped(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
+pub fn fault_of_stopped(response: &Response, log: &CallLog, at: usize) -> Option<Fault> {
     if !response.is_stream() {
         let seen = format!("not a stream but {:?}", brief(&response.content_type, 60));
         return Some((seen, response.message()));
@@ -60,15 +60,15 @@ pub fn fault_of_stopped(response: &Response, ledger: &Ledger, at: usize) -> Opti
     if let Some(seen) = out_of_order(frames) {
         return Some((seen.to_owned(), String::new()));
     }
-    if let Some(fault) = client::fault(frames, ledger.resumed_at(at)) {
+    if let Some(fault) = client::fault(frames, log.resumed_at(at)) {
         return Some(fault);
     }
-    unaccounted(response, ledger, at)
+    unaccounted(response, log, at)
 }
 
 /// For a stream that the gate itself left before its end.
-pub fn fault_so_far(frames: &[Value], ledger: &Ledger, at: usize) -> Option<Fault> {
-    schema::fault(frames).or_else(|| client::fault(frames, ledger.resumed_at(at)))
+pub fn fault_so_far(frames: &[Value], log: &CallLog, at: usize) -> Option<Fault> {
+    schema::fault(frames).or_else(|| client::fault(frames, log.resumed_at(at)))
 }
 
 /// A message lies between one `start` and one `finish`. Only remarks on it may stand outside.
@@ -99,9 +99,9 @@ fn out_of_order(frames: &[Value]) -> Option<&'static str> {
 }
 
 /// Results that do not fit the calls.
-fn unaccounted(response: &Response, ledger: &Ledger, at: usize) -> Option<Fault> {
+fn unaccounted(response: &Response, log: &CallLog, at: usize) -> Option<Fault> {
     let finished = response.finish_reason() == Some("stop") && response.errors().is_empty();
-    for call in &ledger.calls {
+    for call in &log.calls {
         let ends_again = call.outcomes.iter().skip(1).any(|(when, _)| *when == at);
         let has_ended = call.outcomes.iter().any(|(when, _)| *when <= at);
         let seen = if ends_again {

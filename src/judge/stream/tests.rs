@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::fault;
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::CallLog;
 use crate::transcript::{DONE, Exchange};
 
 /// An invoke that starts a message or resumes the last, and is answered with `frames`.
@@ -54,7 +54,7 @@ fn frames(words: &str) -> Vec<Value> {
 /// What is seen in the last of `exchanges`, or nothing.
 fn seen(exchanges: &[Exchange]) -> String {
     let at = exchanges.len() - 1;
-    let fault = fault(&exchanges[at].response, &Ledger::read(exchanges), at);
+    let fault = fault(&exchanges[at].response, &CallLog::read(exchanges), at);
     fault.unwrap_or_default().0
 }
 

@@ -9,7 +9,7 @@ use super::tokens;
 use crate::input::witness::WitnessCheck::*;
 use crate::json::{self, text};
 use crate::judge::Resolution;
-use crate::transcript::calls::{Call, Ledger, Outcome};
+use crate::transcript::calls::{Call, CallLog, Outcome};
 use crate::transcript::witness::{Stored, Stream, Streams};
 
 const NOTHING: &str = "(nothing)";
@@ -36,12 +36,12 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, stored: &Stored, is_sc
     }
 
     let runs = runs::gather(&rooted, spans);
-    let ledger = Ledger::read(streams.exchanges);
+    let log = CallLog::read(streams.exchanges);
     let mut traced = Vec::new();
     for (index, run) in runs.iter().enumerate() {
         let may_go_on = index + 1 == runs.len() || streams.go_on_unseen;
         if is_filed(testimony, run, may_go_on) {
-            compare_calls(testimony, run, &ledger, streams.go_on_unseen);
+            compare_calls(testimony, run, &log, streams.go_on_unseen);
             traced.push(run);
         }
     }
@@ -106,10 +106,10 @@ fn is_filed(testimony: &mut Testimony, run: &Run, may_go_on: bool) -> bool {
     false
 }
 
-fn compare_calls(testimony: &mut Testimony, run: &Run, ledger: &Ledger, goes_on_unseen: bool) {
+fn compare_calls(testimony: &mut Testimony, run: &Run, log: &CallLog, goes_on_unseen: bool) {
     let is_in_run = |at: &usize| run.streams.iter().any(|stream| stream.at == *at);
     let fault = |seen: &str| Fault::new(TraceCalls, "a span for each call", seen);
-    for call in &ledger.calls {
+    for call in &log.calls {
         let Some((at, outcome)) = call.outcomes.first().filter(|(at, _)| is_in_run(at)) else {
             continue;
         };
@@ -134,7 +134,7 @@ fn compare_calls(testimony: &mut Testimony, run: &Run, ledger: &Ledger, goes_on_
     }
     for span in run.spans_of("tool") {
         let is_its = |call: &Call| call.id == call_id(span) && call.announced.iter().any(is_in_run);
-        if !goes_on_unseen && !ledger.calls.iter().any(is_its) {
+        if !goes_on_unseen && !log.calls.iter().any(is_its) {
             let fault = fault("a span of a call that the stream did not show");
             testimony.add(fault.between(NOTHING, &span["attributes"]["ag"].to_string()));
         }

@@ -74,7 +74,7 @@ struct Auditor<'a> {
 /// What one agent adds to the report.
 #[derive(Default)]
 struct Audited {
-    outcomes: Vec<TrialResult>,
+    results: Vec<TrialResult>,
     section: Option<Section>,
     troubles: Vec<String>,
 }
@@ -143,7 +143,7 @@ impl Auditor<'_> {
         let stage = self.session.stage(&self.criteria.cell)?;
         let agents = saved::agents(stage.project(), slugs).await?;
         for audited in join_all(agents.iter().map(|it| self.audit_one(it))).await {
-            report.outcomes.extend(audited.outcomes);
+            report.results.extend(audited.results);
             report.sections.extend(audited.section);
             report.troubles.extend(audited.troubles);
         }
@@ -155,7 +155,7 @@ impl Auditor<'_> {
         let revision = match revision {
             Ok(revision) => revision,
             Err(why) => {
-                audited.outcomes.push(self.blocked(slug, why.clone()));
+                audited.results.push(self.blocked(slug, why.clone()));
                 return audited;
             }
         };
@@ -169,7 +169,7 @@ impl Auditor<'_> {
             let not_tried = [not_run.reason.clone()];
             audited.section = Some(table::section(&agent, &[], &not_tried));
             audited
-                .outcomes
+                .results
                 .push(TrialResult::pending(self.subject(slug), Some(not_run)));
             return audited;
         }
@@ -183,16 +183,14 @@ impl Auditor<'_> {
             };
             match Trial::new(&agent, &name, calls, &self.criteria.has) {
                 Ok(trial) => trials.push(trial),
-                Err(Invalid(why)) => audited.outcomes.push(self.blocked(&name, why)),
+                Err(Invalid(why)) => audited.results.push(self.blocked(&name, why)),
             }
         }
         let mut tried = Vec::new();
         for trial in &trials {
             match self.play(trial, &mut audited).await {
                 Ok(rows) => tried.extend(rows),
-                Err(why) => audited
-                    .outcomes
-                    .push(self.blocked(&trial.journey.name, why)),
+                Err(why) => audited.results.push(self.blocked(&trial.journey.name, why)),
             }
         }
         audited.section = Some(table::section(&agent, &tried, &not_tried));
@@ -221,13 +219,13 @@ impl Auditor<'_> {
         let subject = self.subject(&journey.name);
         let saved = self.folder.save_transcript(&subject, 1, &transcript);
         audited.troubles.extend(saved.err());
-        let outcome = TrialResult {
+        let result = TrialResult {
             subject,
             not_run: None,
-            played: vec![Repetition::new(journey, &transcript, judgements)],
+            repetitions: vec![Repetition::new(journey, &transcript, judgements)],
         };
-        terminal::trial_line(&outcome, &outcome.played[0]);
-        audited.outcomes.push(outcome);
+        terminal::trial_line(&result, &result.repetitions[0]);
+        audited.results.push(result);
         Ok(tried)
     }
 

@@ -1,6 +1,7 @@
 //! `coverage.md`: the real regressions that the suite catches, the claims that it proves, and the
 //! faults that it notices.
 
+mod cells;
 mod claims;
 mod faults;
 mod ledger;
@@ -38,7 +39,7 @@ pub fn coverage(options: &Options) -> Result<Exit, Invalid> {
     text += &ledger::render(&suite.regressions()?, &journeys);
     text += &claims::render(&suite)?;
     text += "\n";
-    text += &super::cells::render(&suite)?;
+    text += &cells::render(&suite)?;
     let catches = run::runtime().block_on(faults::catches(&suite))?;
     text += &faults::render(&catches);
 

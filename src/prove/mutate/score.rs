@@ -10,7 +10,7 @@ use crate::judge::{Evidence, Judgement, Verdict, judge_attempt};
 use crate::output::console;
 use crate::output::escape::count;
 use crate::report::Exit;
-use crate::transcript::calls::Ledger;
+use crate::transcript::calls::CallLog;
 use crate::transcript::{Conversation, Criteria, Transcript};
 
 #[derive(Default)]
@@ -116,8 +116,8 @@ impl<'a> Original<'a> {
     /// The damage for each check of the plan that held.
     fn mutants(&self) -> Vec<Mutant> {
         let conversation = &self.attempt[0];
-        let ledger = Ledger::read(&conversation.exchanges);
-        let evidence = Evidence::gather(self.journey, &self.criteria, conversation, &ledger);
+        let log = CallLog::read(&conversation.exchanges);
+        let evidence = Evidence::gather(self.journey, &self.criteria, conversation, &log);
         let mut mutants = Vec::new();
         for check in checks::plan(self.journey) {
             if self.judgement.has_held(&check.id) {

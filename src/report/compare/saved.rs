@@ -47,9 +47,9 @@ impl SavedRun {
     /// Judges each transcript again, so that one judge speaks for both runs.
     fn read(folder: &Folder, report: &Report) -> Result<Self, Invalid> {
         let mut trials = BTreeMap::new();
-        for outcome in report.trials() {
-            let trial = SavedTrial::read(folder, outcome, report.repeat)?;
-            trials.insert(outcome.subject.to_string(), trial);
+        for result in report.trials() {
+            let trial = SavedTrial::read(folder, result, report.repeat)?;
+            trials.insert(result.subject.to_string(), trial);
         }
         let mut label = format!("{} on {}", report.started, report.target);
         if let Some(release) = report.declared.as_ref().and_then(|it| it.release.as_ref()) {
@@ -68,8 +68,8 @@ impl SavedRun {
 }
 
 impl SavedTrial {
-    fn read(folder: &Folder, outcome: &TrialResult, repeat: u16) -> Result<Self, Invalid> {
-        let not_run = match &outcome.not_run {
+    fn read(folder: &Folder, result: &TrialResult, repeat: u16) -> Result<Self, Invalid> {
+        let not_run = match &result.not_run {
             Some(not_run) => format!("{}: {}", not_run.verdict, not_run.reason),
             None => "its transcript is missing".into(),
         };
@@ -79,7 +79,7 @@ impl SavedTrial {
         };
         let mut weightiest = Verdict::Skipped;
         for repetition in 1..=repeat {
-            let Some((journey, transcript)) = folder.load(&outcome.subject, repetition)? else {
+            let Some((journey, transcript)) = folder.load(&result.subject, repetition)? else {
                 break;
             };
             let mut judgements = judge(&journey, &transcript);

@@ -86,13 +86,13 @@ pub fn all<'a>(report: &'a Report, folder: &Folder) -> Vec<TrialView<'a>> {
 
 fn view(number: usize, trial: &TrialResult) -> TrialView<'_> {
     let mut attempts = Vec::new();
-    for (repetition, played) in (1..).zip(&trial.played) {
-        for (number, attempt) in (1..).zip(&played.attempts) {
+    for (nth, repetition) in (1..).zip(&trial.repetitions) {
+        for (number, attempt) in (1..).zip(&repetition.attempts) {
             let findings = attempt.findings.iter();
             attempts.push(AttemptView {
-                repetition,
+                repetition: nth,
                 number,
-                findings: findings.map(|it| finding_view(it, played)).collect(),
+                findings: findings.map(|it| finding_view(it, repetition)).collect(),
                 events: &attempt.events,
             });
         }
@@ -109,7 +109,7 @@ fn view(number: usize, trial: &TrialResult) -> TrialView<'_> {
         why: trial.why(),
         open: trial.verdict() >= Verdict::Blocked && decisive.is_some(),
         same_as: None,
-        about: trial.played.first().map(|it| it.about.as_str()),
+        about: trial.repetitions.first().map(|it| it.about.as_str()),
         attempts,
         not_reached: not_reached.map(|it| it.line_of_text()).collect(),
         traffic: Vec::new(),
@@ -118,7 +118,7 @@ fn view(number: usize, trial: &TrialResult) -> TrialView<'_> {
     }
 }
 
-fn finding_view<'a>(finding: &'a Finding, played: &Repetition) -> FindingView<'a> {
+fn finding_view<'a>(finding: &'a Finding, repetition: &Repetition) -> FindingView<'a> {
     let (verdict, reason) = match &finding.state {
         State::Broken => (Verdict::Fail, ""),
         State::Known(reason) | State::KnownEverywhere(reason) => (Verdict::Known, reason.as_str()),
@@ -128,7 +128,7 @@ fn finding_view<'a>(finding: &'a Finding, played: &Repetition) -> FindingView<'a
         verdict,
         check: finding.check.to_string(),
         reason,
-        excerpt: played.source.excerpt(finding.line),
+        excerpt: repetition.source.excerpt(finding.line),
         expected: &finding.expected,
         seen: &finding.seen,
         detail: &finding.detail,

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::streams::changes;
 use super::{Streams, shell};
 use crate::json::{items, text};
-use crate::transcript::calls::{Call, Ledger, Outcome};
+use crate::transcript::calls::{Call, CallLog, Outcome};
 
 const READ_ONLY: [&str; 5] = ["read", "grep", "find", "glob", "ls"];
 /// The runner writes these itself, and the last leads to another mount.
@@ -47,7 +47,7 @@ pub fn expected(streams: &Streams, session: &str) -> Vec<ExpectedFile> {
         return Vec::new();
     }
     let mut directory = Directory::default();
-    for call in &Ledger::read(streams.exchanges).calls {
+    for call in &CallLog::read(streams.exchanges).calls {
         let at = call.outcomes.first().map_or(call.first_seen, |(at, _)| *at);
         let invoke = streams.exchanges[at].invoke();
         if invoke.is_none_or(|invoke| invoke.session != session) {
