@@ -51,7 +51,7 @@ fn stopped_with(ending: fn(Vec<Value>) -> Vec<Value>) -> Ran {
     });
     let gate = stack.gate().without(&["GATE_STAND_IN"]);
     let gate = gate.env("AGENTA_BASE", &proxy.url);
-    gate.journey("stop", STOP).run("run")
+    gate.journey("stop", STOP).run("run --skip-witness all")
 }
 
 fn cancelled() -> Vec<Value> {
