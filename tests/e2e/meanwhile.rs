@@ -49,7 +49,7 @@ fn stopped_with(ending: fn(Vec<Value>) -> Vec<Value>) -> Ran {
             })),
         )
     });
-    let gate = stack.gate().without(&["GATE_STAND_IN"]);
+    let gate = stack.as_real();
     let gate = gate.env("AGENTA_BASE", &proxy.url);
     gate.journey("stop", STOP).run("run --skip-witness all")
 }

@@ -43,7 +43,7 @@ fn listing_prints_only_trials_and_starts_nothing() {
         listed("C3::rule_case --skip deny --skip upper"),
         "C3::rule_case::allow_lower: test\n"
     );
-    assert_eq!(listed("--all --only rule_deny").lines().count(), 12);
+    assert_eq!(listed("--all --only rule_deny").lines().count(), 13);
     assert_eq!(gate.files(""), []);
 }
 

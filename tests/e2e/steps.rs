@@ -36,7 +36,7 @@ impl Deployment {
     }
 
     fn gate(&self) -> Gate {
-        let gate = self.stack.gate().without(&["GATE_STAND_IN"]);
+        let gate = self.stack.as_real();
         gate.env("AGENTA_BASE", &self.proxy.url)
             .env("GATE_HAS", "store")
     }

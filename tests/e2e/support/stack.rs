@@ -53,8 +53,14 @@ impl Served {
 
     /// A gate that takes this stack for a real deployment, with only its admin key.
     pub fn as_preview(&self) -> Gate {
+        self.as_real()
+            .without(&["AGENTA_API_KEY", "AGENTA_PROJECT_ID"])
+    }
+
+    /// A gate that takes this stack for a real deployment.
+    pub fn as_real(&self) -> Gate {
         self.gate()
-            .without(&["GATE_STAND_IN", "AGENTA_API_KEY", "AGENTA_PROJECT_ID"])
+            .without(&["GATE_STAND_IN"])
             // It stores nothing.
             .env("GATE_SKIP_WITNESS", "all")
             // Its payloads are not Agenta's.
