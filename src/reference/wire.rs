@@ -11,7 +11,6 @@ pub const RESULT_UNKNOWN: &str = "APPROVED_EXECUTION_RESULT_UNKNOWN: the turn pa
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RunRequest {
-    pub harness: String,
     pub sandbox: String,
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub sandbox_permission: Value,
@@ -29,6 +28,7 @@ pub struct RunRequest {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Agent {
+    pub harness: String,
     pub agents_md: Option<String>,
     /// `provider/id`.
     pub model: String,

@@ -1,7 +1,7 @@
 //! The calls of one model message. As in Pi, none runs until every one has been let through or
 //! turned away, so a card holds up the whole batch.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::answers::Answers;
 use super::call::{CallState, PendingCall};
@@ -120,13 +120,28 @@ impl Batch<'_> {
         if let Some(tool) = custom.cloned() {
             return self.decide_client_tool(call, tool);
         }
-        let Some(&tool) = self.offered.iter().find(|tool| tool.name() == call.name) else {
+        let (name, input) = self.as_pi_takes_it(call);
+        let Some(&tool) = self.offered.iter().find(|tool| tool.name() == name) else {
             return Decision::Fail(format!("Tool {} not found", call.name));
         };
-        match Action::parse(tool, &call.input) {
+        match Action::parse(tool, &input) {
             Ok(action) => self.decide_builtin(call, tool, action).await,
             Err(text) => Decision::Fail(text),
         }
+    }
+
+    /// A Claude cell runs on Pi's tools here, so its names and its `file_path` are put back.
+    fn as_pi_takes_it(&self, call: &PendingCall) -> (String, Value) {
+        let mut input = call.input.clone();
+        if self.session.agent.harness != "claude" {
+            return (call.name.clone(), input);
+        }
+        if let Value::Object(fields) = &mut input
+            && let Some(path) = fields.shift_remove("file_path")
+        {
+            fields.insert("path".to_owned(), path);
+        }
+        (call.name.to_lowercase(), input)
     }
 
     fn decide_client_tool(&mut self, call: &PendingCall, tool: CustomTool) -> Decision {

@@ -57,7 +57,9 @@ fn run_request(
     faults: &Faults,
 ) -> Result<RunRequest, Refusal> {
     let template = Template::parse(&chosen_template(body, project, faults)?)?;
-    let (harness, sandbox) = (template.harness()?, template.sandbox()?);
+    // Agenta refuses a bad harness ahead of a bad sandbox.
+    template.harness()?;
+    let sandbox = template.sandbox()?;
     // Mistakes in the template come first: a missing credential would hide them.
     let mut agent = template.agent(faults)?;
     let (model, model_connection) = connection::resolve(&template.llm, project)?;
@@ -65,7 +67,6 @@ fn run_request(
     // Nothing reads it. Agenta sends a live secret here, which the gate must redact.
     let authorization = format!("Secret {}", net::random_key());
     Ok(RunRequest {
-        harness: harness.to_owned(),
         sandbox: sandbox.to_owned(),
         sandbox_permission: template.sandbox["permissions"].clone(),
         session_id: Some(session_id.to_owned()),

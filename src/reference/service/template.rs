@@ -84,8 +84,11 @@ impl Template {
         if faults.has(Fault::LegacyRejected) && !legacy.is_empty() {
             return Err(Refusal::bad_request("unknown tool type 'builtin'"));
         }
-        let mut agent = Agent::default();
-        if self.harness()? == PI {
+        let mut agent = Agent {
+            harness: self.harness()?.to_owned(),
+            ..Agent::default()
+        };
+        if agent.harness == PI {
             agent.tools = builtins(&legacy, &custom, faults);
             agent.system_prompt = string(&self.harness["extras"]["system"]);
             agent.append_system_prompt = string(&self.harness["extras"]["append_system"]);
