@@ -14,13 +14,15 @@ use crate::transcript::redact::holds_credentials;
 use crate::transcript::{Answer, Conversation, Invoke};
 
 /// Texts that are known by their shape.
-static SHAPES: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
+static SHAPES: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {
     [
         (
             r"^(\w+ )?(\[redacted\]|eyJ[\w-]+\.[\w-]+\.[\w-]*)$",
             "secret",
         ),
         (r"^\w+://\S+$", "url"),
+        // The agent that each run saves for the web app's client, and its variant.
+        (r"^gate-web-[0-9a-f]{12}(-v)?$", "slug"),
         (r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*$", "time"),
         (r"^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$", "traceparent"),
         (

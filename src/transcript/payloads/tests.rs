@@ -31,6 +31,7 @@ fn what_varies_between_healthy_runs_gets_a_name_and_the_rest_stays() {
         (json!("You are an agent."), json!("{{prose}}")),
         (json!("gate-77/custom/gate-model"), json!("{{connection}}/custom/{{model}}")),
         (json!("https://preview.test:8443/a/v1"), json!("{{url}}")),
+        (json!("gate-web-0123456789ab-v"), json!("{{slug}}")),
         (json!("msg-0123456789abcdef"), json!("{{id}}")),
         (json!(["2026-01-02T03:04:05Z", 1_790_000_000, 16384]), json!(["{{time}}", "{{epoch}}", 16384])),
         (json!({"headers": {"a": "key", "b": 1}}), json!({"headers": {"a": "{{secret}}", "b": 1}})),
