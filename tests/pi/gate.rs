@@ -80,6 +80,7 @@ pub fn turns(path: &str) -> Vec<Turn> {
     let mut run = gate("run");
     run.envs(&stack.variables)
         .env_remove("GATE_STAND_IN")
+        .env("GATE_SKIP_WITNESS", "all")
         .env("GATE_RELEASE", "999.0.0");
     run.args(["--journeys", path, "--snapshots"])
         .arg(runs.path().join("snapshots"));

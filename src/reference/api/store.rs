@@ -30,8 +30,8 @@ pub struct Project {
     pub secrets: Vec<Value>,
     /// Those that are not archived, by id.
     pub(super) workflows: HashMap<String, Value>,
-    /// The number of commits, by variant id.
-    pub(super) variants: HashMap<String, u64>,
+    /// Each variant with its number of commits, by id.
+    pub(super) variants: HashMap<String, (Value, u64)>,
     pub revisions: HashMap<String, Value>,
     pub sessions: BTreeSet<String>,
 }

@@ -23,7 +23,7 @@ pub async fn create_variant(caller: Caller, Json(body): Json<Value>) -> JsonResu
     {
         return Err(NOT_FOUND);
     }
-    project.variants.insert(id, 0);
+    project.variants.insert(id, (variant.clone(), 0));
     one("workflow_variant", &variant)
 }
 
@@ -31,7 +31,7 @@ pub async fn commit(caller: Caller, Json(body): Json<Value>) -> JsonResult {
     let (id, mut revision) = with_new_id(&body["workflow_revision"])?;
     let mut project = caller.project();
     let variant = text(&revision["workflow_variant_id"]);
-    let commits = project.variants.get_mut(variant).ok_or(NOT_FOUND)?;
+    let (_, commits) = project.variants.get_mut(variant).ok_or(NOT_FOUND)?;
     revision["version"] = commits.to_string().into();
     *commits += 1;
     project.revisions.insert(id, revision.clone());
@@ -45,7 +45,23 @@ pub async fn read_revision(caller: Caller, Path(id): Path<String>) -> JsonResult
 
 pub async fn retrieve_revision(caller: Caller, Json(body): Json<Value>) -> JsonResult {
     let id = text(&body["workflow_revision_ref"]["id"]);
-    read_revision(caller, Path(id.to_owned())).await
+    let project = caller.project();
+    let revision = project.revisions.get(id).ok_or(NOT_FOUND)?;
+    let workflow = project
+        .workflows
+        .get(text(&revision["workflow_id"]))
+        .ok_or(NOT_FOUND)?;
+    let variant_id = text(&revision["workflow_variant_id"]);
+    let (variant, _) = project.variants.get(variant_id).ok_or(NOT_FOUND)?;
+    // Agenta's handler passes these on to the runner.
+    let references = json!({
+        "workflow": {"id": workflow["id"], "slug": workflow["slug"]},
+        "workflow_variant": {"id": variant["id"], "slug": variant["slug"]},
+        "workflow_revision": {"id": id, "slug": revision["slug"], "version": revision["version"]},
+    });
+    let mut answer = one("workflow_revision", revision)?;
+    answer["retrieval_info"] = json!({"references": references});
+    Ok(answer)
 }
 
 pub async fn archive(caller: Caller, Path(id): Path<String>) -> JsonResult {
