@@ -98,11 +98,12 @@ fn more_journeys(stack: &Served, few: Cost) {
 fn more_frames(stack: &Served) {
     let [few, many] = [9_000, 90_000].map(|count| {
         let proxy = stack.damaging(move |answer| {
-            let (mut frames, word) = (
-                frames(&answer),
-                json!({"type": "text-delta", "id": "t", "delta": "word "}),
-            );
-            frames.splice(2..2, std::iter::repeat_n(word, count));
+            let mut text = vec![json!({"type": "text-start", "id": "t"})];
+            let word = json!({"type": "text-delta", "id": "t", "delta": "word "});
+            text.extend(std::iter::repeat_n(word, count));
+            text.push(json!({"type": "text-end", "id": "t"}));
+            let mut frames = frames(&answer);
+            frames.splice(2..2, text);
             sse(&frames)
         });
         let gate = with_journeys(stack, 1).env("AGENTA_BASE", &proxy.url);
