@@ -271,3 +271,26 @@ fn one_of_two_open_cards_can_be_answered_alone() {
             .any(|it| it.seen == "a pause with nothing to answer")
     );
 }
+
+#[test]
+fn a_platform_tool_must_be_offered_although_agenta_names_it() {
+    for (tools, expected) in [
+        (json!(["ls", "rename"]), ""),
+        (json!(["ls"]), "turn1.offered broken"),
+    ] {
+        let note = json!({"version": 1, "model_version": 2, "turn": 1, "sent": {"tools": tools}});
+        let text = [
+            json!({"type": "text-start", "id": "t"}),
+            json!({"type": "text-delta", "id": "t", "delta": format!("[gate {note}]\ndone")}),
+            json!({"type": "text-end", "id": "t"}),
+        ];
+        let mut exchange = invoke(&text, "stop");
+        exchange["sent"]["invoke"]["agent"] = json!({"tools": [{"type": "platform", "op": "a"}]});
+        let judgement = judged(
+            "{reply: {contains: done}}",
+            &criteria("scripted"),
+            &[exchange],
+        );
+        assert_eq!(unproven(&judgement), expected);
+    }
+}

@@ -55,19 +55,33 @@ impl Examiner<'_> {
     /// How `offered` departs from the built-ins and the template's own tools.
     fn misfit(&self, offered: &[&str], template: Template) -> Option<String> {
         let mut wanted = self.builtins();
-        let mut knows_all_names = true;
+        let (mut knows_all_names, mut unnamed) = (true, 0);
         for tool in template.custom_tools() {
-            if matches!(json::text(&tool["type"]), "client" | "code") {
+            let kind = json::text(&tool["type"]);
+            if matches!(kind, "client" | "code") {
                 wanted.extend(tool["name"].as_str());
-            } else {
-                knows_all_names = false;
+                continue;
+            }
+            knows_all_names = false;
+            if matches!(kind, "reference" | "platform") {
+                unnamed += 1;
             }
         }
-        let mut offered = offered.to_vec();
-        if !knows_all_names {
-            offered.retain(|name| wanted.contains(name));
+        if knows_all_names {
+            return differences(&wanted, offered);
         }
-        differences(&wanted, &offered)
+        // Agenta names the tools of the other kinds, but these two must add one each.
+        let (named, others): (Vec<_>, Vec<_>) = offered.iter().partition(|it| wanted.contains(it));
+        if let Some(seen) = differences(&wanted, &named) {
+            return Some(seen);
+        }
+        if others.len() < unnamed {
+            return Some(format!(
+                "only {} of the template's {unnamed} other tools",
+                others.len()
+            ));
+        }
+        None
     }
 
     /// The tap must have a payload for each invoke that ran its course.
