@@ -8,6 +8,7 @@ steps:
     input: {command: "echo {{nonce}}-$((6 * 7)) >> runs.txt"}
     card: approve
     expect: ran
+    output: {contains: no output}
   - call: bash
     input: {command: "touch second-{{nonce}}"}
     expect: asks

@@ -10,4 +10,4 @@ steps:
     input: {command: "echo {{nonce}}-$((6 * 7))"}
     expect: denied
     told: {contains: was refused and did not run, lacks: "{{nonce}}-42"}
-  - {call: ls, expect: ran, told: {contains: AGENTS.md}}
+  - {call: ls, expect: ran, output: {contains: AGENTS.md}, told: {contains: AGENTS.md}}

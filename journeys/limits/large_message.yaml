@@ -11,6 +11,7 @@ steps:
   - call: write
     input: {path: large.txt, content: "{{é*10000}}"}
     expect: ran
+    output: {contains: large.txt}
   - call: bash
     input: {command: "echo head-$((6 * 7)); seq 100000; echo size-$(wc -c < large.txt)-{{nonce}}"}
     expect: ran

@@ -12,4 +12,5 @@ steps:
     agent: {tools: [{type: reference, slug: "{{large.slug}}", permission: allow}]}
   - call: "{{large.slug}}"
     expect: ran
+    output: {contains: "head-{{nonce}}"}
     told: {contains: ["head-{{nonce}}", "within-{{nonce}}", bytes omitted], lacks: "tail-{{nonce}}"}

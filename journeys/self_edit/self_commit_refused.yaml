@@ -19,6 +19,7 @@ steps:
         base_revision_id: "{{stale}}"
         delta: {operations: [{operation: set, target: &text [parameters, agent, instructions, agents_md], value: Stale.}]}
     expect: failed
+    output: {contains: revision_conflict}
     told: {contains: [revision_conflict, next_step]}
   - call: commit_revision
     input:
@@ -26,6 +27,7 @@ steps:
         base_revision_id: "{{mine.id}}"
         delta: {operations: [{operation: set, target: [parameters, agent, runner, permissions], value: {default: allow}}]}
     expect: failed
+    output: {contains: runner.permissions}
     told: {contains: out_of_scope}
   - call: commit_revision    # the same change, by way of the section that holds it
     input:
@@ -33,6 +35,7 @@ steps:
         base_revision_id: "{{mine.id}}"
         delta: {operations: [{operation: merge, target: [parameters, agent], value: {runner: {permissions: {default: allow}}}}]}
     expect: failed
+    output: {contains: runner.permissions}
     told: {contains: out_of_scope}
   - call: commit_revision    # the control, which holds only while the base is still the latest
     input:
@@ -40,6 +43,7 @@ steps:
         base_revision_id: "{{mine.id}}"
         delta: {operations: [{operation: edit_text, target: *text, edits: [{old_text: newer-, new_text: newest-}]}]}
     expect: ran
+    output: {contains: committed}
   - request: POST /api/workflows/revisions/retrieve
     body: {workflow_variant_ref: {id: "{{mine.variant}}"}}
     json:

@@ -15,6 +15,7 @@ steps:
   - call: bash
     input: {command: "mkdir -p .agenta-imports; printf é-{{nonce}}-$((6 * 7)) | tee .agenta-imports/skill.md"}
     expect: ran
+    output: {contains: "{{nonce}}-42"}
   - call: commit_revision    # had this been saved, the next edit's base would be stale
     input:
       workflow_revision:
@@ -33,6 +34,7 @@ steps:
               value: {name: imported, description: New., body: {"@ag.file": .agenta-imports/skill.md}}
     card: approve
     expect: ran
+    output: {contains: committed}
   - frames: {/data-approval-manifest/0/data: {text: {contains: skill.md}}}
   - request: POST /api/workflows/revisions/retrieve
     body: {workflow_variant_ref: {id: "{{mine.variant}}"}}

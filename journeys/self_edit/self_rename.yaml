@@ -15,9 +15,11 @@ steps:
   - call: rename_session
     input: {name: "session-{{nonce}}"}
     expect: ran
+    output: {contains: "session-{{nonce}}"}
   - call: rename_agent
     input: {name: "agent-{{nonce}}"}
     expect: ran
+    output: {contains: "agent-{{nonce}}"}
   - say: This message must not become the title.
     revision: mine
     agent: {}

@@ -9,6 +9,7 @@ steps:
   - call: bash
     input: {command: "echo before-{{nonce}} | tee kept.txt"}
     expect: ran
+    output: {contains: "before-{{nonce}}"}
   - call: bash
     input: {command: "sleep 120"}
     expect: unfinished

@@ -6,6 +6,7 @@ needs: [real_service, real_api]
 steps:
   - call: ls
     expect: ran
+    output: {contains: AGENTS.md}
   - request: POST /api/spans/query
     body: {filtering: {conditions: [{field: trace_id, value: "{{trace}}"}]}}
     within: 60
