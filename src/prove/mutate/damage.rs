@@ -7,7 +7,7 @@ use crate::input::checks::{OfCall, OfTurn, Planned, Question, TurnCheck};
 use crate::input::journey::{Expectation, Subject};
 use crate::json::items;
 use crate::judge::{Evidence, TurnEvidence};
-use crate::transcript::{Conversation, Sent};
+use crate::transcript::{Conversation, Response, Sent};
 
 /// What takes the place of a text or a value that a journey has a check on.
 const GARBLED: &str = "\u{fffd}";
@@ -53,11 +53,7 @@ pub fn mutants(check: &Planned, evidence: &Evidence) -> Vec<Mutant> {
     match check.question {
         Question::RequestStatus { act, .. } => {
             let request = &evidence.requests[&act];
-            of_status(
-                &mut mutants,
-                request.at,
-                request.exchange.response.is_success(),
-            );
+            of_status(&mut mutants, request.at, &request.exchange.response);
         }
         Question::RequestAnswer { act, .. } => {
             let at = evidence.requests[&act].at;
@@ -77,7 +73,7 @@ fn of_turn(mutants: &mut Mutants, what: OfTurn, turn: &TurnEvidence) {
     match what {
         OfTurn::Always(TurnCheck::Status) | OfTurn::Refused(_) => {
             for (at, exchange) in &turn.exchanges {
-                of_status(mutants, *at, exchange.response.is_success());
+                of_status(mutants, *at, &exchange.response);
             }
         }
         OfTurn::Always(TurnCheck::Stream) => of_stream(mutants, turn),
@@ -116,7 +112,8 @@ fn of_turn(mutants: &mut Mutants, what: OfTurn, turn: &TurnEvidence) {
     }
 }
 
-fn of_status(mutants: &mut Mutants, at: usize, is_success: bool) {
+fn of_status(mutants: &mut Mutants, at: usize, response: &Response) {
+    let is_success = response.status.is_some_and(|status| status < 300);
     let other = if is_success { 500 } else { 200 };
     let damage = format!("the status changed to {other}");
     mutants.add(damage, "`status` or `refused`", move |it| {
@@ -199,21 +196,31 @@ fn of_stated(mutants: &mut Mutants, subject: Subject, expected: &Expectation, tu
                 match subject {
                     Subject::Reply => frames::replace_reply(response, GARBLED),
                     Subject::Sent => frames::edit_notes(response, |note| {
-                        note.sent[&first_segment] = GARBLED.into();
+                        garble(&mut note.sent, &first_segment);
                     }),
                     Subject::Told(_) => frames::edit_notes(response, |note| {
-                        note.sent["told"] = GARBLED.into();
+                        garble(&mut note.sent, "told");
                     }),
                     Subject::Frames => frames::toggle(response, &first_segment),
                     Subject::Run => {
                         if let Some(run) = run_at(it, at) {
-                            run[&first_segment] = GARBLED.into();
+                            garble(run, &first_segment);
                         }
                     }
                 }
             }
         },
     );
+}
+
+/// Garbles the field `key`, or with no key the whole document.
+fn garble(document: &mut Value, key: &str) {
+    match document {
+        Value::Object(fields) if !key.is_empty() => {
+            drop(fields.insert(key.to_owned(), GARBLED.into()))
+        }
+        _ => *document = GARBLED.into(),
+    }
 }
 
 fn run_at(conversation: &mut Conversation, at: usize) -> Option<&mut Value> {

@@ -11,6 +11,7 @@ use crate::output::console;
 use crate::output::escape::count;
 use crate::report::Exit;
 use crate::transcript::calls::CallLog;
+use crate::transcript::witness::Streams;
 use crate::transcript::{Conversation, Criteria, Transcript};
 
 #[derive(Default)]
@@ -54,6 +55,10 @@ impl Score {
         self.try_all(&original, original.mutants());
         self.snapshots.add(journey, transcript);
 
+        if attempt[0].stored.is_some() && Streams::of(&attempt[0]).go_on_unseen {
+            let reason = "its witnesses only, which hold more than its streams showed";
+            return self.leave_out(&journey.id(), reason);
+        }
         criteria.witnesses = saved.witnesses.clone();
         let witnessed = Original::new(journey, criteria, attempt);
         let mutants = witness::mutants(&attempt[0], &witnessed.judgement, journey.name_line);

@@ -49,7 +49,11 @@ fn fail_alone(journey: &Journey, transcript: &Transcript) -> Vec<(CheckId, bool)
     let Some(attempt) = transcript.attempts.last() else {
         return Vec::new();
     };
-    let criteria = &transcript.criteria;
+    // Damage to a stream also sets it apart from its records, which a real change would not.
+    let criteria = &Criteria {
+        witnesses: None,
+        ..transcript.criteria.clone()
+    };
     let whole = judge_attempt(journey, criteria, attempt);
     let mut results = Vec::new();
     for &payload in &journey.payloads {

@@ -8,7 +8,7 @@ use crate::input::witness::WitnessCheck::{self, *};
 use crate::json::text;
 use crate::judge::Judgement;
 use crate::transcript::Conversation;
-use crate::transcript::witness::Leak;
+use crate::transcript::witness::{Leak, Streams};
 
 /// What a damaged text says.
 const DAMAGED: &str = "damaged";
@@ -30,16 +30,25 @@ pub fn mutants(conversation: &Conversation, judgement: &Judgement, line: u32) ->
         line,
         mutants: Vec::new(),
     };
-    for id in stored["sessions"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(id, _)| id)
-    {
+    let streams = Streams::of(conversation);
+    for id in streams.sessions() {
+        let own = streams.in_session(id);
         damage.records(&format!("/sessions/{id}/records/Ok"));
         damage.interactions(&format!("/sessions/{id}/interactions/Ok"));
         damage.session(&format!("/sessions/{id}/listed/Ok"));
-        damage.mount(&format!("/sessions/{id}/mounts/Ok/0"));
+        // A session is named after a message, and gets its files once its agent has started.
+        if own
+            .iter()
+            .any(|it| it.invoke.prompt.as_ref().is_some_and(|it| !it.is_empty()))
+        {
+            let name = format!("/sessions/{id}/listed/Ok/0/name");
+            damage.edit(&name, "the session's name emptied", SessionName, |name| {
+                *name = "".into()
+            });
+        }
+        if !own.iter().all(|it| it.has_failed_at_its_start()) {
+            damage.mount(&format!("/sessions/{id}/mounts/Ok/0"));
+        }
     }
     damage.spans("/spans/Ok");
     if stored["keys"].as_u64() > Some(0) {
@@ -76,7 +85,15 @@ impl<'a> Damage<'a> {
                 _ => continue,
             };
             let name = format!("record {} ({kind})", index + 1);
-            self.drop_and_double(list, index, &name, check);
+            // The pause of a client tool records the call again.
+            let pauses_at_it = |it: &Value| {
+                let fields = &it["attributes"];
+                fields["kind"] == "client_tool"
+                    && fields["payload"]["toolCallId"] == row["attributes"]["id"]
+            };
+            if kind != "tool_call" || !rows.iter().any(pauses_at_it) {
+                self.drop_and_double(list, index, &name, check);
+            }
             for field in fields.split(' ') {
                 self.change(&format!("{list}/{index}/attributes/{field}"), &name, check);
             }
@@ -125,10 +142,6 @@ impl<'a> Damage<'a> {
             "the session",
             SessionEnded,
         );
-        let name = format!("{list}/0/name");
-        self.edit(&name, "the session's name emptied", SessionName, |name| {
-            *name = "".into()
-        });
     }
 
     fn mount(&mut self, mount: &str) {
