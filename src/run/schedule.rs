@@ -54,6 +54,8 @@ pub async fn run_all<T, F>(
         let mut place = Place::among(&places);
         place.take().await;
         running.spawn(play(trial, place));
+        // A task keeps its memory until it is joined.
+        while running.try_join_next().is_some() {}
     }
     while running.join_next().await.is_some() {}
     for trial in alone {

@@ -1,5 +1,5 @@
-//! One self-contained page, from `assets/report.html`. It has no script, and its policy lets it
-//! load nothing.
+//! One self-contained page, from `assets/report.html` and `trial.html`. It has no script, and its
+//! policy lets it load nothing.
 
 mod grids;
 mod trials;
@@ -12,10 +12,12 @@ use super::{Folder, Report};
 use crate::output::{escape, secrets};
 
 const TEMPLATE: &str = include_str!("../../../assets/report.html");
+const TRIAL_TEMPLATE: &str = include_str!("../../../assets/trial.html");
 const STYLE: &str = include_str!("../../../assets/report.css");
 
 /// `folder` has the transcripts, whose traffic is shown for the trials that did not pass.
 pub fn render(report: &Report, folder: &Folder) -> String {
+    let engine = engine();
     let page = context! {
         style => Value::from_safe_string(STYLE.into()),
         version => env!("CARGO_PKG_VERSION"),
@@ -29,13 +31,26 @@ pub fn render(report: &Report, folder: &Folder) -> String {
         known => Serde(report.known_section()),
         grid => Serde(grids::journeys(report)),
         decisions => Serde(grids::decisions(report)),
-        trials => Serde(trials::all(report, folder)),
+        trials => Value::from_safe_string(render_trials(&engine, report, folder)),
     };
-    let rendered = engine().render_named_str("report.html", TEMPLATE, page);
+    let rendered = engine.render_named_str("report.html", TEMPLATE, page);
     rendered.expect("the template fits the page")
 }
 
 /// The template's name turns the escaping of markup on.
+/// One at a time, since a trial takes several times its own size as the engine's values.
+fn render_trials(engine: &Environment, report: &Report, folder: &Folder) -> String {
+    let template = engine.template_from_named_str("trial.html", TRIAL_TEMPLATE);
+    let template = template.expect("the template is valid");
+    let mut text = String::new();
+    for trial in trials::all(report, folder) {
+        let rendered = template.render(context! { trial => Serde(trial) });
+        text += &rendered.expect("the template fits the trial");
+        text.push('\n');
+    }
+    text
+}
+
 fn engine() -> Environment<'static> {
     let mut engine = Environment::new();
     let syntax = SyntaxConfig::builder()
