@@ -1,6 +1,6 @@
 about: A session's files last into its next turn, and another session does not see them.
 claims: [sessions.directory]
-tags: [sessions, mounts, smoke]
+tags: [sessions, mounts]
 harnesses: [pi_core, claude]
 needs: [kept_directory]
 agent:
