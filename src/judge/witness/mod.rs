@@ -12,6 +12,8 @@ mod tests;
 mod tokens;
 mod trace;
 
+use std::collections::BTreeMap;
+
 use self::testimony::{Fault, Testimony};
 use super::examiner::Examiner;
 use super::{Finding, Resolution, excuses};
@@ -21,15 +23,25 @@ use crate::input::witness::{Witness, WitnessCheck, Witnesses};
 use crate::transcript::witness::{Stored, Streams};
 use crate::transcript::{Break, Conversation, Criteria, Exchange};
 
+/// What the witnesses say of one conversation. Each is heard once, for all of its checks.
+#[derive(Default)]
+pub struct Heard<'a> {
+    streams: Option<Streams<'a>>,
+    testimonies: BTreeMap<Witness, Testimony>,
+}
+
 impl Examiner<'_> {
-    pub fn witness(&self, planned: &Planned, check: WitnessCheck) -> Resolution {
+    pub fn witness(&mut self, planned: &Planned, check: WitnessCheck) -> Resolution {
         let (criteria, conversation) = (self.evidence.criteria, self.evidence.conversation);
         let witness = check.witness();
         if let Some(resolution) = why_not_asked(witness, criteria) {
             return resolution;
         }
-        let streams = Streams::of(conversation);
-        if witness != Witness::Secrets && !can_be_compared(&streams) {
+        let streams = self
+            .heard
+            .streams
+            .get_or_insert_with(|| Streams::of(conversation));
+        if witness != Witness::Secrets && !can_be_compared(streams) {
             return self.never_played();
         }
         let Some(stored) = &conversation.stored else {
@@ -42,7 +54,9 @@ impl Examiner<'_> {
             let seen = "a run that ended before it had the answers";
             return Finding::blocked(planned, "what Agenta stored", seen).into();
         };
-        hear(witness, criteria, &streams, stored).resolve(planned, check)
+        let testimony = self.heard.testimonies.entry(witness);
+        let testimony = testimony.or_insert_with(|| hear(witness, criteria, streams, stored));
+        testimony.resolve(planned, check)
     }
 }
 

@@ -84,10 +84,10 @@ impl Testimony {
         None
     }
 
-    pub fn resolve(mut self, planned: &Planned, check: WitnessCheck) -> Resolution {
+    pub fn resolve(&self, planned: &Planned, check: WitnessCheck) -> Resolution {
         let own = self.faults.iter().filter(|fault| fault.check == check);
         match Resolution::of(own.map(|fault| fault.finding(planned))) {
-            Resolution::Held => self.unmade.remove(&check).unwrap_or(Resolution::Held),
+            Resolution::Held => self.unmade.get(&check).cloned().unwrap_or(Resolution::Held),
             unmet => unmet,
         }
     }

@@ -55,7 +55,10 @@ impl Score {
         self.try_all(&original, original.mutants());
         self.snapshots.add(journey, transcript);
 
-        if attempt[0].stored.is_some() && Streams::of(&attempt[0]).go_on_unseen {
+        if attempt[0].stored.is_none() {
+            return;
+        }
+        if Streams::of(&attempt[0]).go_on_unseen {
             let reason = "its witnesses only, which hold more than its streams showed";
             return self.leave_out(&journey.id(), reason);
         }
