@@ -45,7 +45,7 @@ impl Examiner<'_> {
                 "it had ended",
             ));
         }
-        let last_word = format!("done-{}", self.evidence.conversation.nonce);
+        let last_word = turn.prompt.last_word();
         if matches!(ending, Ending::Stopped) && turn.reply.contains(&last_word) {
             return Some(Finding::broken(
                 check,

@@ -14,6 +14,7 @@ use crate::input::known::Known;
 use crate::input::needs::{Need, Release};
 use crate::input::snapshots::{Payload, Recorded, Snapshot, View};
 use crate::input::suite::view_file;
+use crate::output::escape::at_most;
 use crate::transcript::Conversation;
 use crate::transcript::payloads::{Change, changes, normalise};
 
@@ -203,12 +204,7 @@ fn failure(changes: &[Change], strict: bool) -> Option<String> {
     if failing.is_empty() {
         return None;
     }
-    let named = failing.iter().take(MOST_CHANGES_NAMED);
-    let mut words: Vec<_> = named.map(ToString::to_string).collect();
-    if failing.len() > MOST_CHANGES_NAMED {
-        words.push(format!("and {} more", failing.len() - MOST_CHANGES_NAMED));
-    }
-    Some(words.join("; "))
+    Some(at_most(MOST_CHANGES_NAMED, failing).join("; "))
 }
 
 fn diff(file: &str, old: &str, new: &str) -> String {

@@ -69,6 +69,17 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The first `most` of `items`, and then one that counts the rest.
+pub fn at_most(most: usize, items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    let mut items = items.into_iter();
+    let mut listed: Vec<_> = items.by_ref().take(most).map(|it| it.to_string()).collect();
+    let more = items.count();
+    if more > 0 {
+        listed.push(format!("and {more} more"));
+    }
+    listed
+}
+
 /// Prose for a cell of a Markdown table. Its code spans stay, and nothing else is markup.
 pub fn markdown_prose(text: &str) -> String {
     let line = controls(&text.split_whitespace().collect::<Vec<_>>().join(" "));

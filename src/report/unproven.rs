@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::input::checks::CheckId;
 use crate::input::needs::Needs;
 use crate::judge::{Gap, Judgement, Resolution};
+use crate::output::escape::at_most;
 
 /// Of the checks behind one cause. `results.json` has them all.
 const MOST_LISTED: usize = 40;
@@ -55,11 +56,7 @@ impl Unproven {
 
 impl NotReached {
     pub fn line_of_text(&self) -> String {
-        let listed = self.checks.iter().take(MOST_LISTED);
-        let mut ids: Vec<_> = listed.map(CheckId::to_string).collect();
-        if self.checks.len() > MOST_LISTED {
-            ids.push(format!("and {} more", self.checks.len() - MOST_LISTED));
-        }
+        let ids = at_most(MOST_LISTED, &self.checks);
         format!("not reached after {}: {}", self.after, ids.join(", "))
     }
 }

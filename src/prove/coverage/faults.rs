@@ -11,7 +11,7 @@ use crate::input::Invalid;
 use crate::input::journey::Journey;
 use crate::input::suite::Suite;
 use crate::judge::Verdict;
-use crate::output::escape::{markdown, markdown_prose as prose};
+use crate::output::escape::{at_most, markdown, markdown_prose as prose};
 use crate::prove::rehearsal::Rehearsal;
 use crate::targets::Fault;
 
@@ -41,12 +41,8 @@ impl Catch<'_> {
         if self.by.is_empty() {
             return "`agenta-gate explore`".into();
         }
-        let named = self.by.iter().take(MOST_NAMED);
-        let mut names: Vec<_> = named.map(|journey| markdown(&journey.name)).collect();
-        if self.by.len() > MOST_NAMED {
-            names.push(format!("and {} more", self.by.len() - MOST_NAMED));
-        }
-        names.join(" ")
+        let names = self.by.iter().map(|journey| markdown(&journey.name));
+        at_most(MOST_NAMED, names).join(" ")
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::saved::{SavedRun, SavedTrial};
 use crate::judge::{Finding, Resolution, State};
-use crate::output::escape::brief;
+use crate::output::escape::{at_most, brief};
 use crate::report::causes::Cause;
 use crate::report::list;
 
@@ -65,11 +65,8 @@ pub fn changes<'a>(old: &'a SavedRun, new: &'a SavedRun) -> Vec<Change<'a>> {
     for trial in names {
         let before = old.trials.get(trial).unwrap_or(&absent);
         let after = new.trials.get(trial).unwrap_or(&absent);
-        let mut add = |kind, mut lines: Vec<String>, causes| {
-            if lines.len() > MOST_TOLD {
-                let more = lines.split_off(MOST_TOLD).len();
-                lines.push(format!("and {more} more"));
-            }
+        let mut add = |kind, lines: Vec<String>, causes| {
+            let lines = at_most(MOST_TOLD, lines);
             if !lines.is_empty() {
                 changes.push(Change {
                     kind,
