@@ -52,11 +52,7 @@ pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
             criteria.known.clear();
             criteria.known_if_older.clear();
         }
-        for entry in &entries {
-            if entry.names(journey) && entry.holds_for(criteria.release.as_ref(), &criteria.has) {
-                criteria.known.push(entry.clone());
-            }
-        }
+        criteria.add_known(journey, &entries);
         Ok(())
     })?;
 

@@ -59,35 +59,26 @@ impl Trial {
         options: &Options,
     ) -> Result<Criteria, Invalid> {
         let release = declared.release.as_ref();
-        let (mut known, mut known_if_older) = (Vec::new(), Vec::new());
-        for entry in suite.known_on(declared.is_real()) {
-            if !entry.names(&self.journey) {
-                continue;
-            }
-            if entry.holds_for(release, &declared.has) {
-                known.push(entry.clone());
-            } else if release.is_none() && entry.holds_if_older(&declared.has) {
-                known_if_older.push(entry.clone());
-            }
-        }
         let files = suite.snapshot_files(&self.journey, self.cell.harness);
         let mut payloads = files.payloads(release)?;
         if options.skip_payloads {
             payloads.clear();
         }
-        Ok(Criteria {
+        let mut criteria = Criteria {
             cell: self.cell.clone(),
             golden: suite.golden.clone(),
             has: has(&self.cell, declared),
             require: options.required(),
             release: release.cloned(),
-            known,
-            known_if_older,
+            known: Vec::new(),
+            known_if_older: Vec::new(),
             strict: options.strict,
             witnesses: Some(options.witnesses.switched_on()),
             payloads,
             snapshots: Some(files.views()?),
-        })
+        };
+        criteria.add_known(&self.journey, suite.known_on(declared.is_real()));
+        Ok(criteria)
     }
 }
 

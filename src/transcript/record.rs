@@ -148,6 +148,24 @@ impl Criteria {
             snapshots: None,
         }
     }
+
+    /// Takes in those of `entries` that are about `journey` on this release.
+    pub fn add_known<'a>(
+        &mut self,
+        journey: &Journey,
+        entries: impl IntoIterator<Item = &'a Known>,
+    ) {
+        for entry in entries {
+            if !entry.names(journey) {
+                continue;
+            }
+            if entry.holds_for(self.release.as_ref(), &self.has) {
+                self.known.push(entry.clone());
+            } else if self.release.is_none() && entry.holds_if_older(&self.has) {
+                self.known_if_older.push(entry.clone());
+            }
+        }
+    }
 }
 
 impl Transcript {

@@ -142,9 +142,13 @@ fn a_part_of_a_suite_runs_with_the_whole_suites_entries() {
 fn a_fixed_entry_excuses_only_a_release_that_is_declared_older() {
     let stack = Served::reference("--fault denial-as-error");
     let gate = preview(&stack, &format!("{ENTRY}  fixed: v0.114.0\n"));
-    gate.run(RUN)
+    let hint = "a known failure before v0.114.0; if the deployment is older, say so with --release";
+    let ran = gate.run(RUN);
+    ran.exits(1).says(hint);
+    let folder = ran.folder();
+    gate.run(&format!("replay {} --known known.yaml", folder.display()))
         .exits(1)
-        .says("a known failure before v0.114.0; if the deployment is older, say so with --release");
+        .says(hint);
     gate.run(&format!("{RUN} --release v0.114.0"))
         .exits(1)
         .never_says("if the deployment is older");
