@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::client::encode;
 use super::project::{Project, explain};
 use crate::input::journey::Route;
+use crate::input::workflow;
 use crate::json::{items, text};
 use crate::transcript::{Exchange, Invoke};
 
@@ -13,36 +14,20 @@ use crate::transcript::{Exchange, Invoke};
 /// Its references name no revision, as the web app's do not while the template has unsaved changes.
 pub async fn save_agent(project: &Project, undo: impl Fn(Route)) -> Result<Value, String> {
     let slug = format!("gate-web-{}", &crate::net::random_key()[..12]);
-    let fields = json!({"slug": slug, "name": slug, "flags": {"is_custom": true}});
-    let workflow = create(project, "/api/workflows/", "workflow", fields).await?;
-    undo(Route::new(
-        "POST",
-        format!("/api/workflows/{}/archive", encode(&workflow)),
-    ));
+    let id = create(project, workflow::CREATE, "workflow", workflow::body(&slug)).await?;
+    undo(Route::new("POST", workflow::archive(&encode(&id))));
 
-    let variant_slug = format!("{slug}-v");
-    let fields = json!({"slug": variant_slug, "name": slug, "workflow_id": workflow});
-    let variant = create(
-        project,
-        "/api/workflows/variants/",
-        "workflow_variant",
-        fields,
-    )
-    .await?;
+    let body = workflow::variant_body(&slug, &id);
+    let variant = create(project, workflow::CREATE_VARIANT, "workflow_variant", body).await?;
     Ok(json!({
-        "application": {"id": workflow, "slug": slug},
-        "application_variant": {"id": variant, "slug": variant_slug},
+        "application": {"id": id, "slug": slug},
+        "application_variant": {"id": variant, "slug": workflow::variant_slug(&slug)},
     }))
 }
 
-/// Returns the new id.
-async fn create(
-    project: &Project,
-    path: &str,
-    kind: &str,
-    fields: Value,
-) -> Result<String, String> {
-    let (route, body) = (Route::new("POST", path), json!({kind: fields}));
+/// Returns the new id, which the answer has under `kind`.
+async fn create(project: &Project, path: &str, kind: &str, body: Value) -> Result<String, String> {
+    let route = Route::new("POST", path);
     let request = || project.request(&route, Some(&body), None);
     let response = project.client.insist(request).await;
     match response.body[kind]["id"].as_str() {

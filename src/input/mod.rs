@@ -14,6 +14,7 @@ pub mod snapshots;
 pub mod source;
 pub mod suite;
 pub mod witness;
+pub mod workflow;
 mod yaml;
 
 /// Bad usage or a bad file, worded for the user. It ends the run with exit 2.

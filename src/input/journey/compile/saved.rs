@@ -10,6 +10,7 @@ use crate::input::checks::StepCheck;
 use crate::input::journey::acts::{Request, Route};
 use crate::input::journey::steps;
 use crate::input::needs::Need;
+use crate::input::workflow;
 
 const AGENT_URI: &str = "agenta:builtin:agent:v0";
 const COMMIT: &str = "/api/workflows/revisions/commit";
@@ -46,25 +47,20 @@ impl Compiler<'_> {
     }
 
     fn make_workflow(&mut self, name: &str) {
-        let (slug, workflow) = (slug(name), placeholder(name, "workflow"));
-        let body = json!({"workflow": {"slug": slug, "name": slug, "flags": {"is_custom": true}}});
+        let (slug, id) = (slug(name), placeholder(name, "workflow"));
         self.push_request(Request {
             keep: keep(
                 name,
                 &[("workflow", "/workflow/id"), ("slug", "/workflow/slug")],
             ),
-            undo: Some(Route::new(
-                "POST",
-                format!("/api/workflows/{workflow}/archive"),
-            )),
-            ..self.post(StepCheck::Workflow, "/api/workflows/", body)
+            undo: Some(Route::new("POST", workflow::archive(&id))),
+            ..self.post(StepCheck::Workflow, workflow::CREATE, workflow::body(&slug))
         });
 
-        let variant = json!({"slug": format!("{slug}-v"), "name": slug, "workflow_id": workflow});
-        let body = json!({"workflow_variant": variant});
+        let body = workflow::variant_body(&slug, &id);
         self.push_request(Request {
             keep: keep(name, &[("variant", "/workflow_variant/id")]),
-            ..self.post(StepCheck::Variant, "/api/workflows/variants/", body)
+            ..self.post(StepCheck::Variant, workflow::CREATE_VARIANT, body)
         });
 
         // Older releases drop the data of a variant's first commit, and newer ones ignore a
