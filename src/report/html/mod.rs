@@ -18,7 +18,7 @@ const STYLE: &str = include_str!("../../../assets/report.css");
 /// `folder` has the transcripts, whose traffic is shown for the trials that did not pass.
 pub fn render(report: &Report, folder: &Folder) -> String {
     let engine = engine();
-    let page = context! {
+    let values = context! {
         style => Value::from_safe_string(STYLE.into()),
         version => env!("CARGO_PKG_VERSION"),
         verdict => report.verdict().to_string(),
@@ -31,24 +31,24 @@ pub fn render(report: &Report, folder: &Folder) -> String {
         known => Serde(report.known_section()),
         grid => Serde(grids::journeys(report)),
         decisions => Serde(grids::decisions(report)),
-        trials => Value::from_safe_string(render_trials(&engine, report, folder)),
     };
-    let rendered = engine.render_named_str("report.html", TEMPLATE, page);
-    rendered.expect("the template fits the page")
+    // A name that ends in `.html` turns the escaping of markup on.
+    let rendered = engine.render_named_str("report.html", TEMPLATE, values);
+    let mut page = rendered.expect("the template fits the page");
+    add_trials(&mut page, &engine, report, folder);
+    page + "</main>\n</html>"
 }
 
-/// The template's name turns the escaping of markup on.
-/// One at a time, since a trial takes several times its own size as the engine's values.
-fn render_trials(engine: &Environment, report: &Report, folder: &Folder) -> String {
+/// One at a time and straight onto the page, since the trials are nearly all of it, and take several
+/// times their size as the engine's values.
+fn add_trials(page: &mut String, engine: &Environment, report: &Report, folder: &Folder) {
     let template = engine.template_from_named_str("trial.html", TRIAL_TEMPLATE);
     let template = template.expect("the template is valid");
-    let mut text = String::new();
     for trial in trials::all(report, folder) {
         let rendered = template.render(context! { trial => Serde(trial) });
-        text += &rendered.expect("the template fits the trial");
-        text.push('\n');
+        *page += &rendered.expect("the template fits the trial");
+        page.push('\n');
     }
-    text
 }
 
 fn engine() -> Environment<'static> {
