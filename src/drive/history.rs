@@ -17,7 +17,7 @@ pub fn messages(exchanges: &[Exchange], next: &Invoke) -> Vec<Value> {
             && exchange.response.is_stream()
         {
             history.send(invoke);
-            for frame in &exchange.response.frames {
+            for frame in exchange.response.frames.iter() {
                 history.receive(frame);
             }
         }

@@ -130,7 +130,7 @@ impl Talk<'_> {
         let call = call.json(&self.last_invoke);
         let mut response = client::stream(call, limit, client.stop.cancelled(), |_| {}).await;
         if response.is_stream() {
-            response.body = json::by_type(&std::mem::take(&mut response.frames));
+            response.body = json::by_type(std::mem::take(&mut response.frames).iter());
         }
         response
     }

@@ -70,6 +70,6 @@ fn frames_by_type(turn: &TurnEvidence) -> Value {
     json::by_type(
         turn.exchanges
             .iter()
-            .flat_map(|(_, it)| &it.response.frames),
+            .flat_map(|(_, it)| it.response.frames.iter()),
     )
 }

@@ -56,7 +56,7 @@ impl<'a> CallLog<'a> {
                     log.calls[index].approved = Some(*approved);
                 }
             }
-            for frame in &exchange.response.frames {
+            for frame in exchange.response.frames.without_prose() {
                 log.note(at, exchange.act, frame);
             }
         }

@@ -1,6 +1,7 @@
 //! What happened in a trial, as plain data, and the ways to read it that driver and judge share.
 
 pub mod calls;
+mod frames;
 pub mod pairing;
 pub mod payloads;
 mod record;
@@ -9,6 +10,7 @@ mod response;
 pub mod template;
 pub mod witness;
 
+pub use frames::Frames;
 pub use record::*;
 pub use redact::{redact, secrets_of};
 pub use response::{Break, DONE, Response};

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Conversation, Sent, Transcript};
 use crate::input::source::Source;
+use crate::json;
 use crate::output::secrets::Secrets;
 
 /// Everything under these keys of a `/run` payload is a credential.
@@ -24,11 +25,11 @@ const SECRET_FIELDS: [(&str, &str); 4] = [
     ("provider", "key"),
     ("provider", "extras"),
 ];
-/// The frames that carry a text in pieces, and the key of the piece.
-const DELTAS: [(&str, &str); 3] = [
-    ("text-delta", "delta"),
-    ("reasoning-delta", "delta"),
-    ("tool-input-delta", "inputTextDelta"),
+/// The frames that carry a text in pieces, with the keys of the text's id and of the piece.
+const DELTAS: [(&str, &str, &str); 3] = [
+    ("text-delta", "id", "delta"),
+    ("reasoning-delta", "id", "delta"),
+    ("tool-input-delta", "toolCallId", "inputTextDelta"),
 ];
 /// In YAML, the usual mask's brackets would start a list.
 const JOURNEY_MASK: &str = "REDACTED";
@@ -69,28 +70,41 @@ pub fn redact(mut transcript: Transcript, secrets: &Secrets) -> (Transcript, boo
     )
 }
 
+/// A piece of a text that a client puts together.
+struct Delta<'a> {
+    kind: &'static str,
+    /// The part of the message that it belongs to.
+    part: String,
+    piece: &'a mut String,
+}
+
 fn redact_deltas(conversation: &mut Conversation, secrets: &Secrets) -> bool {
+    let exchanges = conversation.exchanges.iter_mut();
+    let frames = exchanges.flat_map(|exchange| exchange.response.frames.iter_mut());
+    let mut deltas: Vec<Delta> = frames.filter_map(as_delta).collect();
+    deltas.sort_by_key(|delta| delta.kind);
+
     let mut has_masked = false;
-    for (kind, key) in DELTAS {
-        let exchanges = conversation.exchanges.iter_mut();
-        let frames = exchanges.flat_map(|exchange| &mut exchange.response.frames);
-        let mut deltas: Vec<_> = frames.filter(|frame| frame["type"] == kind).collect();
-        has_masked |= secrets.pieces(pieces(&mut deltas, key));
+    for of_one_kind in deltas.chunk_by_mut(|a, b| a.kind == b.kind) {
+        has_masked |= secrets.pieces(pieces(of_one_kind));
         // Parts may also take turns, and a client joins each by its id.
-        deltas.sort_by_cached_key(|frame| format!("{}{}", frame["id"], frame["toolCallId"]));
-        has_masked |= secrets.pieces(pieces(&mut deltas, key));
+        of_one_kind.sort_by(|a, b| a.part.cmp(&b.part));
+        has_masked |= secrets.pieces(pieces(of_one_kind));
     }
     has_masked
 }
 
-fn pieces<'a>(deltas: &'a mut [&mut Value], key: &str) -> Vec<&'a mut String> {
-    let mut pieces = Vec::new();
-    for frame in deltas {
-        if let Some(Value::String(piece)) = frame.get_mut(key) {
-            pieces.push(piece);
-        }
-    }
-    pieces
+fn as_delta(frame: &mut Value) -> Option<Delta<'_>> {
+    let (kind, id, key) = DELTAS.into_iter().find(|it| frame["type"] == it.0)?;
+    let part = json::display(&frame[id]);
+    let Value::String(piece) = frame.get_mut(key)? else {
+        return None;
+    };
+    Some(Delta { kind, part, piece })
+}
+
+fn pieces<'a>(deltas: &'a mut [Delta]) -> Vec<&'a mut String> {
+    deltas.iter_mut().map(|delta| &mut *delta.piece).collect()
 }
 
 /// Leaves a secret only where the journey could not be read without it, as the same trial: there

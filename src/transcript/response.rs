@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Frames;
 use crate::json;
 use crate::output::escape::brief;
 
@@ -22,10 +23,9 @@ pub struct Response {
     /// In seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after: Option<u64>,
-    /// A stream's events: a JSON object each, or else the event's text.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub frames: Vec<Value>,
-    /// Any other body: its JSON, or else its text.
+    #[serde(skip_serializing_if = "Frames::is_empty")]
+    pub frames: Frames,
+    /// A body that is not a stream: its JSON, or else its text.
     #[serde(skip_serializing_if = "Value::is_null")]
     pub body: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,9 +80,7 @@ impl Response {
     }
 
     pub fn frames_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Value> {
-        self.frames
-            .iter()
-            .filter(move |frame| frame["type"] == kind)
+        self.frames.of_kind(kind)
     }
 
     pub fn text(&self) -> String {

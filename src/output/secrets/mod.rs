@@ -135,6 +135,9 @@ impl Secrets {
     pub fn pieces(&self, pieces: Vec<&mut String>) -> bool {
         let whole: String = pieces.iter().map(|piece| piece.as_str()).collect();
         let spans = self.spans(&whole);
+        if spans.is_empty() {
+            return false;
+        }
         let mut offset = 0;
         for piece in pieces {
             let length = piece.len();
@@ -144,7 +147,7 @@ impl Secrets {
             }
             offset += length;
         }
-        !spans.is_empty()
+        true
     }
 
     /// Where the secrets are, in order and without overlaps.

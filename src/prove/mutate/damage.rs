@@ -98,7 +98,7 @@ fn of_turn(mutants: &mut Mutants, what: OfTurn, turn: &TurnEvidence) {
             it.exchanges[last].response.body = GARBLED.into();
         }),
         OfTurn::Error(_) => mutants.add("the error garbled", STATED, move |it| {
-            for frame in &mut it.exchanges[last].response.frames {
+            for frame in it.exchanges[last].response.frames.iter_mut() {
                 if frame["type"] == "error" {
                     frame["errorText"] = GARBLED.into();
                 }

@@ -16,7 +16,7 @@ pub fn remove(conversation: &mut Conversation, chosen: &dyn Fn(&Value) -> bool) 
 /// Repeats each chosen frame for a twin of its call.
 pub fn double(conversation: &mut Conversation, chosen: &dyn Fn(&Value) -> bool) {
     for exchange in &mut conversation.exchanges {
-        let frames = &mut exchange.response.frames;
+        let frames = &mut *exchange.response.frames;
         for mut frame in std::mem::take(frames) {
             frames.push(frame.clone());
             if chosen(&frame) {
@@ -37,7 +37,7 @@ pub fn settle(conversation: &mut Conversation, at: usize, outcome: &Value) {
 
 /// Puts `frame` after the last word on its call's input, or else at the start of the stream.
 pub fn follow_announcement(conversation: &mut Conversation, at: usize, frame: &Value) {
-    let frames = &mut conversation.exchanges[at].response.frames;
+    let frames = &mut *conversation.exchanges[at].response.frames;
     let announces = |it: &Value| {
         it["type"] == "tool-input-available" && it["toolCallId"] == frame["toolCallId"]
     };
@@ -78,7 +78,7 @@ pub fn replace_reply(response: &mut Response, reply: &str) {
 /// The first delta gets the whole text.
 fn replace_text(response: &mut Response, notes: &[Note], reply: &str) {
     let mut text = notes.iter().map(Note::to_string).collect::<String>() + reply;
-    for frame in &mut response.frames {
+    for frame in response.frames.iter_mut() {
         if frame["type"] == "text-delta" {
             frame["delta"] = std::mem::take(&mut text).into();
         }

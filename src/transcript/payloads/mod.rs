@@ -58,7 +58,7 @@ fn runs(conversation: &Conversation, placeholders: &Placeholders) -> Option<Valu
 fn frames(conversation: &Conversation, placeholders: &Placeholders) -> Option<Value> {
     let mut by_kind = Map::new();
     for exchange in &conversation.exchanges {
-        for frame in &exchange.response.frames {
+        for frame in exchange.response.frames.iter() {
             if let Some(kind) = kind_of(frame) {
                 by_kind
                     .entry(kind)

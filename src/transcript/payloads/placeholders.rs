@@ -60,7 +60,7 @@ impl Placeholders {
                     placeholders.add_name(value, name);
                 }
             }
-            for frame in &exchange.response.frames {
+            for frame in exchange.response.frames.iter() {
                 placeholders.add_name(&frame["toolCallId"], "call");
                 placeholders.add_name(&frame["approvalId"], "card");
             }
