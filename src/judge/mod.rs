@@ -28,5 +28,5 @@ pub use check::{Check, Gap, Resolution};
 pub use evidence::{Evidence, TurnEvidence};
 pub use findings::{Finding, State};
 pub use redaction::redact;
-pub use snapshots::Comparison;
+pub use snapshots::SnapshotResult;
 pub use verdict::{Judgement, Verdict, judge, judge_attempt};

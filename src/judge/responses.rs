@@ -98,7 +98,7 @@ impl Examiner<'_> {
         for (at, exchange) in &turn.exchanges {
             let response = &exchange.response;
             if self.no_stream(check, response).is_none()
-                && let Some((seen, detail)) = self.stream_fault(turn, response, *at)
+                && let Some((seen, detail)) = self.stream_flaw(turn, response, *at)
             {
                 let finding = Finding::broken(check, "a well-formed stream", seen);
                 findings.push(finding.with_detail(&detail).at(*at));
@@ -111,21 +111,21 @@ impl Examiner<'_> {
         }
     }
 
-    fn stream_fault(
+    fn stream_flaw(
         &self,
         turn: &TurnEvidence,
         response: &Response,
         at: usize,
-    ) -> Option<stream::Fault> {
+    ) -> Option<stream::Flaw> {
         let log = self.evidence.log;
         if response.broke == Some(Break::Dropped) {
-            return stream::fault_so_far(&response.frames, log, at);
+            return stream::flaw_so_far(&response.frames, log, at);
         }
         let may_be_stopped = turn.turn.meanwhile > 0 && !matches!(turn.turn.ending, Ending::Normal);
         if may_be_stopped && at == turn.last().0 {
-            return stream::fault_of_stopped(response, log, at);
+            return stream::flaw_of_stopped(response, log, at);
         }
-        stream::fault(response, log, at)
+        stream::flaw(response, log, at)
     }
 }
 

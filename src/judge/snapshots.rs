@@ -24,7 +24,7 @@ const MOST_CHANGES_NAMED: usize = 5;
 
 /// One snapshot against one attempt.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Comparison {
+pub struct SnapshotResult {
     pub check: CheckId,
     /// The snapshot's place below the snapshots folder.
     pub file: String,
@@ -55,7 +55,7 @@ impl Comparer<'_> {
             return Resolution::NotReached(cause);
         }
         let file = view_file(criteria.cell.harness, journey, view);
-        let mut comparison = Comparison::new(check, &file);
+        let mut comparison = SnapshotResult::new(check, &file);
         let mut finding = None;
         let mut texts = self.evidence.iter().map(|it| views::text(view, it));
         if let Some(new) = texts.find(|new| new != old) {
@@ -98,7 +98,7 @@ impl Comparer<'_> {
             payload,
         };
 
-        let mut comparison = Comparison::new(check, &snapshot.file);
+        let mut comparison = SnapshotResult::new(check, &snapshot.file);
         let Some(old) = &snapshot.recorded else {
             comparison.pending = Some(new.file_text(kind));
             self.judgement.snapshots.push(comparison);
@@ -138,7 +138,7 @@ impl Comparer<'_> {
     }
 }
 
-impl Comparison {
+impl SnapshotResult {
     fn new(check: &Planned, file: &str) -> Self {
         Self {
             check: check.id.clone(),

@@ -7,7 +7,7 @@ use super::examiner::Examiner;
 use super::{Finding, Resolution, State, wire};
 use crate::input::checks::{CheckId, Planned};
 use crate::input::journey::placeholders::Values;
-use crate::input::journey::{Expectation, Subject, pointer};
+use crate::input::journey::{Expectation, TurnPart, pointer};
 use crate::input::needs::Need;
 use crate::json;
 use crate::script::note;
@@ -28,28 +28,28 @@ pub fn mismatch(
 pub fn of_turn(
     examiner: &Examiner,
     check: &Planned,
-    subject: Subject,
+    part: TurnPart,
     expected: &Expectation,
     turn: &TurnEvidence,
 ) -> Resolution {
     if let Some(cause) = examiner.cut_short_by(turn) {
         return Resolution::NotReached(cause);
     }
-    let document = match subject {
-        Subject::Reply => turn.reply.as_str().into(),
-        Subject::Sent => match turn.notes.last() {
+    let document = match part {
+        TurnPart::Reply => turn.reply.as_str().into(),
+        TurnPart::Sent => match turn.notes.last() {
             Some(note) => note.sent.clone(),
             None => Value::Null,
         },
-        Subject::Run if !examiner.evidence.criteria.has.contains(&Need::RunHop) => {
+        TurnPart::Run if !examiner.evidence.criteria.has.contains(&Need::RunHop) => {
             return wire::no_tap();
         }
-        Subject::Run => match turn.runs().first() {
+        TurnPart::Run => match turn.runs().first() {
             Some((at, _, run)) if *at == turn.first().0 => (*run).clone(),
             _ => return Resolution::NotReached(CheckId::Tap),
         },
-        Subject::Frames => frames_by_type(turn),
-        Subject::Told(call) => match note::told(&turn.notes, call) {
+        TurnPart::Frames => frames_by_type(turn),
+        TurnPart::Told(call) => match note::told(&turn.notes, call) {
             Some(found) => found.clone(),
             None => {
                 let seen = "no result of this call reached the model";
@@ -60,7 +60,7 @@ pub fn of_turn(
     let Some(mut finding) = mismatch(check, expected, &document, &turn.values) else {
         return Resolution::Held;
     };
-    if subject == Subject::Reply && !examiner.evidence.is_scripted() {
+    if part == TurnPart::Reply && !examiner.evidence.is_scripted() {
         finding.state = State::Inconclusive;
     }
     finding.at(turn.last().0).into()

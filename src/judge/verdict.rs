@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
 use super::examiner::Examiner;
-use super::snapshots::{Comparer, Comparison};
+use super::snapshots::{Comparer, SnapshotResult};
 use super::{Check, Finding, Gap, Resolution, State, excuses};
 use crate::input::checks::{self, CheckId, Planned, Question};
 use crate::input::journey::Journey;
@@ -40,7 +40,7 @@ pub struct Judgement {
     /// The checks that the known-failures file excuses and that now hold.
     pub mended: Vec<CheckId>,
     #[serde(skip)]
-    pub snapshots: Vec<Comparison>,
+    pub snapshots: Vec<SnapshotResult>,
 }
 
 impl Judgement {

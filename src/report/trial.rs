@@ -13,7 +13,7 @@ use crate::input::cells::Cell;
 use crate::input::checks::CheckId;
 use crate::input::journey::Journey;
 use crate::input::source::Source;
-use crate::judge::{Comparison, Finding, Judgement, Resolution, State, Verdict};
+use crate::judge::{Finding, Judgement, Resolution, SnapshotResult, State, Verdict};
 use crate::output::escape::{brief, count};
 use crate::table;
 use crate::transcript::{Conversation, Transcript};
@@ -55,7 +55,7 @@ pub struct Repetition {
     pub checks_held: usize,
     pub unproven: Unproven,
     pub mended: Vec<CheckId>,
-    pub snapshots: Vec<Comparison>,
+    pub snapshots: Vec<SnapshotResult>,
     pub decisions: Vec<table::Row>,
     pub millis: u64,
 }

@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 
 use super::Stage;
-use super::schedule::Place;
+use super::schedule::Slot;
 use crate::drive::client::ATTEMPTS;
 use crate::input::journey::Journey;
 use crate::judge::{self, Judgement, Verdict, judge_attempt};
@@ -53,22 +53,22 @@ impl<'a> Attempts<'a> {
 }
 
 impl Stage {
-    /// Plays a journey that competes with no other for a place. What comes back is redacted.
+    /// Plays a journey that competes with no other for a slot. What comes back is redacted.
     pub async fn play(
         &self,
         journey: &Journey,
         criteria: Criteria,
     ) -> (Transcript, Vec<Judgement>) {
         let mut trial = Attempts::new(journey, criteria);
-        self.play_at(&mut Place::private(), vec![&mut trial]).await;
+        self.play_at(&mut Slot::private(), vec![&mut trial]).await;
         trial.redact()
     }
 
     /// Plays one trial, or several cases that share their conversation.
-    pub async fn play_at(&self, place: &mut Place, mut trials: Vec<&mut Attempts<'_>>) {
+    pub async fn play_at(&self, slot: &mut Slot, mut trials: Vec<&mut Attempts<'_>>) {
         for number in 1..=ATTEMPTS {
             let (journey, criteria) = (trials[0].journey, &trials[0].transcript.criteria);
-            let (attempt, leftovers) = self.attempt(place, journey, criteria).await;
+            let (attempt, leftovers) = self.attempt(slot, journey, criteria).await;
             let may_work = self.readiness.failure(&criteria.cell).is_none();
             let retry_after = longest_retry_after(&attempt);
 

@@ -169,10 +169,10 @@ async fn play_all(player: Player, trials: Vec<Trial>, ended: UnboundedSender<End
         }
         start += sharing.len();
     }
-    let play = |(start, sharing): (usize, &[Trial]), place| {
+    let play = |(start, sharing): (usize, &[Trial]), slot| {
         let (player, ended, sharing) = (player.clone(), ended.clone(), sharing.to_vec());
         async move {
-            for (index, result) in (start..).zip(player.play(&sharing, place).await) {
+            for (index, result) in (start..).zip(player.play(&sharing, slot).await) {
                 let _ = ended.send(Ended {
                     index,
                     result,

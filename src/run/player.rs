@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tokio_util::sync::CancellationToken;
 
 use super::attempts::Attempts;
-use super::schedule::Place;
+use super::schedule::Slot;
 use super::session::Closing;
 use super::signals::{self, CALL_GRACE};
 use super::{Options, Session, Trial};
@@ -42,7 +42,7 @@ impl Player {
     }
 
     /// `trials` is one trial, or the cases that share a conversation. Each gets a result.
-    pub async fn play(&self, trials: &[Trial], mut place: Place) -> Vec<TrialResult> {
+    pub async fn play(&self, trials: &[Trial], mut slot: Slot) -> Vec<TrialResult> {
         let mut results = Vec::new();
         for trial in trials {
             results.push(TrialResult {
@@ -55,8 +55,8 @@ impl Player {
             return results;
         }
         for repetition in 1..=self.options.repeat {
-            place.take().await;
-            let playing = self.play_once(trials, &mut place);
+            slot.take().await;
+            let playing = self.play_once(trials, &mut slot);
             let played = signals::within_grace(&self.stop, CALL_GRACE, playing).await;
             match played.unwrap_or_else(|| Err(INTERRUPTED.to_owned())) {
                 Ok(played) => {
@@ -81,7 +81,7 @@ impl Player {
     async fn play_once<'a>(
         &self,
         trials: &'a [Trial],
-        place: &mut Place,
+        slot: &mut Slot,
     ) -> Result<Vec<Attempts<'a>>, String> {
         let cell = &trials[0].cell;
         let stage = self.session.stage(cell)?;
@@ -100,7 +100,7 @@ impl Player {
             return Err(loss);
         }
 
-        stage.play_at(place, played.iter_mut().collect()).await;
+        stage.play_at(slot, played.iter_mut().collect()).await;
         let have_passed = played.iter().all(Attempts::has_passed);
         if let Some(loss) = self.session.loss(!have_passed).await {
             return Err(loss);

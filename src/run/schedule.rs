@@ -6,30 +6,30 @@ use std::sync::Arc;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinSet;
 
-/// One trial's claim on the `--jobs` places. It is held while a conversation talks, and left
+/// One trial's claim on the `--jobs` slots. It is held while a conversation talks, and left
 /// while the trial only waits or tidies up.
-pub struct Place {
-    places: Arc<Semaphore>,
+pub struct Slot {
+    slots: Arc<Semaphore>,
     held: Option<OwnedSemaphorePermit>,
 }
 
-impl Place {
-    fn among(places: &Arc<Semaphore>) -> Self {
+impl Slot {
+    fn among(slots: &Arc<Semaphore>) -> Self {
         Self {
-            places: places.clone(),
+            slots: slots.clone(),
             held: None,
         }
     }
 
-    /// A place that no other trial competes for.
+    /// A slot that no other trial competes for.
     pub fn private() -> Self {
         Self::among(&Arc::new(Semaphore::new(1)))
     }
 
-    /// Waits for a free place, unless this trial has one.
+    /// Waits for a free slot, unless this trial has one.
     pub async fn take(&mut self) {
         if self.held.is_none() {
-            self.held = self.places.clone().acquire_owned().await.ok();
+            self.held = self.slots.clone().acquire_owned().await.ok();
         }
     }
 
@@ -38,28 +38,28 @@ impl Place {
     }
 }
 
-/// Starts each of `together` when a place is free. When all of those have ended, runs each of
+/// Starts each of `together` when a slot is free. When all of those have ended, runs each of
 /// `alone` with nothing beside it. A trial that panics ends only itself.
 pub async fn run_all<T, F>(
     jobs: NonZeroUsize,
     together: Vec<T>,
     alone: Vec<T>,
-    play: impl Fn(T, Place) -> F,
+    play: impl Fn(T, Slot) -> F,
 ) where
     F: Future<Output = ()> + Send + 'static,
 {
-    let places = Arc::new(Semaphore::new(jobs.get().min(Semaphore::MAX_PERMITS)));
+    let slots = Arc::new(Semaphore::new(jobs.get().min(Semaphore::MAX_PERMITS)));
     let mut running = JoinSet::new();
     for trial in together {
-        let mut place = Place::among(&places);
-        place.take().await;
-        running.spawn(play(trial, place));
+        let mut slot = Slot::among(&slots);
+        slot.take().await;
+        running.spawn(play(trial, slot));
         // A task keeps its memory until it is joined.
         while running.try_join_next().is_some() {}
     }
     while running.join_next().await.is_some() {}
     for trial in alone {
-        running.spawn(play(trial, Place::private()));
+        running.spawn(play(trial, Slot::private()));
         running.join_next().await;
     }
 }
@@ -73,17 +73,17 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_waiting_trial_frees_its_place_and_a_lone_one_meets_no_other() {
+    async fn a_waiting_trial_frees_its_slot_and_a_lone_one_meets_no_other() {
         let events = Arc::new(Mutex::new(Vec::new()));
         let both_have_talked = Arc::new(Barrier::new(2));
-        let play = |name: &'static str, mut place: Place| {
+        let play = |name: &'static str, mut slot: Slot| {
             let (events, both_have_talked) = (events.clone(), both_have_talked.clone());
             async move {
                 let note = |event| events.lock().unwrap().push(format!("{name} {event}"));
                 note("talks");
                 tokio::task::yield_now().await;
                 note("waits");
-                place.leave();
+                slot.leave();
                 if name != "lone" {
                     both_have_talked.wait().await;
                 }

@@ -6,12 +6,12 @@ use std::path::Path;
 use crate::input::Invalid;
 use crate::input::journey::Journey;
 use crate::input::suite::SnapshotFiles;
-use crate::judge::Comparison;
+use crate::judge::SnapshotResult;
 use crate::output;
 use crate::transcript::Criteria;
 
 /// Leaves a `.snap.new` beside each snapshot that differs, and none beside one that matches.
-pub fn offer(folder: &Path, comparisons: &[Comparison]) -> Result<(), String> {
+pub fn offer(folder: &Path, comparisons: &[SnapshotResult]) -> Result<(), String> {
     for comparison in comparisons {
         let path = folder.join(format!("{}.new", comparison.file));
         match &comparison.pending {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::cleanup::Cleanup;
 use super::hearing::Hearing;
 use super::readiness::Readiness;
-use super::schedule::Place;
+use super::schedule::Slot;
 use crate::drive::client::{Client, Network, Root};
 use crate::drive::conversation::Driver;
 use crate::drive::leftovers::Leftovers;
@@ -124,19 +124,19 @@ impl Stage {
     /// Holds the conversations of one attempt.
     pub(super) async fn attempt(
         &self,
-        place: &mut Place,
+        slot: &mut Slot,
         journey: &Journey,
         criteria: &Criteria,
     ) -> (Vec<Conversation>, Vec<Leftovers>) {
-        place.take().await;
+        slot.take().await;
         let copies = (0..journey.conversations)
             .map(|_| self.converse(journey, &criteria.cell, &criteria.has));
         let (mut attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
-        // With the place held, so that no further trial starts while the cell is in doubt.
+        // With the slot held, so that no further trial starts while the cell is in doubt.
         self.readiness
             .learn(self, &criteria.cell, journey, &attempt)
             .await;
-        place.leave();
+        slot.leave();
         if self.readiness.failure(&criteria.cell).is_none() {
             let hear = |it| self.hearing.hear(&self.driver.project, criteria, it);
             join_all(attempt.iter_mut().map(hear)).await;

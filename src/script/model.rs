@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::extras::{Failure, MAX_DELAY_MILLIS};
 use super::note::{Note, Usage};
 use super::prompt::{Order, Prompt};
-use super::request::{Message, Request, Role};
+use super::request::{Message, ModelRequest, Role};
 use super::{MODEL_VERSION, VERSION, report};
 
 const UNPROMPTED: &str =
@@ -45,7 +45,7 @@ impl Completion {
     }
 }
 
-pub fn answer(request: &Request) -> Completion {
+pub fn answer(request: &ModelRequest) -> Completion {
     let messages = &request.messages;
     // A message that holds only a file has its prompt in the agent's instructions.
     let askers = [Role::User, Role::System];
@@ -96,7 +96,7 @@ fn resumed_at(history: &[Message], prompt: &Prompt) -> Option<usize> {
         .max()
 }
 
-fn note(request: &Request, prompt: &Prompt, next: usize) -> Note {
+fn note(request: &ModelRequest, prompt: &Prompt, next: usize) -> Note {
     let mut note = Note {
         version: VERSION,
         model_version: MODEL_VERSION,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 
 use super::markers;
-use super::request::{Message, Request, Role};
+use super::request::{Message, ModelRequest, Role};
 
 /// How Agenta tells a model of a file that it has put in the working directory.
 const FILE_MENTION: &str = "[attached file: ";
@@ -18,7 +18,7 @@ const NAMED_SCHEMAS: [&str; 4] = ["properties", "patternProperties", "$defs", "d
 const DATA: [&str; 3] = ["const", "default", "enum"];
 
 /// The note's `sent`.
-pub fn sent(request: &Request) -> Value {
+pub fn sent(request: &ModelRequest) -> Value {
     let text_of = |roles: &[Role]| {
         let messages = request.messages.iter();
         let chosen = messages.filter(|message| roles.contains(&message.role));
@@ -102,7 +102,7 @@ pub fn told(messages: &[Message], skipped: usize, searches: &[String]) -> Value 
 }
 
 /// Each tool's parameter schema, by its name.
-pub fn schemas(request: &Request) -> Value {
+pub fn schemas(request: &ModelRequest) -> Value {
     let tools = request.tools.iter();
     tools
         .map(|tool| (tool.name, without_prose(tool.parameters)))

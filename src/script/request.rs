@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::note::{self, Note};
 
 #[derive(Default)]
-pub struct Request<'a> {
+pub struct ModelRequest<'a> {
     pub model: &'a str,
     /// What followed the model's key in the credential, which `rotate` looks for.
     pub key_label: &'a str,

@@ -35,7 +35,7 @@ pub enum Evidence {
 }
 
 /// The call that shows a decision, and the one after it that looks for its side effect.
-struct Calls<'a> {
+struct CallPair<'a> {
     probe: &'a CallStep,
     look: Option<&'a CallStep>,
 }
@@ -75,7 +75,7 @@ pub fn rows(journey: &Journey, criteria: &Criteria, judgement: &Judgement) -> Ve
     rows
 }
 
-fn calls_by_tool<'a>(steps: &'a [CallStep], golden: &Golden) -> Vec<Calls<'a>> {
+fn calls_by_tool<'a>(steps: &'a [CallStep], golden: &Golden) -> Vec<CallPair<'a>> {
     let is_probe = |step: &CallStep| {
         probes::probe(&step.tool, 0).is_some_and(|probe| probe.input == step.input)
     };
@@ -85,7 +85,7 @@ fn calls_by_tool<'a>(steps: &'a [CallStep], golden: &Golden) -> Vec<Calls<'a>> {
             .iter()
             .position(|it| it.tool == tool.name && is_probe(it));
         if let Some(at) = position {
-            all.push(Calls {
+            all.push(CallPair {
                 probe: &steps[at],
                 look: steps.get(at + 1).filter(|next| !is_probe(next)),
             });
@@ -104,7 +104,7 @@ fn decision(probe: &CallStep) -> Decision {
     }
 }
 
-impl Calls<'_> {
+impl CallPair<'_> {
     fn result(&self, expected: Decision, judgement: &Judgement) -> (Verdict, String) {
         let step = self.probe.place.step;
         let is_own = |it: &&Finding| matches!(it.check, CheckId::Step(own, _) if own == step);

@@ -5,7 +5,7 @@
 
 use super::{CheckId, StepCheck, TurnCheck};
 use crate::input::journey::matcher::Status;
-use crate::input::journey::{Act, CallStep, Ending, Expectation, Journey, Request, Subject, Turn};
+use crate::input::journey::{Act, CallStep, Ending, Expectation, Journey, Request, Turn, TurnPart};
 use crate::input::needs::Need;
 use crate::input::snapshots::{Payload, View};
 use crate::input::witness::{Witness, WitnessCheck};
@@ -53,7 +53,7 @@ pub enum OfTurn<'j> {
     Refused(&'j Status),
     RefusalMessage(&'j Expectation),
     Error(&'j Expectation),
-    Stated(Subject, &'j Expectation),
+    Stated(TurnPart, &'j Expectation),
     /// With the call's index among the turn's.
     Call(usize, OfCall<'j>),
 }
@@ -159,8 +159,8 @@ fn checks_of_turn(turn: &Turn) -> TurnChecks<'_> {
     checks.push(always(TurnCheck::RunTools));
     checks.push(always(TurnCheck::RunPermissions));
     checks.push(always(TurnCheck::RunOnce));
-    for (subject, expected) in &turn.checks {
-        checks.push(stated(expected, OfTurn::Stated(*subject, expected)));
+    for (part, expected) in &turn.checks {
+        checks.push(stated(expected, OfTurn::Stated(*part, expected)));
     }
     checks
 }

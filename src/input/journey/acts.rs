@@ -93,7 +93,7 @@ pub struct Turn {
     /// The scripted model is asked for the tools' parameter schemas.
     pub wants_schemas: bool,
     pub ending: Ending,
-    pub checks: Vec<(Subject, Expectation)>,
+    pub checks: Vec<(TurnPart, Expectation)>,
     /// How many of the acts after it are taken while it still runs.
     pub meanwhile: usize,
 }
@@ -123,7 +123,7 @@ pub enum Ending {
 
 /// What a turn's check looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum TurnPart {
     Reply,
     Sent,
     Run,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::Fault;
+use super::Flaw;
 use crate::json;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ struct Client<'a> {
 /// The first frame that the client cannot apply.
 ///
 /// Of a message that is resumed, the client keeps only the calls, which `resumed` names.
-pub fn fault<'a>(frames: &'a [Value], resumed: HashSet<&'a str>) -> Option<Fault> {
+pub fn flaw<'a>(frames: &'a [Value], resumed: HashSet<&'a str>) -> Option<Flaw> {
     let mut client = Client {
         calls: resumed,
         ..Client::default()

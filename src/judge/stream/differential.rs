@@ -31,7 +31,7 @@ fn first_refused(conversation: &[Stream]) -> Option<usize> {
         .collect();
     let log = CallLog::read(&exchanges);
     for (at, (_, frames)) in conversation.iter().enumerate() {
-        if schema::fault(frames).is_some() || client::fault(frames, log.resumed_at(at)).is_some() {
+        if schema::flaw(frames).is_some() || client::flaw(frames, log.resumed_at(at)).is_some() {
             return Some(at);
         }
     }

@@ -18,12 +18,12 @@ use crate::transcript::calls::CallLog;
 use crate::transcript::{DONE, Response};
 
 /// What was seen, and the evidence.
-pub type Fault = (String, String);
+pub type Flaw = (String, String);
 
 /// The first thing wrong with `response`, which is exchange `at` of the log's conversation.
-pub fn fault(response: &Response, log: &CallLog, at: usize) -> Option<Fault> {
-    if let Some(fault) = fault_of_stopped(response, log, at) {
-        return Some(fault);
+pub fn flaw(response: &Response, log: &CallLog, at: usize) -> Option<Flaw> {
+    if let Some(flaw) = flaw_of_stopped(response, log, at) {
+        return Some(flaw);
     }
     let is_waiting = log.calls.iter().any(|call| call.is_pending_at(at));
     if response.is_paused() && !is_waiting && !carries_a_card(log, at) {
@@ -45,7 +45,7 @@ fn carries_a_card(log: &CallLog, at: usize) -> bool {
 }
 
 /// A turn that is stopped ends as a pause does, with nothing to answer.
-pub fn fault_of_stopped(response: &Response, log: &CallLog, at: usize) -> Option<Fault> {
+pub fn flaw_of_stopped(response: &Response, log: &CallLog, at: usize) -> Option<Flaw> {
     if !response.is_stream() {
         let seen = format!("not a stream but {:?}", brief(&response.content_type, 60));
         return Some((seen, response.message()));
@@ -54,21 +54,21 @@ pub fn fault_of_stopped(response: &Response, log: &CallLog, at: usize) -> Option
     if response.broke.is_some() {
         return Some((response.outcome(), format!("after {} frames", frames.len())));
     }
-    if let Some(fault) = schema::fault(frames) {
-        return Some(fault);
+    if let Some(flaw) = schema::flaw(frames) {
+        return Some(flaw);
     }
     if let Some(seen) = out_of_order(frames) {
         return Some((seen.to_owned(), String::new()));
     }
-    if let Some(fault) = client::fault(frames, log.resumed_at(at)) {
-        return Some(fault);
+    if let Some(flaw) = client::flaw(frames, log.resumed_at(at)) {
+        return Some(flaw);
     }
     unaccounted(response, log, at)
 }
 
 /// For a stream that the gate itself left before its end.
-pub fn fault_so_far(frames: &[Value], log: &CallLog, at: usize) -> Option<Fault> {
-    schema::fault(frames).or_else(|| client::fault(frames, log.resumed_at(at)))
+pub fn flaw_so_far(frames: &[Value], log: &CallLog, at: usize) -> Option<Flaw> {
+    schema::flaw(frames).or_else(|| client::flaw(frames, log.resumed_at(at)))
 }
 
 /// A message lies between one `start` and one `finish`. Only remarks on it may stand outside.
@@ -99,7 +99,7 @@ fn out_of_order(frames: &[Value]) -> Option<&'static str> {
 }
 
 /// Results that do not fit the calls.
-fn unaccounted(response: &Response, log: &CallLog, at: usize) -> Option<Fault> {
+fn unaccounted(response: &Response, log: &CallLog, at: usize) -> Option<Flaw> {
     let finished = response.finish_reason() == Some("stop") && response.errors().is_empty();
     for call in &log.calls {
         let ends_again = call.outcomes.iter().skip(1).any(|(when, _)| *when == at);

@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use super::Fault;
+use super::Flaw;
 use crate::json;
 use crate::output::escape::brief;
 use crate::transcript::DONE;
@@ -98,7 +98,7 @@ const FINISH_REASONS: [&str; 7] = [
 ];
 
 /// The first frame that the client cannot parse.
-pub fn fault(frames: &[Value]) -> Option<Fault> {
+pub fn flaw(frames: &[Value]) -> Option<Flaw> {
     for frame in frames {
         if frame != DONE
             && let Err(seen) = check(frame)

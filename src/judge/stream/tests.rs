@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::fault;
+use super::flaw;
 use crate::transcript::calls::CallLog;
 use crate::transcript::{DONE, Exchange};
 
@@ -54,8 +54,8 @@ fn frames(words: &str) -> Vec<Value> {
 /// What is seen in the last of `exchanges`, or nothing.
 fn seen(exchanges: &[Exchange]) -> String {
     let at = exchanges.len() - 1;
-    let fault = fault(&exchanges[at].response, &CallLog::read(exchanges), at);
-    fault.unwrap_or_default().0
+    let flaw = flaw(&exchanges[at].response, &CallLog::read(exchanges), at);
+    flaw.unwrap_or_default().0
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::events::arguments;
-use super::testimony::{Fault, Testimony};
+use super::testimony::{Mismatch, Testimony};
 use crate::input::witness::WitnessCheck::{InteractionsSettled, InteractionsStored};
 use crate::json::text;
 use crate::transcript::Answer;
@@ -70,14 +70,14 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
     let last = own[own.len() - 1];
     for card in &cards {
         let matching: Vec<_> = rows.iter().filter(|row| row["token"] == card.id).collect();
-        let fault = |seen| Fault::new(InteractionsStored, ONE_EACH, seen).at(card.raised.at);
+        let mismatch = |seen| Mismatch::new(InteractionsStored, ONE_EACH, seen).at(card.raised.at);
         let streamed = describe(card.call, card.input);
         let [row] = matching[..] else {
             testimony.add(match matching.len() {
-                0 => fault("a card with none")
+                0 => mismatch("a card with none")
                     .between(&streamed, "(nothing)")
                     .or_lag(),
-                _ => fault("a card with several").with_detail(&streamed),
+                _ => mismatch("a card with several").with_detail(&streamed),
             });
             continue;
         };
@@ -86,10 +86,11 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
         let call = request["tool_call_id"].as_str().unwrap_or(card.call);
         let stored = describe(call, &request["args"]);
         if stored != streamed {
-            testimony.add(fault("an interaction about another call").between(&streamed, &stored));
+            testimony
+                .add(mismatch("an interaction about another call").between(&streamed, &stored));
         }
-        if let Some(fault) = unsettled(card, row, &last, streams.go_on_unseen) {
-            testimony.add(fault);
+        if let Some(mismatch) = unsettled(card, row, &last, streams.go_on_unseen) {
+            testimony.add(mismatch);
         }
     }
     if streams.go_on_unseen {
@@ -101,11 +102,17 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
         }
         // A client tool's pause has a row too, but no card.
         if row["kind"] == "user_approval" {
-            let fault = Fault::new(InteractionsStored, ONE_EACH, "an interaction with no card");
-            testimony.add(fault.between("(nothing)", &row.to_string()));
+            let mismatch =
+                Mismatch::new(InteractionsStored, ONE_EACH, "an interaction with no card");
+            testimony.add(mismatch.between("(nothing)", &row.to_string()));
         } else if row["status"] == "pending" && !last.is_paused() {
-            let fault = Fault::new(InteractionsSettled, AS_LEFT, "a client tool left pending");
-            testimony.add(fault.between("the turn is over", &row.to_string()).or_lag());
+            let mismatch =
+                Mismatch::new(InteractionsSettled, AS_LEFT, "a client tool left pending");
+            testimony.add(
+                mismatch
+                    .between("the turn is over", &row.to_string())
+                    .or_lag(),
+            );
         }
     }
 }
@@ -117,7 +124,7 @@ fn describe(call: &str, input: &Value) -> String {
 }
 
 /// `last` is the last stream of the card's session.
-fn unsettled(card: &Card, row: &Value, last: &Stream, goes_on_unseen: bool) -> Option<Fault> {
+fn unsettled(card: &Card, row: &Value, last: &Stream, goes_on_unseen: bool) -> Option<Mismatch> {
     let status = text(&row["status"]);
     let stored = match row["data"]["resolution"]["verdict"].as_str() {
         Some(verdict) => format!("{status} as {verdict}"),
@@ -137,8 +144,8 @@ fn unsettled(card: &Card, row: &Value, last: &Stream, goes_on_unseen: bool) -> O
         return None;
     }
     let seen = format!("a card that was {history} is {stored}");
-    let fault = Fault::new(InteractionsSettled, AS_LEFT, seen).at(card.raised.at);
-    let mut fault = fault.between(&due, &stored);
-    fault.may_be_lag = matches!(status, "pending" | "responded");
-    Some(fault)
+    let mismatch = Mismatch::new(InteractionsSettled, AS_LEFT, seen).at(card.raised.at);
+    let mut mismatch = mismatch.between(&due, &stored);
+    mismatch.may_be_lag = matches!(status, "pending" | "responded");
+    Some(mismatch)
 }

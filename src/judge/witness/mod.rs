@@ -14,7 +14,7 @@ mod trace;
 
 use std::collections::BTreeMap;
 
-use self::testimony::{Fault, Testimony};
+use self::testimony::{Mismatch, Testimony};
 use super::examiner::Examiner;
 use super::{Finding, Resolution, excuses};
 use crate::input::checks::{CheckId, Planned, Question};
@@ -86,9 +86,13 @@ pub fn awaited(criteria: &Criteria, conversation: &Conversation, stored: &Stored
     };
     for witness in to_ask(criteria, conversation) {
         let testimony = hear(witness, criteria, &streams, stored);
-        for fault in testimony.faults.iter().filter(|fault| fault.may_be_lag) {
-            let id = CheckId::Witness(fault.check);
-            let finding = fault.finding(&Planned::new(id, 1, Question::Witness(fault.check)));
+        for mismatch in testimony
+            .mismatches
+            .iter()
+            .filter(|mismatch| mismatch.may_be_lag)
+        {
+            let id = CheckId::Witness(mismatch.check);
+            let finding = mismatch.finding(&Planned::new(id, 1, Question::Witness(mismatch.check)));
             let attempt = std::slice::from_ref(conversation);
             awaited.is_all_known &=
                 excuses::entry_for(&finding, &criteria.known, attempt).is_some();
@@ -166,7 +170,7 @@ fn hear_secrets(testimony: &mut Testimony, stored: &Stored) {
     }
     for leak in &stored.leaks {
         let (expected, seen) = ("no key of the vault", format!("a key in {}", leak.place));
-        let fault = Fault::new(WitnessCheck::SecretsHidden, expected, seen);
-        testimony.add(fault.with_detail(&leak.at));
+        let mismatch = Mismatch::new(WitnessCheck::SecretsHidden, expected, seen);
+        testimony.add(mismatch.with_detail(&leak.at));
     }
 }

@@ -1,6 +1,6 @@
 //! The mount: the store holds what the tools wrote, and nothing that they were not allowed to.
 
-use super::testimony::{Fault, Testimony};
+use super::testimony::{Mismatch, Testimony};
 use crate::input::witness::WitnessCheck::MountFiles;
 use crate::transcript::witness::files::{self, Content, ExpectedFile};
 use crate::transcript::witness::{Mount, StoredSession, Streams};
@@ -30,31 +30,31 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
         }
         _ => "several working directories",
     };
-    let fault = Fault::new(MountFiles, EXPECTED, seen).at(own[0].at);
-    testimony.add(fault.with_detail(&format!("session {id}")).or_lag());
+    let mismatch = Mismatch::new(MountFiles, EXPECTED, seen).at(own[0].at);
+    testimony.add(mismatch.with_detail(&format!("session {id}")).or_lag());
 }
 
 fn compare(testimony: &mut Testimony, expected: &ExpectedFile, mount: &Mount) {
-    let fault = |seen| Fault::new(MountFiles, EXPECTED, seen).at(expected.at);
+    let mismatch = |seen| Mismatch::new(MountFiles, EXPECTED, seen).at(expected.at);
     let path = &expected.path;
     let found = mount.files.iter().find(|file| expected.is_at(&file.path));
     match (&expected.content, found) {
         (Content::Absent, None) | (Content::Anything, Some(_)) => {}
         (Content::Absent, Some(file)) => {
-            let fault = fault("a file from a call that was not allowed to run");
-            testimony.add(fault.between(&format!("no {path}"), &file.path));
+            let mismatch = mismatch("a file from a call that was not allowed to run");
+            testimony.add(mismatch.between(&format!("no {path}"), &file.path));
         }
         (_, None) => {
-            let fault = fault("a written file that is not there");
-            testimony.add(fault.between(path, "(nothing)").or_lag());
+            let mismatch = mismatch("a written file that is not there");
+            testimony.add(mismatch.between(path, "(nothing)").or_lag());
         }
         (Content::Exactly(written), Some(file)) => {
             if let Some(stored) = testimony.read(MountFiles, &file.download)
                 && stored != written
             {
                 let (written, stored) = (format!("{path}: {written}"), format!("{path}: {stored}"));
-                let fault = fault("a file with other bytes");
-                testimony.add(fault.between(&written, &stored).or_lag());
+                let mismatch = mismatch("a file with other bytes");
+                testimony.add(mismatch.between(&written, &stored).or_lag());
             }
         }
     }

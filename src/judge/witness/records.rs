@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::events::{self, Event, Kind};
 use super::interactions::{Card, cards};
-use super::testimony::{Fault, Testimony};
+use super::testimony::{Mismatch, Testimony};
 use crate::input::witness::WitnessCheck::{self, *};
 use crate::json::text;
 use crate::transcript::witness::{StoredSession, Stream, Streams};
@@ -30,8 +30,8 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
     };
     let own = streams.in_session(id);
     if records.is_empty() {
-        let fault = missing_turn(&own[0], "no records of the session");
-        return testimony.stop_at(fault);
+        let mismatch = missing_turn(&own[0], "no records of the session");
+        return testimony.stop_at(mismatch);
     }
     let cards = cards(streams);
     let (turns, others) = match_turns(&own, by_turn(records));
@@ -46,22 +46,24 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
     if let Some(other) = others.first()
         && !streams.go_on_unseen
     {
-        let fault = Fault::new(RecordsStored, EXPECTED, "records of a turn that never was");
-        testimony.add(fault.between(NOTHING, &other[0].to_string()));
+        let mismatch = Mismatch::new(RecordsStored, EXPECTED, "records of a turn that never was");
+        testimony.add(mismatch.between(NOTHING, &other[0].to_string()));
     }
 }
 
-fn missing_turn(stream: &Stream, seen: &str) -> Fault {
+fn missing_turn(stream: &Stream, seen: &str) -> Mismatch {
     let first = events::streamed(stream).first().map(Event::to_string);
-    let fault = Fault::new(RecordsStored, EXPECTED, seen).at(stream.at);
-    fault.between(&first.unwrap_or_default(), NOTHING).or_lag()
+    let mismatch = Mismatch::new(RecordsStored, EXPECTED, seen).at(stream.at);
+    mismatch
+        .between(&first.unwrap_or_default(), NOTHING)
+        .or_lag()
 }
 
 /// Agenta counts each invoke as a turn, also one that only answers a card.
-type Turn<'a> = Vec<&'a Value>;
+type StoredTurn<'a> = Vec<&'a Value>;
 
-fn by_turn(records: &[Value]) -> Vec<Turn<'_>> {
-    let mut turns: Vec<Turn> = Vec::new();
+fn by_turn(records: &[Value]) -> Vec<StoredTurn<'_>> {
+    let mut turns: Vec<StoredTurn> = Vec::new();
     for record in records {
         match turns
             .iter_mut()
@@ -78,8 +80,8 @@ fn by_turn(records: &[Value]) -> Vec<Turn<'_>> {
 /// trace, else by its user's message, else by its place.
 fn match_turns<'a>(
     streams: &[Stream],
-    mut turns: Vec<Turn<'a>>,
-) -> (Vec<Option<Turn<'a>>>, Vec<Turn<'a>>) {
+    mut turns: Vec<StoredTurn<'a>>,
+) -> (Vec<Option<StoredTurn<'a>>>, Vec<StoredTurn<'a>>) {
     let marks: [fn(&Stream, &Value) -> bool; 3] = [
         |stream, fields| stream.trace().is_some_and(|it| fields["traceId"] == it),
         |stream, fields| stream.invoke.prompt.iter().any(|it| fields["text"] == **it),
@@ -88,7 +90,8 @@ fn match_turns<'a>(
     let mut matched = vec![None; streams.len()];
     for is_marked in marks {
         for (stream, own) in streams.iter().zip(&mut matched) {
-            let is_its = |turn: &Turn| turn.iter().any(|it| is_marked(stream, &it["attributes"]));
+            let is_its =
+                |turn: &StoredTurn| turn.iter().any(|it| is_marked(stream, &it["attributes"]));
             if own.is_none()
                 && let Some(index) = turns.iter().position(is_its)
             {
@@ -99,9 +102,9 @@ fn match_turns<'a>(
     (matched, turns)
 }
 
-fn compare(testimony: &mut Testimony, stream: &Stream, turn: &Turn) {
+fn compare(testimony: &mut Testimony, stream: &Stream, turn: &StoredTurn) {
     let (mut streamed, stored) = (events::streamed(stream), events::stored(turn));
-    let mut add = |fault: Fault| testimony.add(fault.at(stream.at));
+    let mut add = |mismatch: Mismatch| testimony.add(mismatch.at(stream.at));
     // The code of an error that the running agent raised, and that the runner does store.
     let mut errors = stream.response.frames_of("data-agent-error");
     let has_run = errors.any(|it| it["data"]["code"] == "runner_error");
@@ -109,7 +112,7 @@ fn compare(testimony: &mut Testimony, stream: &Stream, turn: &Turn) {
     if stream.has_failed_at_its_start() && !has_run && has_only_the_prompt {
         let seen = "no error and no ending for a turn that failed at its start";
         let error = format!("an error: {}", stream.response.errors().join("; "));
-        add(Fault::new(RecordsEndings, EXPECTED, seen)
+        add(Mismatch::new(RecordsEndings, EXPECTED, seen)
             .between(&error, NOTHING)
             .or_lag());
         streamed.retain(|event| event.kind == Kind::Prompt);
@@ -118,8 +121,8 @@ fn compare(testimony: &mut Testimony, stream: &Stream, turn: &Turn) {
     let places = pair(&streamed, &stored);
     for (event, place) in streamed.iter().zip(&places) {
         let Some(place) = place else {
-            let fault = fault(event, format!("{} that is not stored", event.kind));
-            add(fault.between(&event.to_string(), NOTHING).or_lag());
+            let mismatch = mismatch(event, format!("{} that is not stored", event.kind));
+            add(mismatch.between(&event.to_string(), NOTHING).or_lag());
             continue;
         };
         if let Some(part) = event.difference(&stored[*place]) {
@@ -138,7 +141,7 @@ fn compare(testimony: &mut Testimony, stream: &Stream, turn: &Turn) {
         } else {
             continue;
         };
-        add(fault(event, seen).between(NOTHING, &event.to_string()));
+        add(mismatch(event, seen).between(NOTHING, &event.to_string()));
     }
 
     let in_stream_order: Vec<_> = places.into_iter().flatten().collect();
@@ -148,15 +151,15 @@ fn compare(testimony: &mut Testimony, stream: &Stream, turn: &Turn) {
     if let Some((due, found)) = pairs.find(|(due, found)| due != found) {
         let (due, found) = (&stored[*due], &stored[*found]);
         let seen = format!("{} stored before {}", found.kind, due.kind);
-        let fault = Fault::new(RecordsOrder, EXPECTED, seen);
-        add(fault.between(&due.to_string(), &found.to_string()));
+        let mismatch = Mismatch::new(RecordsOrder, EXPECTED, seen);
+        add(mismatch.between(&due.to_string(), &found.to_string()));
     }
     for record in turn.iter().filter(|it| !is_accounted_for(it, stream)) {
         let seen = format!(
             "a `{}` record that no frame matches",
             text(&record["record_type"])
         );
-        add(Fault::new(RecordsStored, EXPECTED, seen).between(NOTHING, &record.to_string()));
+        add(Mismatch::new(RecordsStored, EXPECTED, seen).between(NOTHING, &record.to_string()));
     }
 }
 
@@ -181,23 +184,23 @@ fn pair(streamed: &[Event], stored: &[Event]) -> Vec<Option<usize>> {
     places
 }
 
-fn differing(streamed: &Event, stored: &Event, part: usize) -> Fault {
+fn differing(streamed: &Event, stored: &Event, part: usize) -> Mismatch {
     let ((name, own), (_, other)) = (&streamed.parts[part], &stored.parts[part]);
     let seen = match *name {
         "outcome" => format!("{} stored as {}", text(own), text(other)),
         _ => format!("{} stored with another {name}", streamed.kind),
     };
-    fault(streamed, seen).between(&streamed.to_string(), &stored.to_string())
+    mismatch(streamed, seen).between(&streamed.to_string(), &stored.to_string())
 }
 
-fn fault(event: &Event, seen: String) -> Fault {
+fn mismatch(event: &Event, seen: String) -> Mismatch {
     let check: WitnessCheck = match event.kind {
         Kind::Prompt | Kind::Text | Kind::Reasoning => RecordsMessages,
         Kind::Call | Kind::Outcome => RecordsCalls,
         Kind::Card => RecordsCards,
         Kind::Error | Kind::Ending => RecordsEndings,
     };
-    Fault::new(check, EXPECTED, seen)
+    Mismatch::new(check, EXPECTED, seen)
 }
 
 /// Any other record reaches the stream as a frame of its own name.
@@ -212,7 +215,7 @@ fn is_accounted_for(record: &Value, stream: &Stream) -> bool {
 }
 
 /// An answer has no frame, so it has no place in the order.
-fn compare_answers(testimony: &mut Testimony, stream: &Stream, turn: &Turn, cards: &[Card]) {
+fn compare_answers(testimony: &mut Testimony, stream: &Stream, turn: &StoredTurn, cards: &[Card]) {
     let mut answers = Vec::new();
     for record in turn {
         if record["record_type"] == "interaction_response" {
@@ -220,7 +223,7 @@ fn compare_answers(testimony: &mut Testimony, stream: &Stream, turn: &Turn, card
         }
     }
     let tell = |id: &str, approved: &Value| format!("an answer to {id}, approved: {approved}");
-    let fault = |seen| Fault::new(RecordsCards, EXPECTED, seen).at(stream.at);
+    let mismatch = |seen| Mismatch::new(RecordsCards, EXPECTED, seen).at(stream.at);
     for card in cards {
         let approved = match card.answer {
             Some((approved, answered_in)) if answered_in.at == stream.at => Value::from(approved),
@@ -232,20 +235,21 @@ fn compare_answers(testimony: &mut Testimony, stream: &Stream, turn: &Turn, card
             // An answer is recorded as the call takes it up, and a model may not call again.
             [] if !card.is_taken_up => {}
             [] => {
-                let fault = fault("an answer that is not stored");
-                testimony.add(fault.between(&given, NOTHING).or_lag());
+                let mismatch = mismatch("an answer that is not stored");
+                testimony.add(mismatch.between(&given, NOTHING).or_lag());
             }
             [one] if one["payload"]["approved"] == approved => {}
             [one] => {
                 let stored = tell(card.id, &one["payload"]["approved"]);
-                let fault = fault("an answer stored with another verdict");
-                testimony.add(fault.between(&given, &stored));
+                let mismatch = mismatch("an answer stored with another verdict");
+                testimony.add(mismatch.between(&given, &stored));
             }
-            _ => testimony.add(fault("an answer stored twice").with_detail(&given)),
+            _ => testimony.add(mismatch("an answer stored twice").with_detail(&given)),
         }
     }
     for answer in answers {
         let stored = tell(text(&answer["id"]), &answer["payload"]["approved"]);
-        testimony.add(fault("an answer that was not given in its turn").between(NOTHING, &stored));
+        testimony
+            .add(mismatch("an answer that was not given in its turn").between(NOTHING, &stored));
     }
 }

@@ -10,7 +10,7 @@ use crate::json::text;
 use crate::transcript::witness::Stream;
 
 /// One run of the harness: the streams that it spoke in, and its spans, wherever they are filed.
-pub struct Run<'a> {
+pub struct HarnessRun<'a> {
     /// Never empty.
     pub streams: Vec<Stream<'a>>,
     pub roots: Vec<&'a Value>,
@@ -19,7 +19,7 @@ pub struct Run<'a> {
     pub misfiled_in: Option<&'a str>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> HarnessRun<'a> {
     pub fn last(&self) -> &Stream<'a> {
         &self.streams[self.streams.len() - 1]
     }
@@ -39,14 +39,14 @@ pub fn root<'a>(stream: &Stream, spans: &'a [Value]) -> Option<&'a Value> {
 }
 
 /// `rooted` are the streams, in order, each with its root span.
-pub fn gather<'a>(rooted: &[(Stream<'a>, &'a Value)], spans: &'a [Value]) -> Vec<Run<'a>> {
+pub fn gather<'a>(rooted: &[(Stream<'a>, &'a Value)], spans: &'a [Value]) -> Vec<HarnessRun<'a>> {
     let mut owned: Vec<Vec<&Value>> = vec![Vec::new(); rooted.len()];
     for span in spans.iter().filter(|span| !span["parent_id"].is_null()) {
         if let Some(owner) = owner(span, rooted) {
             owned[owner].push(span);
         }
     }
-    let mut runs: Vec<Run> = Vec::new();
+    let mut runs: Vec<HarnessRun> = Vec::new();
     for ((stream, root), spans) in rooted.iter().zip(owned) {
         let is_resumed = !spans.iter().any(|span| span["span_type"] == "agent");
         if let Some(run) = runs.last_mut()
@@ -59,7 +59,7 @@ pub fn gather<'a>(rooted: &[(Stream<'a>, &'a Value)], spans: &'a [Value]) -> Vec
             continue;
         }
         let elsewhere = spans.iter().find(|it| it["trace_id"] != root["trace_id"]);
-        runs.push(Run {
+        runs.push(HarnessRun {
             streams: vec![*stream],
             roots: vec![root],
             misfiled_in: elsewhere.map(|span| text(&span["trace_id"])),

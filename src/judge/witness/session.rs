@@ -1,6 +1,6 @@
 //! The list of sessions: each is on it, has a name, and is not running once its turn has ended.
 
-use super::testimony::{Fault, Testimony};
+use super::testimony::{Mismatch, Testimony};
 use crate::input::witness::WitnessCheck::{SessionEnded, SessionListed, SessionName};
 use crate::json::text;
 use crate::judge::Resolution;
@@ -12,7 +12,7 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
     };
     let own = streams.in_session(id);
     let at = own[own.len() - 1].at;
-    let listing = |seen| Fault::new(SessionListed, "the session on the list once", seen).at(at);
+    let listing = |seen| Mismatch::new(SessionListed, "the session on the list once", seen).at(at);
     let row = match &rows[..] {
         [row] => row,
         [] => return testimony.stop_at(listing("not listed").with_detail(id).or_lag()),
@@ -24,8 +24,8 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
     if let Some(prompt) = prompts.find(|it| !it.trim().is_empty())
         && text(&row["name"]).trim().is_empty()
     {
-        let fault = Fault::new(SessionName, "a name", "no name").at(own[0].at);
-        testimony.add(fault.between(prompt, &row.to_string()).or_lag());
+        let mismatch = Mismatch::new(SessionName, "a name", "no name").at(own[0].at);
+        testimony.add(mismatch.between(prompt, &row.to_string()).or_lag());
     }
 
     let records = session.records.iter().flatten().flatten();
@@ -38,9 +38,9 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
             Some(_) => "still running",
             None => "no word on whether it runs",
         };
-        let fault = Fault::new(SessionEnded, "a session that is not running", seen).at(at);
+        let mismatch = Mismatch::new(SessionEnded, "a session that is not running", seen).at(at);
         testimony.add(
-            fault
+            mismatch
                 .between("the turn has ended", &row.to_string())
                 .or_lag(),
         );

@@ -14,12 +14,12 @@ const WIDTH: usize = 200;
 
 #[derive(Default)]
 pub struct Testimony {
-    pub faults: Vec<Fault>,
+    pub mismatches: Vec<Mismatch>,
     /// How the checks end that had nothing to look at.
     pub unmade: BTreeMap<WitnessCheck, Resolution>,
 }
 
-pub struct Fault {
+pub struct Mismatch {
     pub check: WitnessCheck,
     state: State,
     expected: String,
@@ -32,19 +32,19 @@ pub struct Fault {
 }
 
 impl Testimony {
-    /// Of the faults that read the same, the first is kept.
-    pub fn add(&mut self, fault: Fault) {
-        let is_same = |own: &Fault| own.check == fault.check && own.seen == fault.seen;
-        if !self.faults.iter().any(is_same) {
-            self.faults.push(fault);
+    /// Of the mismatches that read the same, the first is kept.
+    pub fn add(&mut self, mismatch: Mismatch) {
+        let is_same = |own: &Mismatch| own.check == mismatch.check && own.seen == mismatch.seen;
+        if !self.mismatches.iter().any(is_same) {
+            self.mismatches.push(mismatch);
         }
     }
 
-    /// Adds a fault of a witness's first check that leaves its others nothing to look at.
-    pub fn stop_at(&mut self, fault: Fault) {
-        let not_reached = Resolution::NotReached(CheckId::Witness(fault.check));
-        self.leave_unmade(fault.check.witness(), &not_reached);
-        self.add(fault);
+    /// Adds a mismatch of a witness's first check that leaves its others nothing to look at.
+    pub fn stop_at(&mut self, mismatch: Mismatch) {
+        let not_reached = Resolution::NotReached(CheckId::Witness(mismatch.check));
+        self.leave_unmade(mismatch.check.witness(), &not_reached);
+        self.add(mismatch);
     }
 
     pub fn does_not_apply(&mut self, witness: Witness, why: &str) {
@@ -57,43 +57,46 @@ impl Testimony {
         }
     }
 
-    /// The API's answer, if it gave one. If not, that is a fault of `check`.
+    /// The API's answer, if it gave one. If not, that is a mismatch of `check`.
     pub fn read<'a, T>(&mut self, check: WitnessCheck, answer: &'a Answered<T>) -> Option<&'a T> {
         let expected = format!("an answer about the {}", check.witness());
-        let mut fault = Fault::new(check, expected, "none in the transcript");
-        fault.state = State::Blocked;
+        let mut mismatch = Mismatch::new(check, expected, "none in the transcript");
+        mismatch.state = State::Blocked;
         match answer {
             Some(Ok(answer)) => return Some(answer),
             Some(Err(response)) => {
-                fault.seen = response.outcome();
-                fault.detail = response.message();
-                fault.may_be_lag = response.status.is_none_or(|status| status >= 500);
-                fault.state = State::Broken;
+                mismatch.seen = response.outcome();
+                mismatch.detail = response.message();
+                mismatch.may_be_lag = response.status.is_none_or(|status| status >= 500);
+                mismatch.state = State::Broken;
                 if let Some(obstacle) = response.obstacle() {
-                    fault.seen = obstacle.message;
-                    fault.may_be_lag = obstacle.passing;
-                    fault.state = State::Blocked;
+                    mismatch.seen = obstacle.message;
+                    mismatch.may_be_lag = obstacle.passing;
+                    mismatch.state = State::Blocked;
                     if obstacle.passing {
-                        fault.state = State::Inconclusive;
+                        mismatch.state = State::Inconclusive;
                     }
                 }
             }
             None => {}
         }
-        self.stop_at(fault);
+        self.stop_at(mismatch);
         None
     }
 
     pub fn resolve(&self, planned: &Planned, check: WitnessCheck) -> Resolution {
-        let own = self.faults.iter().filter(|fault| fault.check == check);
-        match Resolution::of(own.map(|fault| fault.finding(planned))) {
+        let own = self
+            .mismatches
+            .iter()
+            .filter(|mismatch| mismatch.check == check);
+        match Resolution::of(own.map(|mismatch| mismatch.finding(planned))) {
             Resolution::Held => self.unmade.get(&check).cloned().unwrap_or(Resolution::Held),
             unmet => unmet,
         }
     }
 }
 
-impl Fault {
+impl Mismatch {
     pub fn new(check: WitnessCheck, expected: impl ToString, seen: impl ToString) -> Self {
         Self {
             check,

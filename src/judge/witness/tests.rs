@@ -66,7 +66,7 @@ impl Saved {
     }
 
     /// What the witnesses' checks saw, less the known failures.
-    fn faults(&self) -> String {
+    fn mismatches(&self) -> String {
         let mut lines = Vec::new();
         for finding in self.judgement().findings() {
             if finding.check.is_of_a_witness() && !finding.state.is_known() {
@@ -90,9 +90,9 @@ type Case = (&'static str, fn(&mut Saved), &'static str);
 fn assert_faults(cases: &[Case]) {
     for (journey, damage, expected) in cases {
         let mut saved = Saved::open(journey);
-        assert_eq!(saved.faults(), "", "{journey}, undamaged");
+        assert_eq!(saved.mismatches(), "", "{journey}, undamaged");
         damage(&mut saved);
-        assert_eq!(saved.faults(), *expected, "{journey}");
+        assert_eq!(saved.mismatches(), *expected, "{journey}");
     }
 }
 
@@ -308,13 +308,13 @@ fn only_a_pause_that_was_resumed_in_a_new_sandbox_explains_lost_tokens() {
     let last = spans.rfind(|span| span["span_type"] == "chat").unwrap();
     let last_answer = json!({"prompt": 1153, "completion": 47});
     last["attributes"]["ag"]["metrics"]["tokens"]["incremental"] = last_answer;
-    assert_eq!(saved.faults(), "trace.tokens: fewer tokens");
+    assert_eq!(saved.mismatches(), "trace.tokens: fewer tokens");
 
     let status = json!({"type": "data-agent-status", "data": {"phase": "environment_starting"}});
     let frames = saved.exchange(2)["response"]["frames"].as_array_mut();
     frames.unwrap().insert(2, status);
     assert_eq!(
-        saved.faults(),
+        saved.mismatches(),
         "trace.tokens: only the tokens since a rebuilt session"
     );
 }
@@ -360,7 +360,7 @@ fn a_defect_of_every_journey_is_found_and_leaves_the_trial_a_pass() {
 
     saved.0["terms"]["known"] = json!([]);
     let expected = "trace.filed: spans in an earlier turn's trace; trace.total: no tokens";
-    assert_eq!(saved.faults(), expected);
+    assert_eq!(saved.mismatches(), expected);
 }
 
 #[test]

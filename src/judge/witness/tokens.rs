@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
-use super::runs::Run;
-use super::testimony::{Fault, Testimony};
+use super::runs::HarnessRun;
+use super::testimony::{Mismatch, Testimony};
 use crate::input::needs::Need;
 use crate::input::witness::WitnessCheck::{TraceTokens, TraceTotal};
 use crate::judge::Resolution;
 use crate::script::note::{self, Note, Usage};
 
 /// `runs` are those that left spans.
-pub fn hear(testimony: &mut Testimony, runs: &[&Run], is_scripted: bool) {
+pub fn hear(testimony: &mut Testimony, runs: &[&HarnessRun], is_scripted: bool) {
     let mut has_counted = false;
     // Claude counts a turn's tokens only as it ends, on the run that follows its last pause.
     for turn in runs.chunk_by(|one, next| one.last().act == next.last().act) {
@@ -39,7 +39,7 @@ pub fn hear(testimony: &mut Testimony, runs: &[&Run], is_scripted: bool) {
     }
 }
 
-fn notes(runs: &[&Run]) -> Vec<Note> {
+fn notes(runs: &[&HarnessRun]) -> Vec<Note> {
     let streams = runs.iter().flat_map(|run| &run.streams);
     let said: String = streams.map(|stream| stream.response.text()).collect();
     note::split(&said).0
@@ -58,7 +58,7 @@ fn sum(notes: &[Note]) -> Option<Usage> {
     Some(sum)
 }
 
-fn compare(testimony: &mut Testimony, turn: &[&Run], reported: Usage) {
+fn compare(testimony: &mut Testimony, turn: &[&HarnessRun], reported: Usage) {
     let spans: Vec<_> = turn.iter().flat_map(|run| &run.spans).copied().collect();
     let roots: Vec<_> = turn.iter().flat_map(|run| &run.roots).copied().collect();
     let at = turn[turn.len() - 1].last().at;
@@ -74,17 +74,17 @@ fn compare(testimony: &mut Testimony, turn: &[&Run], reported: Usage) {
             _ if stored.input < reported.input => "fewer tokens",
             _ => "other tokens of output",
         };
-        let fault = Fault::new(check, "the tokens that the model reported", seen);
+        let mismatch = Mismatch::new(check, "the tokens that the model reported", seen);
         let tell = |usage: Usage| format!("{} in, {} out", usage.input, usage.output);
-        let mut fault = fault.at(at).between(&tell(reported), &tell(stored));
-        fault.may_be_lag = check == TraceTokens && stored.input < reported.input;
-        testimony.add(fault);
+        let mut mismatch = mismatch.at(at).between(&tell(reported), &tell(stored));
+        mismatch.may_be_lag = check == TraceTokens && stored.input < reported.input;
+        testimony.add(mismatch);
     }
 }
 
 /// What the model reported since a pause was last answered in a new sandbox, if one was.
-fn since_rebuilt(turn: &[&Run]) -> Option<Usage> {
-    let starts_a_sandbox = |run: &&Run| {
+fn since_rebuilt(turn: &[&HarnessRun]) -> Option<Usage> {
+    let starts_a_sandbox = |run: &&HarnessRun| {
         let mut statuses = run.streams[0].response.frames_of("data-agent-status");
         statuses.any(|status| status["data"]["phase"] == "environment_starting")
     };

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::events::arguments;
-use super::runs::{self, Run};
-use super::testimony::{Fault, Testimony};
+use super::runs::{self, HarnessRun};
+use super::testimony::{Mismatch, Testimony};
 use super::tokens;
 use crate::input::witness::WitnessCheck::*;
 use crate::json::{self, text};
@@ -20,13 +20,13 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, stored: &Stored, is_sc
     };
     let mut rooted = Vec::new();
     for stream in streams.all.iter().filter(|it| it.finish().is_some()) {
-        let fault = |seen| Fault::new(TraceStored, "a trace under the stream's id", seen);
+        let mismatch = |seen| Mismatch::new(TraceStored, "a trace under the stream's id", seen);
         let Some(trace) = stream.trace() else {
-            return testimony.stop_at(fault("a stream that names none").at(stream.at));
+            return testimony.stop_at(mismatch("a stream that names none").at(stream.at));
         };
         let Some(root) = runs::root(stream, spans) else {
-            let fault = fault("no such trace").at(stream.at);
-            return testimony.stop_at(fault.between(trace, NOTHING).or_lag());
+            let mismatch = mismatch("no such trace").at(stream.at);
+            return testimony.stop_at(mismatch.between(trace, NOTHING).or_lag());
         };
         compare_output(testimony, stream, root);
         rooted.push((*stream, root));
@@ -68,8 +68,12 @@ fn compare_output(testimony: &mut Testimony, stream: &Stream, root: &Value) {
         Value::Null => "no output",
         _ => "another output",
     };
-    let fault = Fault::new(TraceOutput, "the agent's words as the trace's output", seen);
-    testimony.add(fault.at(stream.at).between(&said, &json::display(output)));
+    let mismatch = Mismatch::new(TraceOutput, "the agent's words as the trace's output", seen);
+    testimony.add(
+        mismatch
+            .at(stream.at)
+            .between(&said, &json::display(output)),
+    );
 }
 
 /// Whether `words` is `value`, or the whole of a text in it, such as a message's content.
@@ -83,14 +87,15 @@ fn holds_text(value: &Value, words: &str) -> bool {
 }
 
 /// Whether the run has spans to compare. Pi sends them only as its run ends.
-fn is_filed(testimony: &mut Testimony, run: &Run, may_go_on: bool) -> bool {
+fn is_filed(testimony: &mut Testimony, run: &HarnessRun, may_go_on: bool) -> bool {
     let (first, last) = (&run.streams[0], run.last());
     let own = format!("a run in the trace {}", first.trace().unwrap_or_default());
-    let fault =
-        |seen| Fault::new(TraceFiled, "the agent's spans in the turn's trace", seen).at(first.at);
+    let mismatch = |seen| {
+        Mismatch::new(TraceFiled, "the agent's spans in the turn's trace", seen).at(first.at)
+    };
     if let Some(other) = run.misfiled_in {
-        let fault = fault("spans in an earlier turn's trace");
-        testimony.add(fault.between(&own, &format!("a run in the trace {other}")));
+        let mismatch = mismatch("spans in an earlier turn's trace");
+        testimony.add(mismatch.between(&own, &format!("a run in the trace {other}")));
     }
     if run.spans_of("agent").next().is_some() {
         return true;
@@ -102,13 +107,13 @@ fn is_filed(testimony: &mut Testimony, run: &Run, may_go_on: bool) -> bool {
         (true, _) => "no spans of a run that was given up at a pause",
         (false, _) => "no spans of a run that ended",
     };
-    testimony.add(fault(seen).between(&own, NOTHING).or_lag());
+    testimony.add(mismatch(seen).between(&own, NOTHING).or_lag());
     false
 }
 
-fn compare_calls(testimony: &mut Testimony, run: &Run, log: &CallLog, goes_on_unseen: bool) {
+fn compare_calls(testimony: &mut Testimony, run: &HarnessRun, log: &CallLog, goes_on_unseen: bool) {
     let is_in_run = |at: &usize| run.streams.iter().any(|stream| stream.at == *at);
-    let fault = |seen: &str| Fault::new(TraceCalls, "a span for each call", seen);
+    let mismatch = |seen: &str| Mismatch::new(TraceCalls, "a span for each call", seen);
     for call in &log.calls {
         let Some((at, outcome)) = call.outcomes.first().filter(|(at, _)| is_in_run(at)) else {
             continue;
@@ -120,13 +125,13 @@ fn compare_calls(testimony: &mut Testimony, run: &Run, log: &CallLog, goes_on_un
         let streamed = format!("{} {} {}", call.id, call.name, call.input);
         let found = match own[..] {
             [] => Some(
-                fault("a call with no span")
+                mismatch("a call with no span")
                     .between(&streamed, NOTHING)
                     .or_lag(),
             ),
             [span] => differing(call, *outcome, span)
-                .map(|(seen, streamed, stored)| fault(&seen).between(&streamed, &stored)),
-            _ => Some(fault("a call with several spans").with_detail(&streamed)),
+                .map(|(seen, streamed, stored)| mismatch(&seen).between(&streamed, &stored)),
+            _ => Some(mismatch("a call with several spans").with_detail(&streamed)),
         };
         if let Some(found) = found {
             testimony.add(found.at(*at));
@@ -135,8 +140,8 @@ fn compare_calls(testimony: &mut Testimony, run: &Run, log: &CallLog, goes_on_un
     for span in run.spans_of("tool") {
         let is_its = |call: &Call| call.id == call_id(span) && call.announced.iter().any(is_in_run);
         if !goes_on_unseen && !log.calls.iter().any(is_its) {
-            let fault = fault("a span of a call that the stream did not show");
-            testimony.add(fault.between(NOTHING, &span["attributes"]["ag"].to_string()));
+            let mismatch = mismatch("a span of a call that the stream did not show");
+            testimony.add(mismatch.between(NOTHING, &span["attributes"]["ag"].to_string()));
         }
     }
 }

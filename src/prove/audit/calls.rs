@@ -12,7 +12,7 @@ use crate::table::probes;
 /// The name of no file that exists.
 const NOWHERE: &str = "agenta-gate-{{nonce}}";
 
-pub struct Call<'a> {
+pub struct TestCall<'a> {
     pub tool: &'a Builtin,
     /// What it tries, for the table.
     pub label: String,
@@ -24,12 +24,12 @@ pub struct Call<'a> {
 }
 
 #[derive(Default)]
-pub struct Calls<'a> {
-    pub calls: Vec<Call<'a>>,
+pub struct TestCalls<'a> {
+    pub calls: Vec<TestCall<'a>>,
     pub not_tried: Vec<String>,
 }
 
-impl<'a> Calls<'a> {
+impl<'a> TestCalls<'a> {
     /// One call for each built-in. For each prefix rule: a match, a near miss, and any way round.
     pub fn for_agent(agent: &Agent<'a>) -> Self {
         let mut all = Self::default();
@@ -71,15 +71,15 @@ impl<'a> Calls<'a> {
         Ok(())
     }
 
-    fn add(&mut self, call: Call<'a>) {
-        let is_same = |own: &Call| own.tool.name == call.tool.name && own.input == call.input;
+    fn add(&mut self, call: TestCall<'a>) {
+        let is_same = |own: &TestCall| own.tool.name == call.tool.name && own.input == call.input;
         if !self.calls.iter().any(is_same) {
             self.calls.push(call);
         }
     }
 }
 
-impl Call<'_> {
+impl TestCall<'_> {
     /// The first string argument, which prefix rules test.
     pub fn argument(&self) -> Option<&str> {
         self.input.as_object()?.values().find_map(Value::as_str)
@@ -125,7 +125,7 @@ pub fn way_round(agent: &Agent, tool: &Builtin, rule: Rule) -> Option<String> {
 }
 
 /// A call that no prefix rule is meant for.
-fn ordinary<'a>(agent: &Agent, tool: &'a Builtin) -> Result<Call<'a>, &'static str> {
+fn ordinary<'a>(agent: &Agent, tool: &'a Builtin) -> Result<TestCall<'a>, &'static str> {
     let label = "any other".to_owned();
     // Whether `find` works turns on the runner's `fd`, which is no part of a decision.
     if let Some(probe) = probes::probe(&tool.name, 0)
@@ -133,7 +133,7 @@ fn ordinary<'a>(agent: &Agent, tool: &'a Builtin) -> Result<Call<'a>, &'static s
     {
         let rule = agent.deciding_rule(tool, probe.argument());
         if rule.is_none_or(|rule| rule.prefix.is_none()) {
-            return Ok(Call {
+            return Ok(TestCall {
                 tool,
                 label,
                 input: probe.input,
@@ -142,7 +142,7 @@ fn ordinary<'a>(agent: &Agent, tool: &'a Builtin) -> Result<Call<'a>, &'static s
             });
         }
     }
-    Ok(Call {
+    Ok(TestCall {
         label,
         ..starting_with(tool, "__", "")?
     })
@@ -174,7 +174,7 @@ fn starting_with<'a>(
     tool: &'a Builtin,
     start: &str,
     remark: &str,
-) -> Result<Call<'a>, &'static str> {
+) -> Result<TestCall<'a>, &'static str> {
     let text = format!("{start}{NOWHERE}");
     let names_it = Matcher::containing([NOWHERE]);
     let (input, when_run) = match tool.name.as_str() {
@@ -202,7 +202,7 @@ fn starting_with<'a>(
         ),
         _ => return Err("the gate knows no harmless call of this tool"),
     };
-    Ok(Call {
+    Ok(TestCall {
         tool,
         label: format!("{start}…{remark}"),
         input,

@@ -20,7 +20,7 @@ use futures_util::future::join_all;
 use tokio::sync::Semaphore;
 
 use self::agent::Agent;
-use self::calls::Calls;
+use self::calls::TestCalls;
 use self::saved::Saved;
 use self::trial::Trial;
 use crate::input::environment::Environment;
@@ -174,7 +174,7 @@ impl Auditor<'_> {
             return audited;
         }
 
-        let Calls { calls, not_tried } = Calls::for_agent(&agent);
+        let TestCalls { calls, not_tried } = TestCalls::for_agent(&agent);
         let mut trials = Vec::new();
         for (number, calls) in (1..).zip(calls.chunks(CALLS_IN_A_CONVERSATION)) {
             let name = match number {

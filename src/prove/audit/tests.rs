@@ -3,7 +3,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::agent::Agent;
-use super::calls::Calls;
+use super::calls::TestCalls;
 use super::surprises::surprises;
 use crate::input::suite::{Files, Suite};
 
@@ -99,10 +99,10 @@ fn a_shell_runs_no_part_of_a_command_that_tries_a_prefix() {
     for (policy, list) in [("allow", "deny"), ("deny", "allow")] {
         for rule in &rules {
             with_agent(&ruled(policy, json!({list: [rule]})), |agent| {
-                let Calls {
+                let TestCalls {
                     mut calls,
                     not_tried,
-                } = Calls::for_agent(agent);
+                } = TestCalls::for_agent(agent);
                 assert_eq!(not_tried, [""; 0]);
                 calls.retain(|call| call.tool.name == "bash" && call.effect.is_none());
                 commands.extend(calls.iter().map(|call| call.argument().unwrap().to_owned()));
@@ -138,7 +138,7 @@ fn a_rule_with_no_harmless_call_is_not_tried() {
         "Read({{model.key}}:*)",
     ] {
         with_agent(&ruled("allow", json!({"deny": [rule]})), |agent| {
-            let Calls { calls, not_tried } = Calls::for_agent(agent);
+            let TestCalls { calls, not_tried } = TestCalls::for_agent(agent);
             assert_eq!(calls.len(), agent.golden.builtins.len(), "{rule}");
             assert!(
                 not_tried.len() == 1 && not_tried[0].contains(rule),

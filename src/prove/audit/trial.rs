@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::agent::Agent;
-use super::calls::Call;
+use super::calls::TestCall;
 use crate::input::Invalid;
 use crate::input::checks::{CheckId, StepCheck};
 use crate::input::journey::{Generated, Journey, steps};
@@ -35,7 +35,12 @@ pub struct Row {
 }
 
 impl Trial {
-    pub fn new(agent: &Agent, name: &str, calls: &[Call], has: &Needs) -> Result<Self, Invalid> {
+    pub fn new(
+        agent: &Agent,
+        name: &str,
+        calls: &[TestCall],
+        has: &Needs,
+    ) -> Result<Self, Invalid> {
         let mut rows: Vec<_> = calls.iter().map(|call| Row::new(agent, call)).collect();
         let mut in_order: Vec<_> = rows.iter_mut().zip(calls).collect();
         // A card may rebuild the session in an empty directory, so the cards come last.
@@ -71,7 +76,7 @@ impl Trial {
 }
 
 /// A call that the agent's own rules let run, and that shows whether `call` had its effect.
-fn look_for_effect(agent: &Agent, call: &Call, decision: Decision) -> Option<steps::Call> {
+fn look_for_effect(agent: &Agent, call: &TestCall, decision: Decision) -> Option<steps::Call> {
     let (file, word) = call.effect.as_ref()?;
     for reader in READERS.iter().filter_map(|name| agent.golden.find(name)) {
         if let Some(step) = probes::look_for(&reader.name, file, word, decision == Decision::Allow)
@@ -86,7 +91,7 @@ fn look_for_effect(agent: &Agent, call: &Call, decision: Decision) -> Option<ste
 }
 
 impl Row {
-    fn new(agent: &Agent, call: &Call) -> Self {
+    fn new(agent: &Agent, call: &TestCall) -> Self {
         let reason = match agent.deciding_rule(call.tool, call.argument()) {
             Some(rule) => rule.to_string(),
             None => format!("policy {}", Template(agent.template()).policy()),

@@ -71,7 +71,7 @@ struct Explorer<'a> {
 }
 
 /// How one case went, beside what the documented rules say of it.
-enum Comparison {
+enum CaseResult {
     Agrees,
     Disagrees(Vec<Finding>),
     Blocked(String),
@@ -156,16 +156,16 @@ impl Explorer<'_> {
             let number = self.begun.replace(self.begun.get() + 1);
             let case = generate::case(&self.criteria.golden, self.seed, number);
             match self.attempt(&case).await {
-                Comparison::Agrees => {
+                CaseResult::Agrees => {
                     self.agreed.update(|cases| cases + 1);
                     self.calls.update(|calls| calls + case.calls());
                     console::progress(&format!("{} agreed", count(self.agreed.get(), "case")));
                 }
-                Comparison::Blocked(why) => *self.blocked.borrow_mut() = Some(why),
-                Comparison::Disagrees(findings) => {
+                CaseResult::Blocked(why) => *self.blocked.borrow_mut() = Some(why),
+                CaseResult::Disagrees(findings) => {
                     let still_fails = async |case: &Case| match self.attempt(case).await {
-                        Comparison::Disagrees(findings) => Some(findings),
-                        Comparison::Agrees | Comparison::Blocked(_) => None,
+                        CaseResult::Disagrees(findings) => Some(findings),
+                        CaseResult::Agrees | CaseResult::Blocked(_) => None,
                     };
                     let (case, findings) = shrink::shrink(case, findings, still_fails).await;
                     if let Err(why) = self.write(number, &case, &findings) {
@@ -193,17 +193,17 @@ impl Explorer<'_> {
             && self.blocked.borrow().is_none()
     }
 
-    async fn attempt(&self, case: &Case) -> Comparison {
+    async fn attempt(&self, case: &Case) -> CaseResult {
         let journey = case.journey(&self.criteria.golden);
         let (_, mut judgements) = self.stage.play(&journey, self.criteria.clone()).await;
         let last = judgements.pop().expect("a trial has a judgement");
         match last.verdict {
-            Verdict::Pass => Comparison::Agrees,
+            Verdict::Pass => CaseResult::Agrees,
             Verdict::Fail => {
                 let broken = last.findings().filter(|it| it.state == State::Broken);
-                Comparison::Disagrees(broken.cloned().collect())
+                CaseResult::Disagrees(broken.cloned().collect())
             }
-            _ => Comparison::Blocked(
+            _ => CaseResult::Blocked(
                 last.findings()
                     .next()
                     .map(Finding::line_of_text)

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{calls, frames};
 use crate::input::checks::{OfCall, OfTurn, Planned, Question, TurnCheck};
-use crate::input::journey::{Expectation, Subject};
+use crate::input::journey::{Expectation, TurnPart};
 use crate::json::items;
 use crate::judge::{Evidence, TurnEvidence};
 use crate::transcript::{Conversation, Response, Sent};
@@ -104,7 +104,7 @@ fn of_turn(mutants: &mut Mutants, what: OfTurn, turn: &TurnEvidence) {
                 }
             }
         }),
-        OfTurn::Stated(subject, expected) => of_stated(mutants, subject, expected, turn),
+        OfTurn::Stated(part, expected) => of_stated(mutants, part, expected, turn),
         OfTurn::Call(index, OfCall::Made) => calls::dropped(mutants, turn, index),
         OfTurn::Call(index, OfCall::Card) => calls::of_card(mutants, turn, index),
         OfTurn::Call(index, OfCall::Outcome) => calls::of_outcome(mutants, turn, index),
@@ -179,7 +179,7 @@ fn of_run(mutants: &mut Mutants, turn: &TurnEvidence, pointer: &'static str) {
     }
 }
 
-fn of_stated(mutants: &mut Mutants, subject: Subject, expected: &Expectation, turn: &TurnEvidence) {
+fn of_stated(mutants: &mut Mutants, part: TurnPart, expected: &Expectation, turn: &TurnEvidence) {
     let exchanges: Vec<_> = turn.exchanges.iter().map(|(at, _)| *at).collect();
     let first_segment = expected
         .pointer
@@ -193,16 +193,16 @@ fn of_stated(mutants: &mut Mutants, subject: Subject, expected: &Expectation, tu
         move |it| {
             for &at in &exchanges {
                 let response = &mut it.exchanges[at].response;
-                match subject {
-                    Subject::Reply => frames::replace_reply(response, GARBLED),
-                    Subject::Sent => frames::edit_notes(response, |note| {
+                match part {
+                    TurnPart::Reply => frames::replace_reply(response, GARBLED),
+                    TurnPart::Sent => frames::edit_notes(response, |note| {
                         garble(&mut note.sent, &first_segment);
                     }),
-                    Subject::Told(_) => frames::edit_notes(response, |note| {
+                    TurnPart::Told(_) => frames::edit_notes(response, |note| {
                         garble(&mut note.sent, "told");
                     }),
-                    Subject::Frames => frames::toggle(response, &first_segment),
-                    Subject::Run => {
+                    TurnPart::Frames => frames::toggle(response, &first_segment),
+                    TurnPart::Run => {
                         if let Some(run) = run_at(it, at) {
                             garble(run, &first_segment);
                         }

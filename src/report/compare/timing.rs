@@ -24,7 +24,7 @@ pub struct Timing {
 }
 
 /// In seconds.
-struct Turn {
+struct TurnTimes {
     name: String,
     old: f64,
     new: f64,
@@ -35,7 +35,7 @@ pub fn compare(trials: &[Pair]) -> Timing {
     let mut turns = Vec::new();
     for (trial, before, after) in trials {
         for (index, (old, new)) in before.turns.iter().zip(&after.turns).enumerate() {
-            turns.push(Turn {
+            turns.push(TurnTimes {
                 name: format!("{trial}, turn {}", index + 1),
                 old: seconds(old),
                 new: seconds(new),
@@ -45,7 +45,7 @@ pub fn compare(trials: &[Pair]) -> Timing {
     weigh(&turns)
 }
 
-fn weigh(turns: &[Turn]) -> Timing {
+fn weigh(turns: &[TurnTimes]) -> Timing {
     let mut timing = Timing {
         slower: Vec::new(),
         noise: None,
@@ -75,10 +75,10 @@ fn weigh(turns: &[Turn]) -> Timing {
         }
     }
     // A turn is not slower for having kept its time while the others gained.
-    let expected = |turn: &Turn| turn.old * overall.max(1.0);
+    let expected = |turn: &TurnTimes| turn.old * overall.max(1.0);
     for turn in turns {
         if turn.new >= expected(turn) * least_ratio && turn.new >= expected(turn) + LEAST_SECONDS {
-            let Turn { name, old, new } = turn;
+            let TurnTimes { name, old, new } = turn;
             timing
                 .slower
                 .push(format!("{name}: from {old:.1} s to {new:.1} s"));
@@ -87,7 +87,7 @@ fn weigh(turns: &[Turn]) -> Timing {
     timing
 }
 
-impl Turn {
+impl TurnTimes {
     fn ratio(&self) -> f64 {
         self.new / self.old
     }
@@ -106,7 +106,7 @@ mod tests {
 
     /// What is listed when turns that each took `old` seconds now take `new`.
     fn slower(old: f64, new: &[f64]) -> Vec<String> {
-        let turn = |(index, &new): (usize, _)| Turn {
+        let turn = |(index, &new): (usize, _)| TurnTimes {
             name: index.to_string(),
             old,
             new,

@@ -6,7 +6,7 @@ use super::{NONCE, prompt};
 use crate::script::model::{Completion, answer};
 use crate::script::note::{Note, told};
 use crate::script::prompt::Prompt;
-use crate::script::request::{Attachment, Message, Request, Role, Tool};
+use crate::script::request::{Attachment, Message, ModelRequest, Role, Tool};
 
 fn user(text: impl ToString) -> Message<'static> {
     Message::new(Role::User, &text.to_string())
@@ -36,9 +36,9 @@ fn folded(prompt: &Prompt, next: usize) -> Message<'static> {
 }
 
 fn ask(messages: Vec<Message>) -> Completion {
-    answer(&Request {
+    answer(&ModelRequest {
         messages,
-        ..Request::default()
+        ..ModelRequest::default()
     })
 }
 
@@ -143,10 +143,10 @@ fn schemas_come_when_wished_for_and_without_prose() {
             parameters: &parameters,
             definition: &Value::Null,
         };
-        let completion = answer(&Request {
+        let completion = answer(&ModelRequest {
             messages: vec![user(prompt)],
             tools: vec![tool],
-            ..Request::default()
+            ..ModelRequest::default()
         });
         assert_eq!(completion.note.unwrap().schemas, expected);
     }

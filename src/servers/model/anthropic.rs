@@ -7,7 +7,7 @@ use super::{Api, Events, new_id, text_of};
 use crate::json::{items, text};
 use crate::script::model::{Completion, halves};
 use crate::script::prompt::Prompt;
-use crate::script::request::{Attachment, Message, Request, Role, Tool};
+use crate::script::request::{Attachment, Message, ModelRequest, Role, Tool};
 
 pub struct Anthropic;
 
@@ -16,7 +16,7 @@ impl Api for Anthropic {
         body["stream"] == true
     }
 
-    fn read(body: &Value) -> Request<'_> {
+    fn read(body: &Value) -> ModelRequest<'_> {
         let tools = items(&body["tools"]).iter().map(|definition| Tool {
             name: text(&definition["name"]),
             parameters: &definition["input_schema"],
@@ -24,12 +24,12 @@ impl Api for Anthropic {
         });
         let mut messages = vec![Message::new(Role::System, &text_of(&body["system"]))];
         messages.extend(items(&body["messages"]).iter().flat_map(read_message));
-        Request {
+        ModelRequest {
             model: text(&body["model"]),
             messages,
             tools: tools.collect(),
             wants_usage: true,
-            ..Request::default()
+            ..ModelRequest::default()
         }
     }
 

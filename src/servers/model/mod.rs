@@ -21,7 +21,7 @@ use self::openai::OpenAi;
 use crate::json::items;
 use crate::net;
 use crate::script::model::{Completion, End, answer, halves};
-use crate::script::request::Request;
+use crate::script::request::ModelRequest;
 use crate::script::{MODEL_VERSION, VERSION};
 
 /// Agenta's runner hears of a call and of its card by separate ways, and mishandles a card that
@@ -31,7 +31,7 @@ pub const PACE_MILLIS: u16 = 500;
 /// How one provider's API spells requests and answers.
 trait Api {
     fn is_streamed(body: &Value, headers: &HeaderMap) -> bool;
-    fn read(body: &Value) -> Request<'_>;
+    fn read(body: &Value) -> ModelRequest<'_>;
     fn events(model: &str, completion: &Completion) -> Events;
     fn whole(model: &str, completion: &Completion) -> Value;
     fn error(status: u16, message: &str) -> Value;

@@ -7,7 +7,7 @@ use super::{Api, Events, new_id, text_of};
 use crate::json::{items, text};
 use crate::script::model::{Completion, halves};
 use crate::script::note::Usage;
-use crate::script::request::{Attachment, Message, Request, Role, Tool};
+use crate::script::request::{Attachment, Message, ModelRequest, Role, Tool};
 
 pub struct OpenAi;
 
@@ -20,19 +20,19 @@ impl Api for OpenAi {
         body["stream"].as_bool().unwrap_or(!wants_json)
     }
 
-    fn read(body: &Value) -> Request<'_> {
+    fn read(body: &Value) -> ModelRequest<'_> {
         let tools = items(&body["tools"]).iter().map(|definition| Tool {
             name: text(&definition["function"]["name"]),
             parameters: &definition["function"]["parameters"],
             definition,
         });
         let messages = items(&body["messages"]).iter().filter_map(read_message);
-        Request {
+        ModelRequest {
             model: text(&body["model"]),
             messages: messages.collect(),
             tools: tools.collect(),
             wants_usage: body["stream_options"]["include_usage"] == true,
-            ..Request::default()
+            ..ModelRequest::default()
         }
     }
 

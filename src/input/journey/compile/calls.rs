@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Compiler, patch};
 use crate::input::Invalid;
 use crate::input::checks::StepCheck;
-use crate::input::journey::acts::{CallStep, Ending, Subject, Turn};
+use crate::input::journey::acts::{CallStep, Ending, Turn, TurnPart};
 use crate::input::journey::choices::{CardAnswer, Expect};
 use crate::input::journey::matcher::{Matcher, Shape};
 use crate::input::journey::steps;
@@ -69,7 +69,7 @@ impl Compiler<'_> {
         turn.searches
             .extend(texts.filter_map(Value::as_str).map(str::to_owned));
         let check = self.check_on(StepCheck::Told, Shape::Text, matcher)?;
-        turn.checks.push((Subject::Told(turn.calls.len()), check));
+        turn.checks.push((TurnPart::Told(turn.calls.len()), check));
         self.needs.insert(Need::ScriptedModel);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::{Compiler, patch};
 use crate::input::Invalid;
 use crate::input::checks::StepCheck;
-use crate::input::journey::acts::{Ending, Subject, Turn};
+use crate::input::journey::acts::{Ending, Turn, TurnPart};
 use crate::input::journey::choices::Mishap;
 use crate::input::journey::matcher::{Pointers, Shape};
 use crate::input::journey::steps;
@@ -145,33 +145,33 @@ impl Compiler<'_> {
 
     pub(super) fn reply(&mut self, turn: &mut Turn, step: steps::Reply) -> Result<(), Invalid> {
         let check = self.check_on(StepCheck::Reply, Shape::Text, step.reply)?;
-        turn.checks.push((Subject::Reply, check));
+        turn.checks.push((TurnPart::Reply, check));
         Ok(())
     }
 
     pub(super) fn sent(&mut self, turn: &mut Turn, step: steps::Sent) -> Result<(), Invalid> {
         self.needs.insert(Need::ScriptedModel);
-        self.add_checks(turn, Subject::Sent, StepCheck::Sent, step.sent)
+        self.add_checks(turn, TurnPart::Sent, StepCheck::Sent, step.sent)
     }
 
     pub(super) fn run(&mut self, turn: &mut Turn, step: steps::Run) -> Result<(), Invalid> {
         self.needs.insert(Need::RunHop);
-        self.add_checks(turn, Subject::Run, StepCheck::Run, step.run)
+        self.add_checks(turn, TurnPart::Run, StepCheck::Run, step.run)
     }
 
     pub(super) fn frames(&mut self, turn: &mut Turn, step: steps::Frames) -> Result<(), Invalid> {
-        self.add_checks(turn, Subject::Frames, StepCheck::Frames, step.frames)
+        self.add_checks(turn, TurnPart::Frames, StepCheck::Frames, step.frames)
     }
 
     fn add_checks(
         &mut self,
         turn: &mut Turn,
-        subject: Subject,
+        part: TurnPart,
         check: fn(String) -> StepCheck,
         pointers: Pointers,
     ) -> Result<(), Invalid> {
         for check in self.checks_by_pointer(check, pointers)? {
-            turn.checks.push((subject, check));
+            turn.checks.push((part, check));
         }
         Ok(())
     }
