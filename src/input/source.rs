@@ -19,9 +19,10 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: impl Into<String>, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}');
         Self {
             path: path.into(),
-            text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
         }
     }
 

@@ -78,6 +78,27 @@ fn an_env_file_may_use_export_quotes_and_comments() {
 }
 
 #[test]
+fn a_carriage_return_alone_ends_a_line() {
+    let stack = Served::reference("");
+    let mut text = String::from("FIRST=1\r");
+    for (name, value) in &stack.variables {
+        text += &format!("{name}={value}\r");
+    }
+    Gate::new()
+        .journey("ls", LS)
+        .file("ci.env", text)
+        .run("run --env-file ci.env")
+        .exits(0)
+        .says(stack.get("AGENTA_BASE"));
+
+    Gate::new()
+        .journey("typo", "about: x\rsteps:\r  - {call: ls, expect: rn}\r")
+        .run("lint")
+        .exits(2)
+        .says("   3 |   - {call: ls, expect: rn}");
+}
+
+#[test]
 fn a_bad_env_line_is_named_and_not_quoted() {
     let gate = Gate::new().file("ci.env", "A=1\nAGENTA_API_KEY=hunter22 x\n");
     gate.run("run --env-file ci.env")
