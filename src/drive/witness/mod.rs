@@ -4,7 +4,7 @@
 //! mounts, a mount's files and the spans of named traces whole, when it is sent no window.
 
 mod leaks;
-mod rows;
+mod repeats;
 
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
@@ -56,13 +56,7 @@ impl<'a> Inquiry<'a> {
             let mut session = self.stored.sessions.get(id).cloned().unwrap_or_default();
             for witness in witnesses {
                 match witness {
-                    Witness::Records => {
-                        let records = self.records(id).await;
-                        session.record_fields =
-                            rows::record_fields(records.as_deref().unwrap_or_default());
-                        session.records =
-                            Some(records.map(|all| all.iter().map(rows::record).collect()));
-                    }
+                    Witness::Records => session.records = Some(self.records(id).await),
                     Witness::Interactions => {
                         session.interactions = Some(self.interactions(id).await);
                     }
@@ -92,8 +86,7 @@ impl<'a> Inquiry<'a> {
         let query = json!({"query": {"session_id": session}});
         let route = Route::new("POST", "/api/sessions/interactions/query");
         let body = self.list("interactions", &route, Some(&query)).await?;
-        let interactions = items(&body["interactions"]).iter();
-        Ok(interactions.map(rows::interaction).collect())
+        Ok(items(&body["interactions"]).to_vec())
     }
 
     /// Before v0.112.1 the API ignores `session_ids`, and lists the whole project.
@@ -110,7 +103,7 @@ impl<'a> Inquiry<'a> {
             let body = self.list("sessions", &route, Some(&query)).await?;
             let page = items(&body["sessions"]);
             let own = page.iter().filter(|row| row["session_id"] == session);
-            let own: Vec<_> = own.map(rows::session).collect();
+            let own: Vec<_> = own.cloned().collect();
             if !own.is_empty() || page.len() < SESSIONS_IN_A_PAGE {
                 return Ok(own);
             }
@@ -131,10 +124,9 @@ impl<'a> Inquiry<'a> {
         let query = json!({"filtering": {"conditions": [condition]}});
         let route = Route::new("POST", "/api/spans/query");
         let body = self.list("spans", &route, Some(&query)).await?;
-        Ok(items(&body["spans"])
-            .iter()
-            .filter_map(rows::span)
-            .collect())
+        let mut spans = items(&body["spans"]).to_vec();
+        repeats::cut(&mut spans);
+        Ok(spans)
     }
 
     async fn mounts(&mut self, session: &str, expected: &[ExpectedFile]) -> Answer<Vec<Mount>> {
@@ -156,11 +148,9 @@ impl<'a> Inquiry<'a> {
         let listed = items(&body["files"]);
         let mut files = Vec::new();
         for path in listed.iter().map(|row| text(&row["path"])) {
-            let Some(file) = expected.iter().find(|file| file.is_at(path)) else {
-                continue;
-            };
+            let file = expected.iter().find(|file| file.is_at(path));
             let mut download = None;
-            if let Content::Exactly(content) = &file.content {
+            if let Some(Content::Exactly(content)) = file.map(|file| &file.content) {
                 let target = format!("{}/download?path={}", route.path, encode(path));
                 download = Some(
                     self.download(&Route::new("GET", target), content.len())

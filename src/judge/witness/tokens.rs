@@ -59,7 +59,9 @@ fn sum(notes: &[Note]) -> Option<Usage> {
 }
 
 fn compare(testimony: &mut Testimony, turn: &[&HarnessRun], reported: Usage) {
-    let spans: Vec<_> = turn.iter().flat_map(|run| &run.spans).copied().collect();
+    let mut spans: Vec<_> = turn.iter().flat_map(|run| &run.spans).copied().collect();
+    // The agent's span counts the same tokens again.
+    spans.retain(|span| span["span_type"] != "agent");
     let roots: Vec<_> = turn.iter().flat_map(|run| &run.roots).copied().collect();
     let at = turn[turn.len() - 1].last().at;
     for (check, stored) in [

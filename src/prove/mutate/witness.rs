@@ -151,6 +151,9 @@ impl<'a> Damage<'a> {
         });
         let list = format!("{mount}/files");
         for (index, row) in self.rows(&list).iter().enumerate() {
+            if row["download"].is_null() {
+                continue;
+            }
             let name = format!("the file {}", text(&row["path"]));
             self.edit_list(&list, &format!("{name} dropped"), MountFiles, move |rows| {
                 rows.remove(index);
@@ -177,7 +180,7 @@ impl<'a> Damage<'a> {
                 self.drop_and_double(list, index, &name, TraceCalls);
                 self.change(&format!("{at}/data/inputs"), &name, TraceCalls);
                 self.change(&format!("{at}/data/outputs"), &name, TraceCalls);
-            } else {
+            } else if kind != "agent" {
                 self.change(&format!("{tokens}/incremental/prompt"), &name, TraceTokens);
             }
         }

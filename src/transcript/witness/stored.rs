@@ -1,4 +1,4 @@
-//! The witnesses' last answers. Rows keep the API's own shape, less the fields that no check reads.
+//! The witnesses' last answers. Each row is whole, as the API gave it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,7 @@ pub type Answered<T> = Option<Result<T, Box<Response>>>;
 #[serde(default)]
 pub struct Stored {
     pub sessions: BTreeMap<String, StoredSession>,
-    /// Of every trace that a stream names.
+    /// Of every trace that a stream names. Of a history that they repeat, each keeps what it adds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spans: Answered<Vec<Value>>,
     /// How many of the vault's keys were looked for.
@@ -47,7 +47,7 @@ pub struct StoredSession {
 pub struct Mount {
     /// How many files it holds in all.
     pub count: usize,
-    /// Those that the conversation's calls speak of.
+    /// Every one. Those whose bytes the conversation's calls show were downloaded.
     pub files: Vec<MountedFile>,
 }
 

@@ -1,0 +1,99 @@
+//! Keeps a conversation's history once, though each of its spans repeats it.
+//!
+//! The input of a turn's span and of a model's span is all that was said so far. Kept whole, a saved
+//! run would grow with the square of the turns.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::json::text;
+
+const INPUTS: &str = "/attributes/ag/data/inputs";
+
+/// Where a span's input starts as that of the last span of its type did, says so in its place.
+pub fn cut(spans: &mut [Value]) {
+    let mut in_order: Vec<_> = spans.iter_mut().collect();
+    in_order.sort_by_cached_key(|span| text(&span["start_time"]).parse::<jiff::Timestamp>().ok());
+    let mut last_of_type = BTreeMap::new();
+    for span in in_order {
+        let kind = text(&span["span_type"]).to_owned();
+        // A tool's input is its call's alone, and is compared with the stream's.
+        if kind != "tool"
+            && let Some(inputs) = span.pointer_mut(INPUTS)
+            && let Some(before) = last_of_type.insert(kind, inputs.clone())
+        {
+            cut_start(inputs, &before);
+        }
+    }
+}
+
+fn cut_start(value: &mut Value, before: &Value) {
+    match (value, before) {
+        (Value::Object(fields), Value::Object(_)) => {
+            for (key, field) in fields {
+                cut_start(field, &before[key]);
+            }
+        }
+        (Value::Array(items), Value::Array(earlier)) => {
+            let same = items
+                .iter()
+                .zip(earlier)
+                .take_while(|(a, b)| a == b)
+                .count();
+            if let (Some(item), Some(earlier)) = (items.get_mut(same), earlier.get(same)) {
+                cut_start(item, earlier);
+            }
+            if same > 0 {
+                items.splice(..same, [format!("[{same} items as before]").into()]);
+            }
+        }
+        // A rebuilt session gets its history as one text. Whole lines are cut, so no secret is split.
+        (Value::String(own), Value::String(earlier)) => {
+            let lines = own.split_inclusive('\n').zip(earlier.split_inclusive('\n'));
+            let same = lines.take_while(|(a, b)| a == b && a.ends_with('\n'));
+            let lengths: Vec<_> = same.map(|(line, _)| line.len()).collect();
+            if !lengths.is_empty() {
+                let mark = format!("[{} lines as before]\n", lengths.len());
+                own.replace_range(..lengths.iter().sum::<usize>(), &mark);
+            }
+        }
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_span_keeps_only_what_its_input_adds() {
+        let span = |kind: &str, second: u8, inputs: Value| {
+            let start = format!("2026-01-01T00:00:0{second}Z");
+            json!({"span_type": kind, "start_time": start, "attributes": {"ag": {"data": {"inputs": inputs}}}})
+        };
+        let mut spans = [
+            span("chat", 3, json!({"prompt": ["a", "b", "c", "d"]})),
+            span("chat", 1, json!({"prompt": ["a"]})),
+            span("chat", 2, json!({"prompt": ["a", "b", "c"]})),
+            span("agent", 1, json!({"prompt": "so far:\none\nnow"})),
+            span("agent", 2, json!({"prompt": "so far:\none\ntwo\nnow"})),
+            span("tool", 1, json!({"edits": ["a"]})),
+            span("tool", 2, json!({"edits": ["a"]})),
+        ];
+        cut(&mut spans);
+        let inputs: Vec<_> = spans.iter().map(|it| it.pointer(INPUTS)).collect();
+        let expected = json!([
+            {"prompt": ["[3 items as before]", "d"]},
+            {"prompt": ["a"]},
+            {"prompt": ["[1 items as before]", "b", "c"]},
+            {"prompt": "so far:\none\nnow"},
+            {"prompt": "[2 lines as before]\ntwo\nnow"},
+            {"edits": ["a"]},
+            {"edits": ["a"]},
+        ]);
+        assert_eq!(json!(inputs), expected);
+    }
+}
