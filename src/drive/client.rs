@@ -43,7 +43,7 @@ impl Root {
 pub struct Client {
     pub api: Root,
     pub services: Root,
-    network: Network,
+    pub network: Network,
     pub stop: CancellationToken,
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::conversation::Kept;
 use crate::input::journey::Journey;
-use crate::input::journey::placeholders::{CALL, CARD_TOKEN, SESSION, TRACE};
+use crate::input::journey::placeholders::{CALL, CARD_CALL, CARD_TOKEN, SESSION, TRACE};
 use crate::transcript::{Exchange, Response};
 
 /// An id with no value is an error: left as it is written, it would be lacking from every answer.
@@ -45,6 +45,7 @@ fn newest<'a>(name: &str, response: &'a Response) -> Option<&'a str> {
         },
         CALL => field("tool-input-available", "toolCallId"),
         CARD_TOKEN => field("tool-approval-request", "approvalId"),
+        CARD_CALL => field("tool-approval-request", "toolCallId"),
         _ => None,
     }
 }

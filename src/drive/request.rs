@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use reqwest::RequestBuilder;
+use reqwest::header::HeaderMap;
 use reqwest::multipart::{Form, Part};
 use serde_json::{Value, json};
 
@@ -76,9 +77,10 @@ impl Talk<'_> {
     ) -> Result<(Response, Kept), String> {
         let within = request.within.map(|it| self.driver.waits.duration(it));
         let deadline = Instant::now() + within.unwrap_or_default();
+        let headers = self.headers(request)?;
         let mut pause = FIRST_PAUSE;
         loop {
-            let response = self.send(request, route).await;
+            let response = self.send(request, route, &headers).await;
             let found = keep(request, &response, &self.values);
             self.journey.check_size_with(&found)?;
             let left = deadline.saturating_duration_since(Instant::now());
@@ -104,7 +106,26 @@ impl Talk<'_> {
         checks.all(|check| check.fault(&response.body, &values).is_none())
     }
 
-    async fn send(&self, request: &Request, route: &Route) -> Response {
+    fn headers(&self, request: &Request) -> Result<HeaderMap, String> {
+        let mut headers = HeaderMap::new();
+        for header in &request.headers {
+            let name = &header.name;
+            if self
+                .driver
+                .project
+                .client
+                .network
+                .headers
+                .contains_key(name)
+            {
+                return Err(format!("the journey sets `{name}`, and so does --header"));
+            }
+            headers.append(name, header.value(&self.values)?);
+        }
+        Ok(headers)
+    }
+
+    async fn send(&self, request: &Request, route: &Route, headers: &HeaderMap) -> Response {
         let project = &self.driver.project;
         if project.client.stop.is_cancelled() {
             return Response::interrupted();
@@ -119,7 +140,7 @@ impl Talk<'_> {
             Body::Form(fields) => call.multipart(form(fields, &self.values)),
             Body::LastInvoke => return self.resend(call).await,
         };
-        let (response, bytes) = client::send_for_bytes(call).await;
+        let (response, bytes) = client::send_for_bytes(call.headers(headers.clone())).await;
         reading::with_body(response, &bytes, request.read)
     }
 

@@ -67,6 +67,12 @@ pub fn parse<'j>(
             let message = format!("`{}` is skipped before {since}", row.journey);
             return Err(error("bad", message));
         }
+        if let Some(until) = &journey.until
+            && row.good.is_at_least(until)
+        {
+            let message = format!("`{}` is skipped from {until} on", row.journey);
+            return Err(error("good", message));
+        }
         ledger.push((row, *journey));
     }
     Ok(ledger)

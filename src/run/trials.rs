@@ -96,7 +96,9 @@ pub fn select(
     for (cell, idle) in select_cells(declared, options)? {
         let (cell, has) = (Arc::new(cell.clone()), has(&cell, declared));
         for journey in &journeys {
-            let skip = inapplicable(journey, &cell).or_else(|| idle.clone());
+            let skip = inapplicable(journey, &cell)
+                .or_else(|| outdated(journey, declared))
+                .or_else(|| idle.clone());
             let not_run = match skip {
                 Some(reason) => Some(NotRun {
                     verdict: Verdict::Skipped,
@@ -137,6 +139,12 @@ pub fn inapplicable(journey: &Journey, cell: &Cell) -> Option<String> {
     let mut calls = journey.turns().flat_map(|turn| &turn.calls);
     let call = calls.find(|call| cell.harness.tools().lacks(&call.tool))?;
     Some(format!("{harness} has no tool like Pi's {}", call.tool))
+}
+
+/// Why the release no longer makes the journey's promise. No `--require` can ask for that.
+fn outdated(journey: &Journey, declared: &Declared) -> Option<String> {
+    let until = journey.until.as_ref()?;
+    (!is_older(declared, until)).then(|| format!("for releases before {until} (--release)"))
 }
 
 fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) -> Option<NotRun> {

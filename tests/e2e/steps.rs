@@ -366,3 +366,77 @@ fn tags_select_journeys() {
         .exits(2)
         .says("together select no journey");
 }
+
+#[test]
+fn a_requests_headers_arrive_once_and_its_credentials_are_not_kept() {
+    let deployment = Deployment::new(|request, _| {
+        let names = ["x-mark", "x-api-key", "authorization", "content-type"];
+        let echo = names.map(|name| request.header(name));
+        json_answer(json!(echo)).filter(|_| request.target.starts_with("/api/echo"))
+    });
+    let steps = "\
+- request: POST /api/echo
+  key: missing
+  headers: {X-Mark: '{{nonce}}', X-Api-Key: Hush-1234567, Authorization: Own, Content-Type: a/b}
+  body: {}
+  json: {/0: {equals: '{{nonce}}'}, /1: {count: 12}, /2: {equals: Own}, /3: {equals: a/b}}";
+    let gate = deployment.gate().journey("a", &journey(steps));
+    gate.run("run").exits(0);
+    for (path, text) in gate.files("gate-runs") {
+        assert!(!text.contains("Hush-1234567"), "{}", path.display());
+    }
+    let gate = gate.env("GATE_HEADER", "X-Mark: of-the-gateway");
+    gate.run("run").exits(3).says("and so does --header");
+}
+
+#[test]
+fn respond_sends_what_the_web_app_sends() {
+    let card = Arc::new(Mutex::new(Value::Null));
+    let raised = card.clone();
+    let deployment = Deployment::new(move |request, pass| {
+        if request.is_journey() {
+            let answer = pass();
+            let mut all = frames(&answer).into_iter();
+            *raised.lock().unwrap() = all.find(|it| it["approvalId"].is_string()).unwrap();
+            return Some(answer);
+        }
+        if request.target.contains("/respond") {
+            let key = request.header("idempotency-key");
+            let status = if key.is_some() { 202 } else { 422 };
+            let body = json!({"key": key}).to_string();
+            return Some(Answer::new(status, "application/json", body));
+        }
+        let token = raised.lock().unwrap()["approvalId"].clone();
+        json_answer(json!({"interactions": [{"id": "c1", "token": token, "turn_id": "t1"}]}))
+            .filter(|_| request.target.contains("/interactions/query"))
+    });
+    let steps = "\
+- {say: Go., agent: {harness: {permissions: {ask: [Ls]}}}}
+- {call: ls, expect: asks}
+- {respond: approve, json: {/key: {equals: 'approval:c1:approve'}}}
+- {respond: refuse, to: c2, body: {answer: {message: a}}, json: {/key: {equals: 'approval:c2:deny'}}}
+- {respond: refuse, headers: {Idempotency-Key: null}, status: 422}";
+    deployment.run(steps).exits(0);
+    let sent = deployment.seen("/respond");
+    let answer = json!({"approved": true, "tool_call_id": card.lock().unwrap()["toolCallId"]});
+    let whole = json!({"answer": answer, "expected_execution_id": "t1"});
+    assert!(sent[0].0.contains("/interactions/c1/respond?"));
+    assert_eq!(sent[0].1, whole.to_string());
+    assert!(sent[1].0.contains("/interactions/c2/respond?"));
+    assert_eq!(sent[1].1, r#"{"answer":{"approved":false,"message":"a"}}"#);
+}
+
+#[test]
+fn a_journey_is_skipped_from_the_release_that_ends_its_promise() {
+    let deployment = counting();
+    let step = "- {request: GET /api/count, status:";
+    let gate = deployment
+        .gate()
+        .journey("a", &journey(&format!("{step} 200}}")))
+        .journey("b", &journey(&format!("{step} 404}}\nuntil: v0.122.0")));
+    gate.run("run --release v0.121.9").exits(1);
+    for options in ["", "--release v0.122.0-rc.1", "--require release"] {
+        let ran = gate.run(&format!("run {options}"));
+        ran.exits(0).says("for releases before v0.122.0");
+    }
+}

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::choices::{CardAnswer, Expect, Key, Mishap, Reading, Seconds};
 use super::file::FileContent;
+use super::header::Header;
 use super::matcher::{Matcher, Status};
 use super::placeholders::Values;
 use crate::input::cells::Harness;
@@ -29,6 +30,7 @@ pub struct Journey {
     pub sandboxes: Option<Vec<String>>,
     pub needs: Needs,
     pub since: Option<Release>,
+    pub until: Option<Release>,
     pub conversations: usize,
     /// Seconds for all of its acts.
     pub timeout: Option<u64>,
@@ -166,6 +168,7 @@ pub struct Request {
     /// A target that lacks one of these leaves the request out.
     pub needs: Needs,
     pub route: Route,
+    pub headers: Vec<Header>,
     pub body: Body,
     pub key: Option<Key>,
     pub read: Reading,

@@ -36,6 +36,8 @@ pub struct File {
     pub needs: Needs,
     /// The first release that keeps this promise.
     pub since: Option<Release>,
+    /// The first release that no longer makes it.
+    pub until: Option<Release>,
     /// Variants by name. Each gives values to placeholders, and is a trial of its own.
     pub cases: Option<BTreeMap<String, Map<String, Value>>>,
     /// How many conversations run the steps at once, each blind to the others' nonces.

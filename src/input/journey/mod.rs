@@ -7,6 +7,7 @@ mod compile;
 mod file;
 mod format;
 mod generated;
+mod header;
 pub mod matcher;
 mod parse;
 pub mod placeholders;

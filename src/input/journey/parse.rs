@@ -156,6 +156,7 @@ pub(super) fn build(
         sandboxes: file.sandboxes,
         needs: compiled.needs,
         since: file.since,
+        until: file.until,
         conversations: file.conversations.unwrap_or(1),
         timeout: file.timeout,
         client: file.client,
@@ -194,6 +195,12 @@ fn validate(file: &File, document: &Document) -> Result<(), Invalid> {
     if !(1..=MAX_SECONDS).contains(&file.timeout.unwrap_or(1)) {
         let message = format!("a time limit is 1 to {MAX_SECONDS} seconds");
         return Err(document.error("/timeout", message));
+    }
+    if let (Some(since), Some(until)) = (&file.since, &file.until)
+        && since.is_at_least(until)
+    {
+        let message = format!("no release is both from {since} on and before {until}");
+        return Err(document.error("/until", message));
     }
     if file.harnesses.as_ref().is_some_and(Vec::is_empty) {
         let message = "with no harness, this journey would never run";

@@ -16,11 +16,14 @@ pub const SESSION: &str = "session";
 pub const TRACE: &str = "trace";
 pub const CALL: &str = "call";
 pub const CARD_TOKEN: &str = "card.token";
+pub const CARD_CALL: &str = "card.call";
 /// The ids that only the API knows.
 pub const TURN: &str = "turn";
 pub const CARD: &str = "card";
 pub const MOUNT: &str = "mount";
-pub const IDS: [&str; 7] = [SESSION, TRACE, CALL, CARD_TOKEN, TURN, CARD, MOUNT];
+pub const IDS: [&str; 8] = [
+    SESSION, TRACE, CALL, CARD_TOKEN, CARD_CALL, TURN, CARD, MOUNT,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Piece<'a> {

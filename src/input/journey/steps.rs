@@ -32,6 +32,7 @@ pub enum Step {
     Run(Run),
     Frames(Frames),
     Request(Request),
+    Respond(Respond),
     Resend(Resend),
     Save(Save),
     Load(Load),
@@ -154,6 +155,8 @@ pub struct Frames {
 pub struct Request {
     /// A REST call, such as `GET /api/health`.
     pub request: String,
+    /// Headers to send. `Authorization` goes only with `key: missing`.
+    pub headers: Option<Map<String, Value>>,
     /// A body of JSON.
     pub body: Option<Value>,
     /// A body of plain text.
@@ -179,6 +182,25 @@ pub struct Request {
     /// A target without these leaves this step out, and runs the rest of the journey.
     pub needs: Option<Needs>,
     /// Sends it while the turn before it still runs.
+    pub meanwhile: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Respond {
+    /// Answers the newest card through the API, as the web app does.
+    pub respond: CardAnswer,
+    /// The id of another card.
+    pub to: Option<String>,
+    /// Changes the headers. A null removes one.
+    pub headers: Option<Map<String, Value>>,
+    /// Changes the body, as a JSON merge patch.
+    pub body: Option<Map<String, Value>>,
+    /// The expected status. By default, 2xx.
+    pub status: Option<Status>,
+    /// Checks on the answer, by pointer.
+    pub json: Option<Pointers>,
+    /// Answers while the turn before it still runs.
     pub meanwhile: Option<bool>,
 }
 

@@ -141,6 +141,9 @@ impl Tables<'_> {
         if let Some(since) = &journey.since {
             with.push(format!("{since} or newer"));
         }
+        if let Some(until) = &journey.until {
+            with.push(format!("a release before {until}"));
+        }
         if with.is_empty() {
             return targets.into();
         }

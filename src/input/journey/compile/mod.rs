@@ -5,6 +5,7 @@ mod checks;
 mod kind;
 mod meanwhile;
 mod requests;
+mod respond;
 mod saved;
 mod scope;
 mod turns;
@@ -104,6 +105,7 @@ impl Compiler<'_> {
         match &step {
             Step::Say(steps::Say { meanwhile, .. })
             | Step::Request(steps::Request { meanwhile, .. })
+            | Step::Respond(steps::Respond { meanwhile, .. })
             | Step::Resend(steps::Resend { meanwhile, .. })
             | Step::Wait(steps::Wait { meanwhile, .. }) => {
                 self.begin_act(*meanwhile == Some(true))?
@@ -130,6 +132,7 @@ impl Compiler<'_> {
             Step::Run(step) => self.in_turn(step, Self::run)?,
             Step::Frames(step) => self.in_turn(step, Self::frames)?,
             Step::Request(step) => self.request(step)?,
+            Step::Respond(step) => self.respond(step)?,
             Step::Resend(step) => self.resend(step)?,
             Step::Save(step) => self.save(step)?,
             Step::Load(step) => self.load(step)?,

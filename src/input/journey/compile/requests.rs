@@ -7,13 +7,15 @@ use serde_json::{Map, Value};
 use super::Compiler;
 use crate::input::checks::StepCheck;
 use crate::input::journey::acts::{Act, Attachment, Body, Field, Request, Route};
-use crate::input::journey::choices::{Reading, Upload};
+use crate::input::journey::choices::{Key, Reading, Upload};
 use crate::input::journey::file::FileContent;
+use crate::input::journey::header::Header;
 use crate::input::journey::matcher::{Pointers, Shape, Status};
 use crate::input::journey::placeholders::SESSION;
 use crate::input::journey::{pointer, steps};
 use crate::input::needs::Need;
 use crate::input::{Invalid, yaml};
+use crate::json;
 
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
@@ -21,6 +23,7 @@ impl Compiler<'_> {
     pub(super) fn request(&mut self, step: steps::Request) -> Result<(), Invalid> {
         let route = self.route("request", &step.request)?;
         let mut request = Request {
+            headers: self.headers(step.headers.as_ref(), step.key)?,
             body: self.body(step.body, step.content, step.form)?,
             key: step.key,
             read: step.read.unwrap_or_default(),
@@ -120,6 +123,31 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// A null leaves a header out.
+    pub(super) fn headers(
+        &self,
+        written: Option<&Map<String, Value>>,
+        key: Option<Key>,
+    ) -> Result<Vec<Header>, Invalid> {
+        let mut headers = Vec::new();
+        for (name, value) in written.into_iter().flatten() {
+            let error = |message: &str| self.error(&yaml::child("headers", name), message);
+            let value = match value {
+                Value::Null => continue,
+                Value::Array(_) | Value::Object(_) => return Err(error("a header is a text")),
+                scalar => json::display(scalar),
+            };
+            let header = Header::new(name, value).map_err(|message| error(&message))?;
+            if header.name == "authorization" && key != Some(Key::Missing) {
+                return Err(error(
+                    "this header carries the project's key; to replace it, add `key: missing`",
+                ));
+            }
+            headers.push(header);
+        }
+        Ok(headers)
+    }
+
     fn body(
         &self,
         json: Option<Value>,
@@ -194,6 +222,7 @@ impl Compiler<'_> {
             line: place.line,
             needs: self.step_needs.clone().unwrap_or_default(),
             route,
+            headers: Vec::new(),
             body: Body::None,
             key: None,
             read: Reading::Json,

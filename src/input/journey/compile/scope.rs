@@ -9,8 +9,8 @@ use crate::input::checks::StepCheck;
 use crate::input::journey::acts::{CallStep, Ending, Request, Turn};
 use crate::input::journey::choices::Seconds;
 use crate::input::journey::placeholders::{
-    self, CALL, CARD, CARD_TOKEN, IDS, MAX_REPEATED_BYTES, MCP_URL, MODEL_KEY, MODEL_URL, MOUNT,
-    Piece, SESSION, TRACE, TURN,
+    self, CALL, CARD, CARD_CALL, CARD_TOKEN, IDS, MAX_REPEATED_BYTES, MCP_URL, MODEL_KEY,
+    MODEL_URL, MOUNT, Piece, SESSION, TRACE, TURN,
 };
 use crate::input::needs::Need;
 use crate::input::yaml::child;
@@ -80,7 +80,7 @@ impl Compiler<'_> {
             self.offered_ids.insert(CALL);
         }
         if turn.calls.iter().any(CallStep::raises_card) {
-            self.offered_ids.extend([CARD, CARD_TOKEN]);
+            self.offered_ids.extend([CARD, CARD_TOKEN, CARD_CALL]);
         }
     }
 
