@@ -154,6 +154,7 @@ fn waiting() {
 
 fn with_journeys(stack: &Served, count: usize) -> Gate {
     let gate = stack.gate().without(&["GATE_TAP_URL"]);
+    let gate = gate.env("GATE_JOURNEYS", "journeys");
     for number in 0..count {
         gate.write(&format!("journeys/j{number}.yaml"), JOURNEY);
         gate.write(

@@ -47,7 +47,7 @@ pub fn lint(
         suite.refuse_unowned_snapshots(&files)?;
         suite.journeys
     } else {
-        suite::parse_all(sources)?
+        suite::Overlay::parse(sources)?.journeys
     };
     let mut planned = 0;
     for journey in &journeys {

@@ -1,7 +1,5 @@
 //! What became of a whole run, and its exit code.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Repetition, Section, TrialResult};
@@ -44,9 +42,6 @@ pub struct Report {
     /// The cells whose trials are here only so that `cargo test` shows them as ignored.
     #[serde(default)]
     pub unasked_cells: Vec<String>,
-    /// The file in which the same command would find a new known failure.
-    #[serde(default)]
-    pub known_file: Option<PathBuf>,
     /// What a comparison or an audit adds to each report.
     #[serde(skip)]
     pub sections: Vec<Section>,
@@ -78,7 +73,6 @@ impl Report {
             notices: Vec::new(),
             results,
             unasked_cells: Vec::new(),
-            known_file: None,
             sections: Vec::new(),
             rerun_command: None,
         }

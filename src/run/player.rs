@@ -118,7 +118,7 @@ impl Player {
             self.folder
                 .save_transcript(&subject, repetition, &transcript),
         );
-        self.note(self.offer_snapshots(trial, last));
+        self.note(self.offer_snapshots(last));
         let mut saved = Repetition::new(&trial.journey, &transcript, judgements);
         // The reports quote the journey's lines as they are saved, without secrets.
         saved.source = transcript.journey;
@@ -132,10 +132,11 @@ impl Player {
         }
     }
 
-    fn offer_snapshots(&self, trial: &Trial, judgement: &Judgement) -> Result<(), String> {
+    fn offer_snapshots(&self, judgement: &Judgement) -> Result<(), String> {
         // The built-in snapshots cannot be replaced, so theirs go with the reports.
         let fallback = || self.folder.path.join("snapshots");
-        let folder = self.suite.snapshots_of(&trial.journey);
+        let folder = Some(self.suite.snapshots.as_path())
+            .filter(|it| self.suite.origin.is_some() || it.exists());
         let folder = folder.map_or_else(fallback, Into::into);
         super::snapshots::offer(&folder, &judgement.snapshots)
     }

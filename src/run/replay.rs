@@ -1,13 +1,10 @@
 //! Judges a saved run again, with no network.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::input::Invalid;
-use crate::input::golden::Golden;
 use crate::input::journey::Journey;
-use crate::input::known;
-use crate::input::source::Source;
+use crate::input::suite::{Files, Suite};
 use crate::judge::{Verdict, judge};
 use crate::report::terminal::{self, Progress};
 use crate::report::{Exit, Folder, NotRun, Repetition, Report};
@@ -17,46 +14,38 @@ use crate::transcript::Criteria;
 pub struct Replay {
     /// The run's folder
     run_dir: PathBuf,
-    /// Compare with the snapshots in this folder, not the saved ones
-    #[arg(long, env = "GATE_SNAPSHOTS", value_name = "DIR")]
-    snapshots: Option<PathBuf>,
-    /// Check against this table, not the saved one
-    #[arg(long, env = "GATE_GOLDEN", value_name = "FILE")]
-    golden: Option<PathBuf>,
-    /// Excuse by the known failures in this file, not the saved ones
-    #[arg(long, value_name = "FILE")]
-    known: Option<PathBuf>,
-    /// Excuse by these known failures too
-    #[arg(long, value_name = "FILE")]
-    add_known: Vec<PathBuf>,
+    #[command(flatten)]
+    files: Files,
 }
 
+/// What the next run would read from a file is read from it. The rest is as the run saved it.
 pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
-    let mut golden = None;
-    if let Some(path) = &options.golden {
-        golden = Some(Arc::new(Golden::parse(&Source::read(path)?)?));
-    }
-    let mut entries = Vec::new();
-    for path in options.known.iter().chain(&options.add_known) {
-        entries.extend(known::read(&Source::read(path)?)?);
-    }
-
+    let files = &options.files;
+    let suite = Suite::load_for_saved_run(files)?;
+    let has_known_files = !files.known_files().is_empty();
     let (_, mut report) = judge_again(&options.run_dir, |journey, criteria| {
-        if let Some(golden) = &golden {
-            criteria.golden = golden.clone();
+        if files.golden_file().is_some() {
+            criteria.golden = suite.golden.clone();
         }
-        if let Some(folder) = &options.snapshots {
+        if let Some(folder) = &files.snapshots {
             super::snapshots::replace(criteria, journey, folder)?;
         }
-        if options.known.is_some() {
+        if has_known_files {
             criteria.known.clear();
             criteria.known_if_older.clear();
+            criteria.add_known(journey, &suite.known);
         }
-        criteria.add_known(journey, &entries);
         Ok(())
     })?;
+    for result in &mut report.results {
+        if let Some(reason) = suite.why_switched_off(&result.subject.journey) {
+            let verdict = Verdict::Skipped;
+            result.not_run = Some(NotRun { verdict, reason });
+            result.repetitions.clear();
+        }
+    }
 
-    if let Some(folder) = &options.snapshots {
+    if let Some(folder) = &files.snapshots {
         for repetition in report.decisive() {
             super::snapshots::offer(folder, &repetition.snapshots)?;
         }

@@ -59,7 +59,6 @@ impl Selection {
             has: declared.has.clone(),
         });
         report.notices.clone_from(&self.suite.notices);
-        report.known_file = options.files.file_for_new_entries(declared.is_real());
         report.rerun_command = Some(rerun_command);
         if options.cell.is_empty() && !options.all && options.rerun.is_none() {
             let mut cells: BTreeSet<_> = self.trials.iter().map(|it| &*it.cell.name).collect();

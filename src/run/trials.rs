@@ -77,7 +77,7 @@ impl Trial {
             payloads,
             snapshots: Some(files.views()?),
         };
-        criteria.add_known(&self.journey, suite.known_on(declared.is_real()));
+        criteria.add_known(&self.journey, &suite.known);
         Ok(criteria)
     }
 }
@@ -98,7 +98,8 @@ pub fn select(
         for journey in &journeys {
             let skip = inapplicable(journey, &cell)
                 .or_else(|| outdated(journey, declared))
-                .or_else(|| idle.clone());
+                .or_else(|| idle.clone())
+                .or_else(|| suite.why_switched_off(&journey.name));
             let not_run = match skip {
                 Some(reason) => Some(NotRun {
                     verdict: Verdict::Skipped,

@@ -13,7 +13,7 @@ use crate::input::cells::Cell;
 use crate::input::golden::Golden;
 use crate::input::journey::{self, Journey};
 use crate::input::known::Known;
-use crate::input::needs::{Needs, Release};
+use crate::input::needs::{Need, Needs, Release};
 use crate::input::snapshots::{Payload, Snapshot, View};
 use crate::input::source::Source;
 use crate::input::witness::Witnesses;
@@ -149,19 +149,24 @@ impl Criteria {
         }
     }
 
-    /// Takes in those of `entries` that are about `journey` on this release.
-    pub fn add_known<'a>(
-        &mut self,
-        journey: &Journey,
-        entries: impl IntoIterator<Item = &'a Known>,
-    ) {
+    /// Takes in those of `entries` that are about this trial on this target.
+    pub fn add_known(&mut self, journey: &Journey, entries: &[Known]) {
+        let release = self.release.as_ref();
+        // The built-in entries describe Agenta, and not the reference stack.
+        let is_real = self.has.contains(&Need::RealService);
+        let (retirements, entries): (Vec<_>, Vec<_>) = entries
+            .iter()
+            .filter(|it| (it.own || is_real) && it.names_trial(&self.cell.name, journey))
+            .partition(|it| it.retired);
         for entry in entries {
-            if !entry.names(journey) {
+            let retires =
+                |it: &&Known| it.is_same_failure(entry) && it.holds_for(release, &self.has);
+            if !entry.own && retirements.iter().any(retires) {
                 continue;
             }
-            if entry.holds_for(self.release.as_ref(), &self.has) {
+            if entry.holds_for(release, &self.has) {
                 self.known.push(entry.clone());
-            } else if self.release.is_none() && entry.holds_if_older(&self.has) {
+            } else if release.is_none() && entry.holds_if_older(&self.has) {
                 self.known_if_older.push(entry.clone());
             }
         }

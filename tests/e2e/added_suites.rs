@@ -1,43 +1,88 @@
 //! A team's own journeys and known failures, beside the built-in ones or in their place.
 
-use crate::support::{Gate, LS};
+use crate::support::{Gate, LS, Served};
 
 const ENTRY: &str = "\
 - {journey: ls, check: step1.outcome, seen: failed, reason: The tools are gone.}
 ";
 
 #[test]
-fn added_journeys_run_with_the_built_in_ones() {
-    let gate = Gate::new().journey("ls", LS);
-    gate.run("run --add-journeys ./journeys --only ls,rule_deny")
+fn the_teams_journeys_add_override_and_switch_off() {
+    let gate = Gate::new()
+        .file("journeys/ls.yaml", LS)
+        .file("journeys/mine/rule_deny.yaml", LS)
+        .file("journeys/rule_allow.yaml", "skip: We have no allow rules.");
+    for flags in ["", "--add-journeys ./journeys"] {
+        gate.run(&format!(
+            "run --only ls,rule_deny,rule_allow,builtin_grep --fault deny-rule-ignored {flags}"
+        ))
         .exits(0)
-        .says("added 1 journey from ./journeys")
-        .says("2 passed")
-        .never_says("replaces");
-
-    gate.write("journeys/rule_deny.yaml", LS);
-    gate.run("run --add-journeys journeys")
-        .exits(2)
-        .says("duplicate name: journeys/rules/rule_deny.yaml is also `rule_deny`");
+        .says("added 1 journey from journeys\njourneys overrides rule_deny\n")
+        .says("rule_allow ... skipped: switched off: We have no allow rules.")
+        .says("3 passed");
+    }
+    gate.run("run --journeys journeys")
+        .exits(0)
+        .says("2 passed");
+    gate.run("lint journeys").exits(0).says("2 journeys");
 }
 
 #[test]
-fn what_replaces_says_so() {
+fn a_switch_needs_a_journey_and_a_reason() {
+    for (name, text, message) in [
+        ("rule_dney", "skip: No.", "did you mean `rule_deny`?"),
+        ("rule_deny", "skip: true", "takes the reason"),
+        ("rule_deny", "{skip: No., steps: []}", "unknown key `steps`"),
+    ] {
+        let gate = Gate::new().file(&format!("journeys/{name}.yaml"), text);
+        gate.run("lint").exits(2).says(message);
+    }
+}
+
+#[test]
+fn replay_reads_the_switches_that_the_next_run_will() {
+    let gate = Gate::new();
+    gate.run("run --only rule_deny,builtin_grep --fault deny-rule-ignored")
+        .exits(1);
+    gate.write("journeys/rule_deny.yaml", "skip: We have no deny rules.");
+    gate.run("replay gate-runs/*").exits(0).says("1 skipped");
+}
+
+#[test]
+fn a_copy_of_the_built_in_suite_changes_nothing() {
+    let gate = Gate::new();
+    let before = gate.run("lint").exits(0).text.clone();
+    gate.run("init").exits(0);
+    assert_eq!(gate.run("lint").text, before);
+    // Agenta has a known failure in this journey, and the reference stack has none.
+    let stack = Served::reference("");
+    let preview = stack.as_preview();
+    preview.run("init").exits(0);
+    preview
+        .run("run --only cut_answer,builtin_grep")
+        .exits(0)
+        .never_says("added")
+        .never_says("overrides");
+}
+
+#[test]
+fn known_failures_in_place_of_the_built_in_ones_say_so() {
     let gate = Gate::new().file("known.yaml", "[]");
     gate.run("run --only rule_deny --known known.yaml")
         .exits(0)
         .says("known.yaml replaces the built-in known failures");
+}
 
-    let ran = Gate::new().journey("ls", LS).run("run");
-    ran.exits(0)
-        .says("journeys replaces the built-in journeys")
-        .says("1 passed");
-
-    let fork = Gate::new();
-    fork.run("init").exits(0);
-    fork.run("run --only rule_deny")
-        .exits(0)
-        .never_says("replaces");
+#[test]
+fn the_platforms_defects_are_known_to_a_teams_own_journeys() {
+    let stack = Served::reference("");
+    let gate = stack.as_preview().file("journeys/ls.yaml", LS);
+    for choice in ["--only ls", "--journeys journeys"] {
+        let transcript = gate
+            .run(&format!("run {choice}"))
+            .json("transcripts/scripted/ls.json");
+        assert!(transcript.to_string().contains("\"check\":\"trace.total\""));
+    }
 }
 
 #[test]

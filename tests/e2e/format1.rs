@@ -11,7 +11,7 @@ fn old(path: &str) -> String {
 
 #[test]
 fn journeys_pass_and_their_snapshots_are_still_compared() {
-    let gate = Gate::new();
+    let gate = Gate::new().env("GATE_JOURNEYS", "journeys");
     let copy = gate.shell(&format!("cp -R {}/. .", old("suite"))).status();
     assert!(copy.unwrap().success());
     gate.run("run --cell scripted")

@@ -71,7 +71,9 @@ fn installed_from(source: &str) {
             .is_object()
     );
     run("init").exits(0);
-    run("run").exits(0).says("from journeys on");
+    run("run --journeys journeys")
+        .exits(0)
+        .says("from journeys on");
 }
 
 #[test]
@@ -105,16 +107,16 @@ fn another_crate_runs_its_own_journeys_with_cargo_test_and_nextest() {
     .file("Cargo.lock", fs::read(PACKAGE.join("Cargo.lock")).unwrap())
     .file("tests/journeys.rs", main);
     let folder = theirs.path("");
+    let own = [("GATE_JOURNEYS", "journeys")];
 
     assert!(
-        cargo(&folder, "test --test journeys", &[])
+        cargo(&folder, "test --test journeys", &own)
             .unwrap()
             .contains("3 passed, 0 failed")
     );
-    let failed = cargo(&folder, "test --test journeys -- --fault stream-cut", &[]).unwrap_err();
-    assert!(failed.contains(
-        "rerun: cargo test --test journeys -- --target=reference --fault=stream-cut --cell scripted"
-    ));
+    let failed = cargo(&folder, "test --test journeys -- --fault stream-cut", &own).unwrap_err();
+    assert!(failed.contains("rerun: cargo test --test journeys -- --target=reference"));
+    assert!(failed.contains("--fault=stream-cut"));
 
     let stack = Served::reference("");
     let mut variables: Vec<_> = stack
@@ -123,6 +125,7 @@ fn another_crate_runs_its_own_journeys_with_cargo_test_and_nextest() {
         .map(|(name, value)| (&**name, &**value))
         .collect();
     variables.push(("GATE_CELL", "scripted"));
+    variables.extend(own);
     let nextest = |options: &str| {
         cargo(
             &folder,

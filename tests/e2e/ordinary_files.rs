@@ -24,6 +24,7 @@ fn a_whole_suite_saved_on_windows_passes() {
 fn any_spelling_of_a_journey_file_runs() {
     let json = "{\n\t\"about\": \"ls runs \\ud83d\\ude42\",\n\t\"snapshots\": false,\n\t\"steps\": [{\"call\":\"ls\",\"expect\":\"ran\"}]\n}";
     let gate = Gate::new()
+        .env("GATE_JOURNEYS", "journeys")
         .file("journeys/short.yml", LS)
         .file("journeys/LOUD.YAML", format!("---\n{LS}...\n"))
         .file("journeys/pasted.yaml", json)

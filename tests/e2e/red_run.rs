@@ -185,8 +185,7 @@ fn the_run_after_accept_is_green_and_counts_one_defect() {
 
     gate.run(accept).exits(0).says("added 0 known failures");
     assert_eq!(gate.read("known-failures.yaml"), file);
-    gate.run("replay red").exits(1);
-    gate.run("replay red --known known-failures.yaml").exits(0);
+    gate.run("replay red").exits(0);
     gate.run(&RED.replace("denial-as-error", "deny-rule-ignored"))
         .exits(1);
 }

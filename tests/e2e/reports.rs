@@ -213,6 +213,7 @@ fn replay_needs_every_transcript_and_a_format_that_it_knows() {
     let gate = Gate::new().journey("a", LS).journey("b", LS);
     let folder = gate.run("run").exits(0).folder();
     fs::remove_dir_all(gate.path("journeys")).unwrap();
+    let gate = gate.without(&["GATE_JOURNEYS"]);
     gate.run("replay gate-runs/*")
         .exits(0)
         .says("PASS on a saved run of the reference stack");

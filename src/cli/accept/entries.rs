@@ -92,6 +92,11 @@ fn entry(finding: &Finding, journey: &Journey, transcript: &Transcript, reason: 
         fixed: None,
         unless: Needs::new(),
         intermittent: false,
+        trials: Vec::new(),
+        link: None,
+        retired: false,
+        accepted: None,
+        own: false,
     }
 }
 

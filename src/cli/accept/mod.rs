@@ -5,6 +5,7 @@ mod file;
 
 use std::path::PathBuf;
 
+use crate::input::suite::Files;
 use crate::input::{Invalid, suggest};
 use crate::judge::Verdict;
 use crate::output::console;
@@ -22,9 +23,8 @@ pub struct Accept {
     /// The defect, in a sentence. Reports name it by this
     #[arg(long, value_name = "TEXT")]
     reason: String,
-    /// The file to add the entries to [default: the one that the run would read them from]
-    #[arg(long, value_name = "FILE")]
-    known: Option<PathBuf>,
+    #[command(flatten)]
+    files: Files,
 }
 
 pub fn accept(options: &Accept) -> Result<Exit, Invalid> {
@@ -34,14 +34,7 @@ pub fn accept(options: &Accept) -> Result<Exit, Invalid> {
     }
     let (folder, report) = run::judge_again(&options.run_dir, |_, _| Ok(()))?;
     let failed = select(&report, &options.trials)?;
-    let Some(path) = options.known.as_ref().or(report.known_file.as_ref()) else {
-        return Err(
-            "that run read no file that could excuse it; name one with --known FILE, \
-            and give the next run --add-known FILE"
-                .into(),
-        );
-    };
-
+    let path = &options.files.own_known_file();
     let mut entries = Vec::new();
     for trial in &failed {
         for entry in entries::narrowest(&folder, trial, reason)? {
@@ -58,9 +51,6 @@ pub fn accept(options: &Accept) -> Result<Exit, Invalid> {
         "added {entries} to {}, to excuse {trials}",
         path.display()
     ));
-    if report.known_file.as_ref() != Some(path) {
-        console::out(&format!("give the next run --add-known {}", path.display()));
-    }
     if report.count(Verdict::Pass) == 0 {
         console::out("no trial of that run passed, and a run is green only if one does");
     }

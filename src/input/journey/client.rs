@@ -47,6 +47,14 @@ impl Journey {
         case.strip_suffix(WEB)?.strip_suffix('+')
     }
 
+    /// Whether `trial` is the full name of this case, or of its twin, on some cell.
+    pub fn has_trial(&self, trial: &str) -> bool {
+        let twin = if self.case.is_some() { "+" } else { "::" };
+        let id = trial.split_once("::").map(|(_cell, id)| id);
+        let rest = id.and_then(|id| id.strip_prefix(&self.id()));
+        rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix(twin) == Some(WEB))
+    }
+
     pub fn is_by_web(&self) -> bool {
         self.client == Some(Client::Web)
     }

@@ -6,6 +6,8 @@ use include_dir::{Dir, include_dir};
 
 use super::journeys::is_journey;
 use super::{CLAIMS, GOLDEN, JOURNEYS, KNOWN, REGRESSIONS, SNAPSHOTS};
+use crate::input::Invalid;
+use crate::input::known::{self, Known};
 use crate::input::source::Source;
 
 static JOURNEY_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/journeys");
@@ -27,8 +29,15 @@ pub fn golden() -> Source {
     )
 }
 
-pub fn known() -> Source {
+fn known_file() -> Source {
     Source::new(KNOWN, include_str!("../../../known-failures.yaml"))
+}
+
+/// What `accept` adds in the gate's own checkout stays the team's, also after the next build.
+pub fn known() -> Result<Vec<Known>, Invalid> {
+    let mut entries = known::read(&known_file())?;
+    entries.retain(|entry| entry.accepted.is_none() && !entry.retired);
+    Ok(entries)
 }
 
 pub fn claims() -> Source {
@@ -44,7 +53,7 @@ pub fn built_in_files() -> Vec<Source> {
     let is_snapshot = |path: &Path| path.extension().is_some_and(|own| own == "snap");
     let mut files = journeys();
     files.extend(embedded(SNAPSHOTS, &SNAPSHOT_FILES, is_snapshot));
-    files.extend([golden(), known(), claims()]);
+    files.extend([golden(), known_file(), claims()]);
     files
 }
 

@@ -85,12 +85,11 @@ impl Suite {
         journey: &'a Journey,
         harness: Harness,
     ) -> SnapshotFiles<'a> {
-        let is_added = self.added_snapshots.contains_key(&journey.source.path);
         SnapshotFiles {
             journey,
             harness,
-            folder: self.snapshots_of(journey),
-            has_built_in: self.origin.is_none() && !is_added,
+            folder: Some(&self.snapshots),
+            has_built_in: self.origin.is_none(),
         }
     }
 
@@ -98,7 +97,11 @@ impl Suite {
     pub fn refuse_unowned_snapshots(&self, files: &Files) -> Result<(), Invalid> {
         // Only a part of the journeys folder may have been asked for.
         let mut others = Vec::new();
-        if let Some(whole) = files.beside(JOURNEYS) {
+        if let Some(whole) = files
+            .journeys
+            .as_ref()
+            .and(super::files::existing(self.home.join(JOURNEYS)))
+        {
             others = parse_all(read_journeys(&whole)?)?;
         }
         let mut owned = HashSet::new();
@@ -140,7 +143,7 @@ impl Suite {
     /// Each with its folder, and its place below that.
     fn all_snapshot_files(&self) -> BTreeSet<(&Path, String)> {
         let mut files = BTreeSet::new();
-        for folder in self.snapshots.iter().chain(self.added_snapshots.values()) {
+        for folder in std::iter::once(&self.snapshots) {
             for entry in WalkDir::new(folder)
                 .follow_links(true)
                 .into_iter()

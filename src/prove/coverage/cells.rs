@@ -26,7 +26,7 @@ struct Pass {
 }
 
 pub fn render(suite: &Suite) -> Result<String, Invalid> {
-    let passes = passes(suite, &suite.home())?;
+    let passes = passes(suite, &suite.home)?;
     let mut text =
         "## Cells\n\nA cell has run if a transcript of it from a real release is kept in \
         `tests/cells` or `tests/ledger`, and passes when it is judged again. Any other cell is \

@@ -45,7 +45,7 @@ pub fn coverage(options: &Options) -> Result<Exit, Invalid> {
 
     let path = match &options.out {
         Some(path) => path.clone(),
-        None => suite.home().join("coverage.md"),
+        None => suite.home.join("coverage.md"),
     };
     let mut problems = Vec::new();
     if !options.check {

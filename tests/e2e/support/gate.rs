@@ -49,8 +49,10 @@ impl Gate {
         self
     }
 
+    /// With this, only the journeys in `journeys/` run, and none of the built-in ones.
     pub fn journey(self, name: &str, text: &str) -> Self {
-        self.file(&format!("journeys/{name}.yaml"), text)
+        self.env("GATE_JOURNEYS", "journeys")
+            .file(&format!("journeys/{name}.yaml"), text)
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
