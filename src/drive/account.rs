@@ -36,7 +36,7 @@ impl Account {
     }
 
     /// Makes the account, and gives its project.
-    pub async fn open(&mut self) -> Result<Project, String> {
+    pub async fn open(&mut self) -> Result<Project, Box<Response>> {
         let mut attempt = 1;
         let response = loop {
             let response = self.create().await;
@@ -52,11 +52,7 @@ impl Account {
             Some(id) if response.is_success() => {
                 Ok(Project::existing(self.client.clone(), id, key))
             }
-            _ => Err(format!(
-                "cannot make a throw-away account: {}. AGENTA_AUTH_KEY must be this deployment's \
-                admin key",
-                explain(&response)
-            )),
+            _ => Err(response.into()),
         }
     }
 

@@ -1,5 +1,6 @@
 //! HTTP to a deployment. Whatever goes wrong comes back as a `Response`.
 
+use std::error::Error;
 use std::future::pending;
 use std::time::Duration;
 
@@ -95,7 +96,7 @@ impl Client {
             .is_some()
     }
 
-    /// Sends a request that is safe to repeat, until it meets no passing obstacle.
+    /// Sends a request of the set-up or the clean-up that is safe to repeat. No check rests on it.
     pub async fn insist(&self, request: impl Fn() -> RequestBuilder) -> Response {
         let mut attempt = 1;
         loop {
@@ -109,7 +110,10 @@ impl Client {
 
     /// Whether `attempt`, which got `response`, is worth another. If so, waits until it is due.
     pub async fn will_repeat(&self, attempt: usize, response: &Response) -> bool {
-        response.may_pass() && attempt < ATTEMPTS && self.pause(attempt, response.retry_after).await
+        let is_lost = matches!(response.status, Some(502..=504))
+            || matches!(response.broke, Some(Break::Damaged(_)));
+        let may_pass = is_lost || response.may_pass();
+        may_pass && attempt < ATTEMPTS && self.pause(attempt, response.retry_after).await
     }
 }
 
@@ -178,10 +182,15 @@ async fn read(
     mut on_frames: impl FnMut(&[Value]),
 ) -> Result<(), Break> {
     let cause = |error: reqwest::Error| net::causes(&error.without_url());
-    let mut answer = request
-        .send()
-        .await
-        .map_err(|error| Break::Unreachable(cause(error)))?;
+    let mut answer = request.send().await.map_err(|error| {
+        if error.is_connect() || error.is_builder() || is_tls_refusal(&error) {
+            return Break::Unreachable(cause(error));
+        }
+        Break::Damaged(format!(
+            "a request dropped with no answer ({})",
+            cause(error)
+        ))
+    })?;
     *response = read_head(&answer);
 
     let (mut decoder, mut size) = (Decoder::default(), 0);
@@ -205,6 +214,15 @@ async fn read(
         }
     }
     decoder.finish().map_err(Break::Damaged)
+}
+
+/// Under TLS 1.3 a server refuses a client's certificate only after the connection is made.
+fn is_tls_refusal(error: &reqwest::Error) -> bool {
+    let mut causes = std::iter::successors(error.source(), |cause| (*cause).source());
+    causes.any(|cause| {
+        let wrapped = cause.downcast_ref().and_then(std::io::Error::get_ref);
+        wrapped.is_some_and(|it| it.is::<rustls::Error>())
+    })
 }
 
 fn read_head(answer: &reqwest::Response) -> Response {

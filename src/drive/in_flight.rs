@@ -16,8 +16,9 @@ pub struct InFlight {
     pub at: usize,
     reader: JoinHandle<(Response, Duration)>,
     new_frames: mpsc::UnboundedReceiver<Vec<Value>>,
-    stop: CancellationToken,
     close: CancellationToken,
+    /// Why the gate closed the connection, if it did.
+    closed_for: Option<Break>,
 }
 
 impl InFlight {
@@ -47,8 +48,8 @@ impl InFlight {
             at,
             reader,
             new_frames,
-            stop: stop.clone(),
             close,
+            closed_for: None,
         }
     }
 
@@ -70,7 +71,10 @@ impl InFlight {
     }
 
     /// Returns once the connection is closed.
-    pub async fn close(&mut self) {
+    pub async fn close(&mut self, why: Break) {
+        if !self.was_closed() {
+            self.closed_for = Some(why);
+        }
         self.close.cancel();
         while self.more_frames().await.is_some() {}
     }
@@ -78,8 +82,8 @@ impl InFlight {
     /// The whole response, and how long it took.
     pub async fn finish(self) -> (Response, Duration) {
         let (mut response, took) = self.reader.await.expect("reading a stream does not panic");
-        if response.broke == Some(Break::Interrupted) && !self.stop.is_cancelled() {
-            response.broke = Some(Break::Dropped);
+        if response.broke == Some(Break::Interrupted) {
+            response.broke = self.closed_for.or(response.broke);
         }
         (response, took)
     }

@@ -1,35 +1,16 @@
 //! Leaves a turn running while later acts are taken, and comes back to it after them.
 
 use super::conversation::Talk;
-use super::in_flight::InFlight;
 use crate::input::journey::{Act, Turn};
 use crate::script::note;
 use crate::script::prompt::Order;
 use crate::transcript::calls::CallLog;
 use crate::transcript::pairing::pair;
-use crate::transcript::{Meanwhile, Sent};
+use crate::transcript::{Break, Meanwhile, Sent};
 
 impl Talk<'_> {
-    /// Reads until the turn's last call or its slow answer has begun. False if the stream ends first.
-    pub(super) async fn until_under_way(
-        &mut self,
-        turn: &Turn,
-        orders: &[Order],
-        invoke: &mut InFlight,
-    ) -> bool {
-        while let Some(frames) = invoke.more_frames().await {
-            let so_far = &mut self.record.exchanges[invoke.at].response;
-            so_far.status = Some(200);
-            so_far.content_type = "text/event-stream".into();
-            so_far.frames.extend(frames);
-            if self.is_under_way(turn, orders, invoke.at) {
-                return true;
-            }
-        }
-        false
-    }
-
-    fn is_under_way(&self, turn: &Turn, orders: &[Order], at: usize) -> bool {
+    /// Whether the turn's last call or its slow answer has begun.
+    pub(super) fn is_under_way(&self, turn: &Turn, orders: &[Order], at: usize) -> bool {
         let exchanges = &self.record.exchanges;
         if turn.slow.is_some() {
             let (notes, _) = note::split(&exchanges[at].response.text());
@@ -67,7 +48,7 @@ impl Talk<'_> {
 
     pub(super) async fn drop_connection(&mut self) -> bool {
         if let Some((_, invoke, _)) = &mut self.running {
-            invoke.close().await;
+            invoke.close(Break::Dropped).await;
         }
         true
     }

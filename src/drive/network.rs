@@ -40,7 +40,9 @@ impl Network {
 
     pub fn client_for(&self, url: &str) -> Result<reqwest::Client, String> {
         let url = Url::parse(url).map_err(|error| format!("cannot set up HTTP: {error}"))?;
+        // A dropped request fails, so none goes over an idle connection that the server may be closing.
         let mut builder = net::client()
+            .pool_max_idle_per_host(0)
             .connect_timeout(CONNECT_LIMIT)
             .user_agent("agenta-gate")
             .no_proxy();

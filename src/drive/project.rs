@@ -40,7 +40,7 @@ impl Project {
     }
 
     /// Stores a vault secret, and returns the route that removes it.
-    pub async fn store(&self, name: &str, kind: &str, data: Value) -> Result<Route, String> {
+    pub async fn store(&self, name: &str, kind: &str, data: Value) -> Result<Route, Box<Response>> {
         let secret = json!({"kind": kind, "data": data});
         let body = json!({"slug": name, "header": {"name": name}, "secret": secret});
         let route = Route::new("POST", VAULT);
@@ -58,7 +58,7 @@ impl Project {
                 break id;
             }
             if !will_repeat {
-                return Err(explain(&response));
+                return Err(response.into());
             }
             attempt += 1;
         };

@@ -9,12 +9,16 @@ use super::in_flight::InFlight;
 use super::{history, web_app};
 use crate::input::journey::{Attachment, Ending, Route, Turn};
 use crate::json;
-use crate::script::prompt::Prompt;
+use crate::script::prompt::{Order, Prompt};
+use crate::transcript::calls::CallLog;
+use crate::transcript::pairing::pair;
 use crate::transcript::template::Template;
 use crate::transcript::{Answer, Break, Exchange, Invoke, Meanwhile, Response, Sent};
 
 /// How many pauses a turn may have beyond two for each of its calls.
 const SPARE_PAUSES: usize = 4;
+/// How many calls a real model may add to a turn. One that adds more is in a loop, which costs money.
+const SPARE_CALLS: usize = 5;
 
 impl<'a> Talk<'a> {
     pub(super) async fn turn(&mut self, act: usize, turn: &'a Turn, mut ids: Kept) -> bool {
@@ -30,7 +34,7 @@ impl<'a> Talk<'a> {
             let mut invoke = self
                 .start_invoke(act, turn, next, std::mem::take(&mut ids))
                 .await;
-            if self.until_under_way(turn, &prompt.calls, &mut invoke).await {
+            if self.follow(turn, &prompt.calls, &mut invoke).await {
                 self.note_meanwhile(invoke.at, Meanwhile::InTime);
                 self.collect_run(invoke.at).await;
                 self.running = Some((turn, invoke, act + turn.meanwhile));
@@ -50,6 +54,31 @@ impl<'a> Talk<'a> {
             return false;
         }
         goes_on
+    }
+
+    /// Reads until the steps that are taken meanwhile are due. False if the stream ends first.
+    async fn follow(&mut self, turn: &Turn, orders: &[Order], invoke: &mut InFlight) -> bool {
+        while let Some(frames) = invoke.more_frames().await {
+            let has_calls = frames.iter().any(|it| it["toolCallId"].is_string());
+            let so_far = &mut self.record.exchanges[invoke.at].response;
+            so_far.status = Some(200);
+            so_far.content_type = "text/event-stream".into();
+            so_far.frames.extend(frames);
+            if !self.scripted && has_calls && self.stray_calls(orders, invoke.at) > SPARE_CALLS {
+                invoke.close(Break::Strayed).await;
+            } else if turn.meanwhile > 0 && self.is_under_way(turn, orders, invoke.at) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// A call counts once it has ended, since its arguments may still be arriving until then.
+    fn stray_calls(&self, orders: &[Order], at: usize) -> usize {
+        let log = CallLog::read(&self.record.exchanges);
+        let calls = log.of_act(self.record.exchanges[at].act);
+        let extra = pair(orders, &calls, self.scripted).extra;
+        extra.iter().filter(|it| it.outcome().is_some()).count()
     }
 
     fn message(&self, turn: &Turn, prompt: &Prompt) -> Invoke {
@@ -185,7 +214,8 @@ impl<'a> Talk<'a> {
             kept,
             millis: 0,
         });
-        InFlight::start(at, request, limit, &project.client.stop, turn.meanwhile > 0)
+        let is_followed = turn.meanwhile > 0 || !self.scripted;
+        InFlight::start(at, request, limit, &project.client.stop, is_followed)
     }
 
     /// Returns whether the answer is one that the conversation can go on from.

@@ -3,16 +3,16 @@
 use serde_json::{Value, json};
 
 use super::client::encode;
-use super::project::{Project, explain};
+use super::project::Project;
 use crate::input::journey::Route;
 use crate::input::workflow;
 use crate::json::{items, text};
-use crate::transcript::{Exchange, Invoke};
+use crate::transcript::{Exchange, Invoke, Response};
 
 /// Saves an agent for conversations to name. `undo` gets the route that removes it.
 ///
 /// Its references name no revision, as the web app's do not while the template has unsaved changes.
-pub async fn save_agent(project: &Project, undo: impl Fn(Route)) -> Result<Value, String> {
+pub async fn save_agent(project: &Project, undo: impl Fn(Route)) -> Result<Value, Box<Response>> {
     let slug = format!("gate-web-{}", &crate::net::random_key()[..12]);
     let id = create(project, workflow::CREATE, "workflow", workflow::body(&slug)).await?;
     undo(Route::new("POST", workflow::archive(&encode(&id))));
@@ -26,17 +26,18 @@ pub async fn save_agent(project: &Project, undo: impl Fn(Route)) -> Result<Value
 }
 
 /// Returns the new id, which the answer has under `kind`.
-async fn create(project: &Project, path: &str, kind: &str, body: Value) -> Result<String, String> {
+async fn create(
+    project: &Project,
+    path: &str,
+    kind: &str,
+    body: Value,
+) -> Result<String, Box<Response>> {
     let route = Route::new("POST", path);
     let request = || project.request(&route, Some(&body), None);
     let response = project.client.insist(request).await;
     match response.body[kind]["id"].as_str() {
         Some(id) if response.is_success() => Ok(id.to_owned()),
-        _ => Err(format!(
-            "cannot save an agent for the web app's client: POST {path} gave {}. \
-            --client history runs without one",
-            explain(&response)
-        )),
+        _ => Err(response.into()),
     }
 }
 

@@ -98,13 +98,16 @@ impl Examiner<'_> {
             return Resolution::NotReached(cause);
         }
         self.strayed = true;
-        let seen = if self.evidence.log.calls.is_empty() {
-            "no tool was ever called, so none may be offered"
-        } else {
-            "no such call"
-        };
         let expected = format!("a call of {} {}", order.tool, order.input);
-        Finding::new(check, self.blame_for_disobeying(), expected, seen).into()
+        let unmet = |seen| Finding::new(check, self.blame_for_disobeying(), &expected, seen);
+        if let Some(call) = turn.altered_call(index) {
+            let finding = unmet("a call of it with other arguments").at_call(call);
+            return finding.with_detail(&call.input.to_string()).into();
+        }
+        if self.evidence.log.calls.is_empty() {
+            return unmet("no tool was ever called, so none may be offered").into();
+        }
+        unmet("no such call").into()
     }
 
     /// The step's call, or else the check that explains why there is none to judge.

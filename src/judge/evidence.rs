@@ -10,7 +10,7 @@ use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Journey, Turn};
 use crate::script::note::{self, Note};
 use crate::script::prompt::Prompt;
-use crate::transcript::calls::CallLog;
+use crate::transcript::calls::{Call, CallLog};
 use crate::transcript::pairing::{Pairing, pair};
 use crate::transcript::template::Template;
 use crate::transcript::{Conversation, Criteria, Exchange, Response};
@@ -155,6 +155,23 @@ impl<'a> TurnEvidence<'a> {
     pub fn errors(&self) -> Vec<&'a str> {
         let responses = self.exchanges.iter().map(|(_, it)| &it.response);
         responses.flat_map(Response::errors).collect()
+    }
+
+    /// The call that came in place of the step's at `index`: of its tool, with other arguments.
+    pub fn altered_call(&self, index: usize) -> Option<&'a Call<'a>> {
+        let (orders, chains) = (&self.prompt.calls, &self.pairing.chains);
+        let tool = &orders[index].tool;
+        let lacks_one = |step: &usize| chains[*step].0.is_empty() && orders[*step].tool == *tool;
+        let rank = (0..orders.len())
+            .filter(lacks_one)
+            .position(|it| it == index)?;
+        let is_of_tool = |call: &&Call| self.tools.is_call_of(call.name, call.input, tool);
+        self.pairing
+            .extra
+            .iter()
+            .copied()
+            .filter(is_of_tool)
+            .nth(rank)
     }
 
     /// The template of each invoke. An answer to a card may change it.

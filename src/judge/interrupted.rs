@@ -32,7 +32,8 @@ impl Examiner<'_> {
             && !matches!(ending, Ending::Any | Ending::Error(_))
         {
             let seen = format!("error: {}", brief(&turn.values.unfill(error), 300));
-            return Some(Finding::broken(check, "an end without an error", seen));
+            let state = self.blame_for_failure(turn);
+            return Some(Finding::new(check, state, "an end without an error", seen));
         }
         let was_dropped = response.broke == Some(Break::Dropped);
         let is_too_late = invoke.meanwhile != Some(Meanwhile::InTime);

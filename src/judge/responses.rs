@@ -71,37 +71,20 @@ impl Examiner<'_> {
     pub fn invoke_status(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
         let mut findings = Vec::new();
         for (at, exchange) in &turn.exchanges {
-            if let Some(finding) = self.no_stream(check, &exchange.response) {
+            if let Some(finding) = no_stream(check, &exchange.response) {
                 findings.push(finding.at(*at));
             }
         }
         Resolution::of(findings)
     }
 
-    fn no_stream(&self, check: &Planned, response: &Response) -> Option<Finding> {
-        if let Some(finding) = obstructed(check, "a stream", response) {
-            return Some(finding);
-        }
-        let lacks_key = response.status == Some(422) && response.message().contains("credential");
-        if lacks_key && !self.evidence.is_scripted() {
-            return Some(Finding::blocked(check, "a stream", response.summary()));
-        }
-        if response.status == Some(200) {
-            return None;
-        }
-        let finding = Finding::broken(check, "a stream", response.outcome());
-        Some(finding.with_detail(&response.message()))
-    }
-
     pub fn stream(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
         let mut findings = Vec::new();
         for (at, exchange) in &turn.exchanges {
             let response = &exchange.response;
-            if self.no_stream(check, response).is_none()
-                && let Some((seen, detail)) = self.stream_flaw(turn, response, *at)
-            {
-                let finding = Finding::broken(check, "a well-formed stream", seen);
-                findings.push(finding.with_detail(&detail).at(*at));
+            if no_stream(check, response).is_none() {
+                let finding = self.fault_of_stream(check, turn, response, *at);
+                findings.extend(finding.map(|finding| finding.at(*at)));
             }
         }
         let status: CheckId = turn.turn.id(TurnCheck::Status);
@@ -109,6 +92,23 @@ impl Examiner<'_> {
             Some(status) if findings.is_empty() => Resolution::NotReached(status),
             _ => Resolution::of(findings),
         }
+    }
+
+    fn fault_of_stream(
+        &self,
+        check: &Planned,
+        turn: &TurnEvidence,
+        response: &Response,
+        at: usize,
+    ) -> Option<Finding> {
+        let (seen, detail) = self.stream_flaw(turn, response, at)?;
+        let is_sound = || stream::flaw_so_far(&response.frames, self.evidence.log, at).is_none();
+        let state = match response.broke {
+            Some(Break::Strayed) if is_sound() => self.blame_for_disobeying(),
+            Some(Break::Deadline(_)) if is_sound() => self.blame_for_failure(turn),
+            _ => State::Broken,
+        };
+        Some(Finding::new(check, state, "a well-formed stream", seen).with_detail(&detail))
     }
 
     fn stream_flaw(
@@ -129,6 +129,17 @@ impl Examiner<'_> {
     }
 }
 
+fn no_stream(check: &Planned, response: &Response) -> Option<Finding> {
+    if let Some(finding) = obstructed(check, "a stream", response) {
+        return Some(finding);
+    }
+    if response.status == Some(200) {
+        return None;
+    }
+    let finding = Finding::broken(check, "a stream", response.outcome());
+    Some(finding.with_detail(&response.message()))
+}
+
 fn wrong_status(check: &Planned, expected: &Status, response: &Response) -> Option<Finding> {
     let status = match response.broke {
         Some(_) => None,
@@ -137,11 +148,11 @@ fn wrong_status(check: &Planned, expected: &Status, response: &Response) -> Opti
     if status.is_some_and(|status| expected.names(status)) {
         return None;
     }
-    // A class such as 4xx must not be met by a rate limit or a bad key.
     if let Some(finding) = obstructed(check, expected, response) {
         return Some(finding);
     }
-    if status.is_some_and(|status| expected.allows(status)) {
+    // A class such as 4xx is not met by a request that was never let in.
+    if status.is_some_and(|status| expected.allows(status)) && !response.denies_access() {
         return None;
     }
     let finding = Finding::broken(check, expected, response.outcome());

@@ -55,6 +55,16 @@ impl Examiner<'_> {
         if call.outcomes.is_empty() && self.cut_short_by(turn).is_some() {
             return None;
         }
+        // The step's own check tells of a call that came in place of its own.
+        let mut steps = turn.turn.calls.iter().enumerate();
+        if steps.any(|(index, step)| {
+            step.is_checked
+                && turn
+                    .altered_call(index)
+                    .is_some_and(|it| std::ptr::eq(it, call))
+        }) {
+            return None;
+        }
         // With the nonce, it could have planted what a later step looks for.
         let has_nonce = call
             .input

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
 use super::explanation::explain;
 use super::{Declaration, Report, TrialResult};
@@ -48,7 +48,17 @@ fn case(result: &TrialResult, report: &Report) -> TestCase {
             status.set_description(plain(&explain(repetition, report.rerun(result))));
         }
     }
+    let attempts = result.earlier_attempts();
+    for attempt in &attempts {
+        let mut rerun = TestRerun::new(NonSuccessKind::Error);
+        rerun.set_type("attempt").set_message(plain(attempt));
+        status.add_rerun(rerun);
+    }
     let mut case = TestCase::new(plain(&result.subject.to_string()), status);
+    // A skipped case can hold no rerun, and many readers show none.
+    if !attempts.is_empty() {
+        case.set_system_out(plain(&attempts.join("\n")));
+    }
     case.set_classname(plain(&result.subject.cell.name));
     case.set_time(Duration::from_millis(result.millis()));
     case

@@ -33,6 +33,10 @@ impl Report {
         ];
         let counts = labels.map(|(verdict, label)| format!("{} {label}", self.count(verdict)));
         let mut parts = vec![counts.join(", "), count(self.conversations, "conversation")];
+        let further: usize = self.trials().map(|it| it.earlier_attempts().len()).sum();
+        if further > 0 {
+            parts.push(count(further, "further attempt"));
+        }
         let defects = self.known_defects().len();
         if defects > 0 {
             parts.push(count(defects, "known defect"));
@@ -67,7 +71,7 @@ impl Report {
 
     /// What the reader must know beside the trials' own verdicts, one cause to a line.
     pub fn remarks(&self) -> Vec<String> {
-        let mut remarks = self.blocked_before_start();
+        let mut remarks = self.ended_before_start();
         for list in [&self.troubles, &self.notices] {
             remarks.extend(list.iter().take(MOST_REMARKS).cloned());
             if list.len() > MOST_REMARKS {
@@ -94,14 +98,17 @@ impl Report {
         remarks
     }
 
-    fn blocked_before_start(&self) -> Vec<String> {
-        let mut causes: BTreeMap<&str, usize> = BTreeMap::new();
+    fn ended_before_start(&self) -> Vec<String> {
+        let mut causes: BTreeMap<(&str, &str), usize> = BTreeMap::new();
         for not_run in self.results.iter().flat_map(|it| &it.not_run) {
-            if not_run.verdict == Verdict::Blocked {
-                *causes.entry(&not_run.reason).or_default() += 1;
-            }
+            let word = match not_run.verdict {
+                Verdict::Blocked => "blocked",
+                Verdict::Fail => "failed",
+                _ => continue,
+            };
+            *causes.entry((word, &not_run.reason)).or_default() += 1;
         }
-        let line = |(why, trials)| format!("{} blocked: {why}", count(trials, "trial"));
+        let line = |((word, why), trials)| format!("{} {word}: {why}", count(trials, "trial"));
         causes.into_iter().map(line).collect()
     }
 

@@ -74,7 +74,18 @@ pub fn findings(report: &Report) -> String {
             );
         }
     }
-    text + &sections(&report.all_sections())
+    text + &sections(&report.all_sections()) + &sections(further_attempts(report).as_slice())
+}
+
+fn further_attempts(report: &Report) -> Option<Section> {
+    let mut lines = Vec::new();
+    for trial in report.trials() {
+        for attempt in trial.earlier_attempts() {
+            lines.push(format!("{}: {attempt}", trial.subject));
+        }
+    }
+    let title = count(lines.len(), "further attempt");
+    (!lines.is_empty()).then_some(Section { title, lines })
 }
 
 /// Each section's lines are an indented block of code, which nothing in them can end.

@@ -79,12 +79,7 @@ pub fn trial_line(result: &TrialResult, repetition: &Repetition) {
     }
     // For a weightier verdict, the explanation has these.
     if verdict <= Verdict::Known {
-        notes.extend(
-            result
-                .repetitions
-                .iter()
-                .flat_map(Repetition::idle_attempts),
-        );
+        notes.extend(result.earlier_attempts());
     }
     for note in notes {
         after += &format!("\n     {note}");

@@ -104,7 +104,21 @@ impl Subject {
     }
 }
 
+/// The reason alone says that the trial is blocked.
+impl From<String> for NotRun {
+    fn from(reason: String) -> Self {
+        let verdict = Verdict::Blocked;
+        Self { verdict, reason }
+    }
+}
+
 impl NotRun {
+    /// The deployment itself kept the trial from running.
+    pub fn failed(reason: String) -> Self {
+        let verdict = Verdict::Fail;
+        Self { verdict, reason }
+    }
+
     pub fn is_pending(&self) -> bool {
         self.reason == PENDING
     }
@@ -144,6 +158,12 @@ impl TrialResult {
         let mut numbered = (1..).zip(&self.repetitions);
         let (number, _) = numbered.find(|(_, repetition)| repetition.verdict == self.verdict())?;
         Some(number)
+    }
+
+    /// A line for each attempt that another followed, in any repetition.
+    pub fn earlier_attempts(&self) -> Vec<String> {
+        let repetitions = self.repetitions.iter();
+        repetitions.flat_map(Repetition::idle_attempts).collect()
     }
 
     pub fn passes(&self) -> usize {

@@ -13,7 +13,7 @@ use super::signals::{self, CALL_GRACE};
 use super::{Options, Session, Trial};
 use crate::input::suite::Suite;
 use crate::judge::{Judgement, Verdict};
-use crate::report::{Folder, NotRun, Repetition, TrialResult};
+use crate::report::{Folder, Repetition, TrialResult};
 use crate::targets::Declared;
 
 const INTERRUPTED: &str = "the run was interrupted";
@@ -66,7 +66,13 @@ impl Player {
                             .push(self.save(trial, repetition, attempts));
                     }
                 }
-                Err(reason) => block(&mut results, &reason),
+                Err(reason) => {
+                    let not_run = self.session.failure(&trials[0].cell).cloned();
+                    let not_run = not_run.unwrap_or(reason.into());
+                    for result in &mut results {
+                        result.not_run = Some(not_run.clone());
+                    }
+                }
             }
         }
         for result in &mut results {
@@ -77,7 +83,7 @@ impl Player {
         results
     }
 
-    /// The error says why the trials are blocked.
+    /// The error says why the trials cannot run.
     async fn play_once<'a>(
         &self,
         trials: &'a [Trial],
@@ -139,14 +145,5 @@ impl Player {
             .filter(|it| self.suite.origin.is_some() || it.exists());
         let folder = folder.map_or_else(fallback, Into::into);
         super::snapshots::offer(&folder, &judgement.snapshots)
-    }
-}
-
-fn block(results: &mut [TrialResult], reason: &str) {
-    for result in results {
-        result.not_run = Some(NotRun {
-            verdict: Verdict::Blocked,
-            reason: reason.to_owned(),
-        });
     }
 }

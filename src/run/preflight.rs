@@ -1,17 +1,20 @@
-//! Waits for a cold deployment, and finds out quickly when its URL is wrong.
+//! Waits for a cold deployment, and finds out quickly when its URL or the key is wrong.
 
 use std::time::{Duration, Instant};
 
 use reqwest::Url;
 
 use crate::drive::client::{Client, Root, send};
-use crate::drive::project::explain;
+use crate::drive::project::{Project, explain};
+use crate::input::journey::Route;
 use crate::output::console;
 use crate::output::escape::brief;
+use crate::report::NotRun;
 use crate::transcript::Response;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(10);
 const POLL_SECONDS: u64 = 2;
+pub const ACCESS_REMEDY: &str = "Use the final address, or send what a proxy wants with --header";
 
 /// The time that a cold deployment is given, shared by all the steps of getting ready.
 #[derive(Clone)]
@@ -80,6 +83,40 @@ pub async fn wait_for_health(client: &Client, patience: &mut Patience) -> Result
     wait_for(client, &client.services, "/services", patience).await
 }
 
+/// Shows that the user's own key is let in. From here on a refusal of it is the deployment's fault.
+pub async fn try_key(project: &Project) -> Result<(), String> {
+    let route = Route::new("GET", "/api/secrets/");
+    let request = || project.request(&route, None, None);
+    let seen = project.client.insist(request).await;
+    if !seen.denies_access() {
+        return Ok(());
+    }
+    let remedy = if seen.is_from_agenta() {
+        "Check the API key and the project's id"
+    } else {
+        ACCESS_REMEDY
+    };
+    Err(format!(
+        "a first call with AGENTA_API_KEY got {}. {remedy}",
+        explain(&seen)
+    ))
+}
+
+/// What becomes of the trials when a call of the set-up goes wrong. A refusal may come from the
+/// user's settings, for which there is a `remedy`. An error of the deployment's own fails them.
+pub fn failure_to(what: &str, remedy: &str) -> impl FnOnce(Box<Response>) -> NotRun {
+    move |seen| {
+        let reason = format!("cannot {what}: {}", explain(&seen));
+        if seen.obstacle().is_some() {
+            reason.into()
+        } else if seen.is_refusal() || seen.is_redirect() {
+            format!("{reason}. {remedy}").into()
+        } else {
+            NotRun::failed(reason)
+        }
+    }
+}
+
 /// `mount` is the path under which a gateway serves `root`.
 async fn wait_for(
     client: &Client,
@@ -106,6 +143,9 @@ async fn wait_for(
             return Err(format!(
                 "{path} gave a page ({page}), not Agenta's JSON. Check the URL"
             ));
+        }
+        if seen.denies_access() {
+            return Err(format!("{path}: {}. {ACCESS_REMEDY}", explain(&seen)));
         }
         if !may_be_cold(&seen) {
             return Err(format!("{path}: {}", explain(&seen)));

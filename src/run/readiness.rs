@@ -7,41 +7,31 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use reqwest::Url;
 use tokio::sync::OnceCell;
 
 use super::Stage;
-use super::preflight::Patience;
-use crate::input::cells::{Cell, Harness};
+use super::preflight::{ACCESS_REMEDY, Patience};
+use crate::drive::client::{ATTEMPTS, Client};
+use crate::input::cells::Cell;
 use crate::input::journey::{self, Journey};
 use crate::input::source::Source;
 use crate::output::escape::brief;
+use crate::report::NotRun;
 use crate::script::{self, note};
-use crate::transcript::{self, Break, Conversation, Exchange, Response};
+use crate::transcript::{self, Break, Conversation, Exchange, Response, Suspect};
 
 const PROBE: &str = "{name: probe, about: One short turn., steps: [{reply: {contains: done}}]}";
-const SCRIPTED_REMEDY: &str = "Check that the runner is up, reaches --model-url over HTTPS and \
-    trusts its certificate, and that --model-key is the model's";
-const CLAUDE_REMEDY: &str = "Check that the model at --model-url is of this release of the gate, \
-    that the runner reaches and trusts it and has the `claude` program, and that --model-key is \
+const SCRIPTED_REMEDY: &str = "Check that the runner reaches --model-url over HTTPS and trusts \
+    its certificate, that the model there is of this release of the gate, and that --model-key is \
     the model's";
-const REAL_REMEDY: &str = "Check that the runner is up and that the project has a working \
-    provider key, or use the scripted model (--model-url)";
-/// Older releases refuse a model that they cannot use with a 500, in words such as these.
-const SET_UP_WORDS: [&str; 8] = [
-    "connection '",
-    "provider '",
-    "provider prefix",
-    "credential",
-    "egress",
-    "https endpoint",
-    "https url",
-    "runner",
-];
+const REAL_REMEDY: &str = "Check that the project has a working key for this cell's provider, or \
+    use the scripted model (--model-url)";
 
 /// By a cell's name: whether it works, once that is known. A cell that is absent is never probed.
 #[derive(Default)]
 pub struct Readiness {
-    cells: BTreeMap<String, OnceCell<Result<(), String>>>,
+    cells: BTreeMap<String, OnceCell<Result<(), NotRun>>>,
     patience: Patience,
 }
 
@@ -55,9 +45,8 @@ impl Readiness {
     }
 
     /// Why nothing can run on `cell`, if that has been found.
-    pub fn failure(&self, cell: &Cell) -> Option<&str> {
-        let found = self.cells.get(&cell.name)?.get()?;
-        found.as_ref().err().map(String::as_str)
+    pub fn failure(&self, cell: &Cell) -> Option<&NotRun> {
+        self.cells.get(&cell.name)?.get()?.as_ref().err()
     }
 
     /// Learns from a trial's attempt, and probes if that leaves the cell in doubt.
@@ -70,7 +59,7 @@ impl Readiness {
         }
         let mut is_in_doubt = journey.converses();
         for exchange in of.iter().flat_map(|conversation| &conversation.exchanges) {
-            if is_answered(&exchange.response, cell) && diagnose(exchange, cell).is_none() {
+            if is_answered(&exchange.response, cell) && diagnose_answer(exchange).is_none() {
                 let _ = readiness.set(Ok(()));
                 return;
             }
@@ -90,25 +79,43 @@ impl Readiness {
     }
 }
 
-async fn hold_probe(stage: &Stage, cell: &Cell, mut patience: Patience) -> Result<(), String> {
+async fn hold_probe(stage: &Stage, cell: &Cell, mut patience: Patience) -> Result<(), NotRun> {
     let probe = journey::parse(&Arc::new(Source::new("probe", PROBE))).map_err(|error| error.0)?;
+    // The trial that left the cell in doubt was the first attempt.
+    let mut attempt = 2;
     loop {
         let (conversation, leftovers) = stage.converse(&probe[0], cell, &probe[0].needs).await;
         stage.tidy(vec![leftovers], false).await;
         let Some(exchange) = conversation.exchanges.first() else {
             return Ok(());
         };
-        if exchange.response.may_pass() {
-            let (client, seen) = (stage.client(), &exchange.response);
-            patience.wait(client, "the agent service", seen).await?;
+        let (client, response) = (stage.client(), &exchange.response);
+        if response.may_pass() {
+            patience.wait(client, "the agent service", response).await?;
             continue;
         }
-        let Some(mut cause) = diagnose(exchange, cell) else {
-            return Ok(());
+        let cause = diagnose(exchange, cell, client);
+        let may_be_busy = cause.is_some() && response.suspect().is_some() && !cell.is_scripted();
+        if may_be_busy && attempt < ATTEMPTS && client.pause(attempt, None).await {
+            attempt += 1;
+            continue;
+        }
+        let mut not_run = match cause {
+            Some(cause) => NotRun::from(cause),
+            // Each trial would wait as long to show the same.
+            None if is_stalled(response) && !is_answered(response, cell) => NotRun::failed(
+                format!("got {} before its harness was up", response.outcome()),
+            ),
+            None => return Ok(()),
         };
-        transcript::secrets_of([&conversation]).text(&mut cause);
-        return Err(format!("a first turn on {} {cause}", cell.name));
+        transcript::secrets_of([&conversation]).text(&mut not_run.reason);
+        not_run.reason = format!("a first turn on {} {}", cell.name, not_run.reason);
+        return Err(not_run);
     }
+}
+
+fn is_stalled(response: &Response) -> bool {
+    matches!(response.broke, Some(Break::Deadline(_)))
 }
 
 fn is_answered(response: &Response, cell: &Cell) -> bool {
@@ -119,47 +126,49 @@ fn is_answered(response: &Response, cell: &Cell) -> bool {
     !text.trim().is_empty() || response.frames_of("tool-input-available").next().is_some()
 }
 
-/// Why no journey could run. What is merely wrong is left for the journeys to fail on.
-fn diagnose(exchange: &Exchange, cell: &Cell) -> Option<String> {
+/// The cause outside the deployment for which no journey could run. What the deployment itself
+/// does wrong is left for the journeys to fail on.
+fn diagnose(exchange: &Exchange, cell: &Cell, client: &Client) -> Option<String> {
     let response = &exchange.response;
-    let remedy = if cell.is_scripted() && cell.harness == Harness::Claude {
-        CLAUDE_REMEDY
-    } else if cell.is_scripted() {
-        SCRIPTED_REMEDY
-    } else {
-        REAL_REMEDY
-    };
-    if response.status == Some(401) {
-        let remedy = "Check AGENTA_API_KEY and AGENTA_PROJECT_ID";
-        return Some(format!("got {}. {remedy}", response.summary()));
-    }
     if let Some(obstacle) = response.obstacle() {
         return Some(format!("got {}", obstacle.message));
     }
     if is_answered(response, cell) {
         return diagnose_answer(exchange);
     }
-    if matches!(response.broke, Some(Break::Deadline(_))) || refuses_the_set_up(response) {
-        return Some(format!("got {}. {remedy}", response.summary()));
-    }
-    if let Some(error) = response.errors().first() {
-        let error = brief(error, 400);
-        return Some(format!("ended in an error: {error}. {remedy}"));
-    }
-    if cell.is_scripted() && response.finish_reason() == Some("stop") {
-        return Some(format!("had no answer from the scripted model. {remedy}"));
-    }
-    None
+    let seen = match response.errors().first() {
+        Some(error) => format!("ended in an error: {}", brief(error, 400)),
+        None if response.finish_reason().is_some() => "had no answer from the model".to_owned(),
+        None => format!("got {}", response.summary()),
+    };
+    let models_remedy = if cell.is_scripted() {
+        SCRIPTED_REMEDY
+    } else {
+        REAL_REMEDY
+    };
+    let remedy = match (response.status, response.suspect()) {
+        (_, Some(Suspect::Deployment)) => return None,
+        (_, Some(Suspect::Quota)) => "Check the limits of the project's plan and of its sandboxes",
+        (_, Some(Suspect::Model)) => models_remedy,
+        // Agenta ends a turn cleanly after some errors of a provider.
+        _ if response.finish_reason() == Some("stop") => models_remedy,
+        // The handler refuses a sandbox with the first, and a model's connection with the second.
+        (Some(403), _) if response.is_from_the_handler() => "Choose a cell that the deployment has",
+        (Some(422), _) if response.is_from_the_handler() => models_remedy,
+        _ if is_kept_out_by_a_proxy(response, client) => ACCESS_REMEDY,
+        _ => return None,
+    };
+    Some(format!("{seen}. {remedy}"))
 }
 
-/// Whether a status may come from what the gate was told to send. Any other server error is the
-/// deployment's own: it is up, and broken.
-fn refuses_the_set_up(response: &Response) -> bool {
-    if response.is_refusal() {
-        return true;
+/// A proxy may guard the agent service and not the API, which has taken the run's key by now.
+fn is_kept_out_by_a_proxy(response: &Response, client: &Client) -> bool {
+    if !response.is_redirect() {
+        return response.denies_access() && !response.is_from_agenta();
     }
-    let message = response.message().to_lowercase();
-    response.status >= Some(500) && SET_UP_WORDS.iter().any(|word| message.contains(word))
+    let host = |url: &str| Some(Url::parse(url).ok()?.authority().to_owned());
+    let target = response.location.as_deref().and_then(host);
+    target.is_some() && target != host(&client.services.url)
 }
 
 /// What is amiss with the scripted model or the tap, though the model answered.

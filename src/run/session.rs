@@ -6,6 +6,7 @@ use super::Stage;
 use super::signals::{self, OVERDUE, REMOVAL_GRACE};
 use crate::drive::account::Account;
 use crate::input::cells::Cell;
+use crate::report::NotRun;
 use crate::targets::Started;
 
 /// `Setup` fills it in part by part, so that whatever was made is also removed.
@@ -15,7 +16,7 @@ pub struct Session {
     pub(super) account: Option<Account>,
     pub(super) stage: Option<Stage>,
     /// Why nothing can run.
-    pub(super) failure: Option<String>,
+    pub(super) failure: Option<NotRun>,
 }
 
 /// What is left to say when a session is over.
@@ -30,14 +31,16 @@ pub struct Closing {
 impl Session {
     /// The stage, or why `cell` cannot run on it.
     pub fn stage(&self, cell: &Cell) -> Result<&Stage, &str> {
-        if let Some(failure) = &self.failure {
-            return Err(failure);
+        if let Some(failure) = self.failure(cell) {
+            return Err(&failure.reason);
         }
-        let stage = self.stage.as_ref().ok_or("the target was not started")?;
-        match stage.readiness.failure(cell) {
-            Some(failure) => Err(failure),
-            None => Ok(stage),
-        }
+        self.stage.as_ref().ok_or("the target was not started")
+    }
+
+    /// What becomes of the trials of `cell`, if it cannot run.
+    pub fn failure(&self, cell: &Cell) -> Option<&NotRun> {
+        let of_the_cell = || self.stage.as_ref()?.readiness.failure(cell);
+        self.failure.as_ref().or_else(of_the_cell)
     }
 
     /// See [`Started::loss`].

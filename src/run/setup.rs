@@ -19,6 +19,7 @@ use crate::input::Invalid;
 use crate::input::cells::{Cell, Credential};
 use crate::input::environment::Environment;
 use crate::output::secrets;
+use crate::report::NotRun;
 use crate::targets::{Access, Credentials, Target};
 use crate::transcript::Response;
 
@@ -106,8 +107,11 @@ impl<'a> Setup<'a> {
             return session;
         }
         let failure = self.start(&mut session, logs, stop).await.err();
-        let failure = session.loss(failure.is_some()).await.or(failure);
-        session.failure = failure.map(|failure| secrets::redact(&failure).into_owned());
+        let loss = session.loss(failure.is_some()).await;
+        session.failure = loss.map(NotRun::from).or(failure);
+        if let Some(failure) = &mut session.failure {
+            failure.reason = secrets::redact(&failure.reason).into_owned();
+        }
         session
     }
 
@@ -116,14 +120,14 @@ impl<'a> Setup<'a> {
         session: &mut Session,
         logs: &Path,
         stop: &CancellationToken,
-    ) -> Result<(), String> {
+    ) -> Result<(), NotRun> {
         let started = session.started.insert(self.target.start(logs, stop).await?);
         let (access, halt) = (started.access.clone(), started.halt.clone());
         access.hold_secrets();
         let client = Client::new(&access.api, &access.services, &self.network, halt.clone())?;
         let preparing = self.prepare(session, client, &access);
         let prepared = signals::within_grace(&halt, CALL_GRACE, preparing).await;
-        prepared.unwrap_or_else(|| Err(Response::interrupted().outcome()))
+        prepared.unwrap_or_else(|| Err(Response::interrupted().outcome().into()))
     }
 
     async fn prepare(
@@ -131,14 +135,20 @@ impl<'a> Setup<'a> {
         session: &mut Session,
         client: Client,
         access: &Access,
-    ) -> Result<(), String> {
+    ) -> Result<(), NotRun> {
         let mut patience = Patience::new(self.wait);
         preflight::wait_for_health(&client, &mut patience).await?;
         let project = match &access.credentials {
-            Credentials::Project { id, key } => Project::existing(client, id, key),
+            Credentials::Project { id, key } => {
+                let project = Project::existing(client, id, key);
+                preflight::try_key(&project).await?;
+                project
+            }
             Credentials::Admin(key) => {
                 let account = session.account.insert(Account::new(client, key));
-                account.open().await?
+                let remedy = "AGENTA_AUTH_KEY must be this deployment's admin key";
+                let failure = preflight::failure_to("make a throw-away account", remedy);
+                account.open().await.map_err(failure)?
             }
         };
 

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::cleanup::Cleanup;
 use super::hearing::Hearing;
+use super::preflight::failure_to;
 use super::readiness::Readiness;
 use super::schedule::Slot;
 use crate::drive::client::{Client, Network, Root};
@@ -21,6 +22,7 @@ use crate::input::journey::Journey;
 use crate::input::journey::placeholders::{MCP_URL, MODEL_KEY, MODEL_URL, Values};
 use crate::input::needs::Needs;
 use crate::net;
+use crate::report::NotRun;
 use crate::servers::mcp;
 use crate::targets::{Access, Endpoint};
 use crate::transcript::{Conversation, Criteria};
@@ -85,7 +87,7 @@ impl Stage {
         &self.driver.project.client
     }
 
-    pub async fn store_model(&mut self, model: &Endpoint, cells: &[&Cell]) -> Result<(), String> {
+    pub async fn store_model(&mut self, model: &Endpoint, cells: &[&Cell]) -> Result<(), NotRun> {
         let ids: BTreeSet<_> = cells.iter().map(|cell| &cell.model).collect();
         let models: Vec<_> = ids.iter().map(|id| json!({"slug": id})).collect();
         self.hearing.vault_keys.push(model.key.clone());
@@ -96,13 +98,12 @@ impl Stage {
             .project
             .store(&self.scripted_slug, "custom_provider", data)
             .await;
-        self.cleanup.postpone(stored.map_err(|why| {
-            format!("cannot register the scripted model: {why}. Check the API key and --model-url")
-        })?);
+        let failure = failure_to("register the scripted model", "Check --model-url");
+        self.cleanup.postpone(stored.map_err(failure)?);
         Ok(())
     }
 
-    pub async fn store_provider_key(&mut self, provider: &str, key: &str) -> Result<(), String> {
+    pub async fn store_provider_key(&mut self, provider: &str, key: &str) -> Result<(), NotRun> {
         self.hearing.vault_keys.push(key.to_owned());
         let data = json!({"kind": provider, "provider": {"key": key}});
         let stored = self
@@ -110,14 +111,17 @@ impl Stage {
             .project
             .store(provider, "provider_key", data)
             .await;
-        self.cleanup
-            .postpone(stored.map_err(|why| format!("cannot store the {provider} key: {why}"))?);
+        let failure = failure_to("store the provider's key", "Check the cell's provider");
+        self.cleanup.postpone(stored.map_err(failure)?);
         Ok(())
     }
 
-    pub async fn save_agent_for_the_web(&mut self) -> Result<(), String> {
+    pub async fn save_agent_for_the_web(&mut self) -> Result<(), NotRun> {
         let undo = |route| self.cleanup.postpone(route);
-        self.driver.references = web_app::save_agent(&self.driver.project, undo).await?;
+        let saved = web_app::save_agent(&self.driver.project, undo).await;
+        let remedy = "--client history runs without one";
+        self.driver.references =
+            saved.map_err(failure_to("save an agent for the web app's client", remedy))?;
         Ok(())
     }
 

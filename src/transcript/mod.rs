@@ -1,6 +1,7 @@
 //! What happened in a trial, as plain data, and the ways to read it that driver and judge share.
 
 pub mod calls;
+mod failure;
 mod frames;
 pub mod pairing;
 pub mod payloads;
@@ -10,6 +11,7 @@ mod response;
 pub mod template;
 pub mod witness;
 
+pub use failure::Suspect;
 pub use frames::Frames;
 pub use record::*;
 pub use redact::{redact, secrets_of};

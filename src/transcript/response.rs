@@ -36,9 +36,9 @@ pub struct Response {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Break {
-    /// The connection failed before any answer.
+    /// No connection could be made.
     Unreachable(String),
-    /// The answer began and then went wrong: reset, cut, too large or not UTF-8.
+    /// The server took the request, and its answer was missing, cut, too large or not UTF-8.
     Damaged(String),
     /// The limit, in seconds, passed.
     Deadline(u64),
@@ -46,9 +46,11 @@ pub enum Break {
     Interrupted,
     /// The journey had the gate close the connection.
     Dropped,
+    /// The gate closed it, since a real model kept making calls that no step asked for.
+    Strayed,
 }
 
-/// An answer that says nothing about the product.
+/// A cause outside the deployment, for which an answer says nothing about the product.
 pub struct Obstacle {
     pub message: String,
     /// Whether it may be gone at another attempt.
@@ -73,6 +75,25 @@ impl Response {
     /// Whether the request was turned away for what it was, so that it made nothing.
     pub fn is_refusal(&self) -> bool {
         matches!(self.status, Some(400..=499))
+    }
+
+    pub fn is_redirect(&self) -> bool {
+        matches!(self.status, Some(300..=399))
+    }
+
+    /// Whether the caller was sent elsewhere or not let in, whatever it asked for.
+    pub fn denies_access(&self) -> bool {
+        self.is_redirect() || matches!(self.status, Some(401 | 403))
+    }
+
+    /// Whether the agent's handler wrote it, having read the request.
+    pub fn is_from_the_handler(&self) -> bool {
+        self.body["status"]["message"].is_string()
+    }
+
+    /// Whether it has a mark of Agenta's, which the page of a gateway or a proxy lacks.
+    pub fn is_from_agenta(&self) -> bool {
+        self.is_from_the_handler() || !self.body["detail"].is_null() || self.trace_id.is_some()
     }
 
     pub fn is_stream(&self) -> bool {
@@ -105,6 +126,9 @@ impl Response {
 
     /// What a refusal says.
     pub fn message(&self) -> String {
+        if let Some(location) = self.location.as_ref().filter(|_| self.is_redirect()) {
+            return format!("a redirect to {location}, which is not followed");
+        }
         let said = [
             &self.body["status"]["message"],
             &self.body["detail"],
@@ -124,6 +148,9 @@ impl Response {
             (Some(Break::Deadline(limit)), _) => format!("no end within the limit of {limit} s"),
             (Some(Break::Interrupted), _) => "the run was interrupted".into(),
             (Some(Break::Dropped), _) => "the gate closed the connection".into(),
+            (Some(Break::Strayed), _) => {
+                "the gate stopped the turn after too many calls that no step asked for".into()
+            }
             (None, status) => format!("HTTP {}", status.unwrap_or_default()),
         }
     }
@@ -136,18 +163,17 @@ impl Response {
         format!("{}: {}", self.outcome(), brief(message.trim(), 300))
     }
 
+    /// A 401, a 403 or a redirect is none: the run's set-up has shown that its key is let in.
     pub fn obstacle(&self) -> Option<Obstacle> {
-        let from_agenta = self.body["status"]["message"].is_string();
         let (message, passing) = match (&self.broke, self.status) {
             (Some(Break::Interrupted), _) => (self.outcome(), false),
             (Some(Break::Unreachable(cause)), _) => match tls_remedy(cause) {
                 Some(remedy) => (format!("{}; {remedy}", self.outcome()), false),
                 None => (self.outcome(), true),
             },
-            (_, Some(300..=399)) => (self.redirection(), false),
-            (_, Some(401 | 403 | 407)) => (self.summary(), false),
+            (_, Some(407)) => (self.summary(), false),
             (_, Some(429)) => (self.summary(), true),
-            (_, Some(502..=504)) if !from_agenta => (self.summary(), true),
+            (_, Some(502..=504)) if !self.is_from_agenta() => (self.summary(), true),
             _ => return None,
         };
         Some(Obstacle { message, passing })
@@ -156,15 +182,6 @@ impl Response {
     /// Whether it met an obstacle that may be gone at another attempt.
     pub fn may_pass(&self) -> bool {
         self.obstacle().is_some_and(|obstacle| obstacle.passing)
-    }
-
-    fn redirection(&self) -> String {
-        format!(
-            "{} to {}, which is not followed; use the final address, or send what the proxy \
-            wants with --header",
-            self.outcome(),
-            brief(self.location.as_deref().unwrap_or("nowhere"), 200)
-        )
     }
 }
 

@@ -3,6 +3,7 @@
 mod added_suites;
 mod audit;
 mod bad_files;
+mod blame;
 mod browser;
 mod cleanup;
 mod compare;

@@ -5,10 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-
 use crate::support::http::Answer;
-use crate::support::{Gate, LS, Served, StandIn, sse};
+use crate::support::{Gate, LS, Served, StandIn};
 
 #[test]
 fn a_cold_deployment_is_waited_for() {
@@ -33,18 +31,6 @@ fn a_cold_deployment_is_waited_for() {
 fn one_cause_gives_one_message_and_exit_3() {
     let stack = Served::reference("");
     let (down, web_app) = (StandIn::of_pages(504), StandIn::of_pages(200));
-    let error = [
-        json!({"type": "start"}),
-        json!({"type": "error", "errorText": "no runner"}),
-        json!({"type": "finish"}),
-    ];
-    let no_runner = stack.behind(move |request, pass| {
-        if request.is_invoke() {
-            sse(&error)
-        } else {
-            pass()
-        }
-    });
     let other_version = stack.behind(|request, pass| match request.is_invoke() {
         true => Answer::new(
             200,
@@ -76,10 +62,6 @@ fn one_cause_gives_one_message_and_exit_3() {
         (
             stack.as_preview().env("AGENTA_AUTH_KEY", "wrong-key"),
             "must be this deployment's admin key",
-        ),
-        (
-            stack.gate().env("AGENTA_BASE", &no_runner.url),
-            "no runner. Check that the runner is up",
         ),
         (
             stack.gate().env("GATE_MODEL_KEY", "wrong-key"),
@@ -257,30 +239,6 @@ fn an_agent_service_that_is_cold_behind_its_health_check_is_waited_for() {
     let gate = stack.gate().journey("ls", LS);
     let ran = gate.env("AGENTA_BASE", &proxy.url).run("run");
     ran.exits(0).says("waiting for the agent service");
-}
-
-#[test]
-fn a_deployment_that_is_up_and_broken_fails_unless_the_set_up_can_be_the_cause() {
-    let stack = Served::reference("");
-    for (status, message, exit) in [
-        (500, "database is down", 1),
-        (503, "database connection refused", 1),
-        (500, "connection 'gate-1' not found", 3),
-        (500, "the runner returned HTTP 401", 3),
-        (422, "the endpoint is not allowed", 3),
-    ] {
-        let body = json!({"status": {"message": message}}).to_string();
-        let proxy = stack.behind(move |request, pass| {
-            if request.is_invoke() {
-                return Answer::new(status, "application/json", body.clone());
-            }
-            pass()
-        });
-        let gate = stack.gate().journey("a", LS).journey("b", LS);
-        let ran = gate.env("AGENTA_BASE", &proxy.url).run("run");
-        ran.exits(exit).says(message);
-        assert_eq!(ran.text.contains("Check that the runner is up"), exit == 3);
-    }
 }
 
 #[test]

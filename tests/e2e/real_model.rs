@@ -163,7 +163,7 @@ fn a_model_that_never_complies_is_blocked_after_three_attempts() {
     for whim in [skip_bash, reword_bash] {
         run("", "rule_deny", whim)
             .exits(3)
-            .says("no such call")
+            .says("step2.call")
             .says("; 3 conversations");
     }
 }
@@ -219,10 +219,10 @@ fn a_result_that_the_model_spoiled_or_planted_is_no_verdict() {
 }
 
 #[test]
-fn a_provider_that_rejects_the_key_blocks_with_no_retry() {
+fn a_provider_that_rejects_the_key_blocks() {
     run("", "rule_deny", |_, _| Some(401))
         .exits(3)
-        .never_says("attempt");
+        .says("error: 401");
 }
 
 #[test]

@@ -212,7 +212,7 @@ fn an_endless_stream_meets_a_limit() {
 }
 
 #[test]
-fn a_reset_in_mid_stream_fails_and_one_before_any_answer_blocks() {
+fn a_reset_fails_wherever_it_comes() {
     let stack = Served::reference("");
     for tenths in [0, 3, 6, 10] {
         let ran = run_with(&stack, "", move |it| {
@@ -221,9 +221,9 @@ fn a_reset_in_mid_stream_fails_and_one_before_any_answer_blocks() {
         ran.exits(1).says("a connection cut in mid-answer");
     }
     run_with(&stack, "", |it| it.until(0, End::Nothing))
-        .exits(3)
-        .says("no connection")
-        .says("attempt 2");
+        .exits(1)
+        .says("a request dropped with no answer")
+        .never_says("attempt");
 }
 
 #[test]
@@ -233,7 +233,7 @@ fn pages_in_place_of_a_stream() {
         (200, 1, "not a stream but \"text/html\""),
         (404, 1, "HTTP 404"),
         (500, 1, "HTTP 500"),
-        (401, 3, "HTTP 401"),
+        (401, 1, "HTTP 401"),
         (429, 3, "attempt 2 showed nothing"),
         (503, 3, "attempt 2 showed nothing"),
     ] {
@@ -267,8 +267,7 @@ fn a_restart_fails_only_the_turn_that_it_cut() {
     let (stack, seen) = (Served::reference(""), AtomicUsize::new(0));
     let proxy = stack.damaging(move |answer| match seen.fetch_add(1, Ordering::SeqCst) {
         0 => answer.until(200, End::Reset),
-        1 => answer.until(0, End::Nothing),
-        2 => Answer::page(502).header("retry-after", "0"),
+        1 | 2 => Answer::page(502).header("retry-after", "0"),
         _ => answer,
     });
     let gate = stack

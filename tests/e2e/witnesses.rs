@@ -49,7 +49,7 @@ async fn only_what_is_late_or_failing_is_asked_for_again() {
 }
 
 #[tokio::test]
-async fn data_that_never_comes_fails_and_a_refusal_to_tell_blocks() {
+async fn data_that_never_comes_fails_and_so_does_a_refusal_to_tell() {
     let page = ResponseTemplate::new(200).set_body_raw("<html>", "text/html");
     for (route, answer, code, check, seen) in [
         (
@@ -69,7 +69,7 @@ async fn data_that_never_comes_fails_and_a_refusal_to_tell_blocks() {
         (
             RECORDS,
             ResponseTemplate::new(403),
-            3,
+            1,
             "records.stored",
             "HTTP 403",
         ),

@@ -103,7 +103,7 @@ fn stream(service: Service, request: RunRequest, session_id: String, trace_id: S
         }
         let relayed = async { adapter.relay(service.runner.run(&request).await?).await };
         if let Err(message) = relayed.await {
-            adapter.fail("runner_error", &message);
+            adapter.fail("agent_run_failed", &message);
         }
         adapter.finish();
     });
