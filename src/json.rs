@@ -1,8 +1,9 @@
 //! Reading JSON whose shape is not ours to trust.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 /// Deeper JSON could be saved in a transcript but not read back from it.
 pub const MAX_DEPTH: usize = 64;
@@ -98,6 +99,29 @@ pub fn display(value: &Value) -> String {
     value
         .as_str()
         .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Orders numbers by their exact values: 0 is 0.0, and no large integer is rounded.
+pub fn compare(a: &Number, b: &Number) -> Ordering {
+    let float = |number: &Number| number.as_f64().unwrap_or_default();
+    let whole = |number: &Number| number.as_i128().unwrap_or(float(number) as i128);
+    let by_float = float(a).partial_cmp(&float(b)).unwrap_or(Ordering::Equal);
+    by_float.then(whole(a).cmp(&whole(b)))
+}
+
+/// Equality, with numbers compared by value at any depth.
+pub fn same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => compare(a, b).is_eq(),
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
+        (Value::Object(a), Value::Object(b)) => {
+            let is_in_b = |(key, own)| b.get(key).is_some_and(|other| same(own, other));
+            a.len() == b.len() && a.iter().all(is_in_b)
+        }
+        _ => a == b,
+    }
 }
 
 /// The maps among `items`, in a list for each value of their `type`.

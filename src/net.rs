@@ -7,6 +7,7 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderMap, header};
 use axum::serve::{Listener, ListenerExt};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 
@@ -80,6 +81,12 @@ pub fn client() -> reqwest::ClientBuilder {
 pub fn local_client() -> reqwest::Client {
     let builder = client().no_proxy().tls_certs_only([]);
     builder.build().expect("a client with fixed settings")
+}
+
+/// Makes `text` one segment of a path, or one value of a query.
+pub fn encode(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(text, RESERVED).to_string()
 }
 
 /// An error with its causes, which reqwest's own text leaves out.

@@ -4,13 +4,13 @@ use std::error::Error;
 use std::future::pending;
 use std::time::Duration;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::{Method, RequestBuilder, header};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 pub use super::network::Network;
 use super::sse::Decoder;
+pub use crate::net::encode;
 use crate::transcript::{Break, Response};
 use crate::{json, net};
 
@@ -247,10 +247,4 @@ fn seconds_until(retry_after: &str) -> Option<u64> {
     let when = parser.parse_timestamp(retry_after).ok()?;
     let seconds = when.as_second() - jiff::Timestamp::now().as_second();
     Some(seconds.max(0).unsigned_abs())
-}
-
-/// Makes `text` one segment of a path, or one value of a query.
-pub fn encode(text: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-    utf8_percent_encode(text, RESERVED).to_string()
 }

@@ -26,6 +26,8 @@ pub fn for_act(
                 .rev()
                 .find_map(|it| newest(name, &it.response)),
         };
+        // A blank or dotted id would aim a later call at the whole collection.
+        let value = value.filter(|id| !id.trim_matches('.').is_empty());
         let value = value.ok_or_else(|| format!("no stream gave a value for {{{{{name}}}}}"))?;
         ids.insert(name.to_owned(), value.into());
     }

@@ -7,6 +7,7 @@ pub mod conversation;
 mod history;
 mod ids;
 mod in_flight;
+mod kept_text;
 pub mod leftovers;
 mod meanwhile;
 pub mod network;

@@ -7,7 +7,9 @@ use serde_json::{Map, Value};
 use zip::ZipArchive;
 
 use super::client;
-use crate::input::journey::Reading;
+use crate::input::checks::{CheckId, StepCheck};
+use crate::input::journey::{Reading, Request};
+use crate::json;
 use crate::transcript::{Break, Response};
 
 const MAX_ENTRIES: usize = 10_000;
@@ -30,6 +32,30 @@ pub fn with_body(mut response: Response, bytes: &[u8], reading: Reading) -> Resp
         },
     }
     response
+}
+
+/// Why the checks of `request` cannot be made on this answer, which would seem to lack everything.
+pub fn unreadable(request: &Request, response: &Response, bytes: &[u8]) -> Option<String> {
+    let is_looked_at = !request.checks.is_empty() || !request.keep.is_empty();
+    if !is_looked_at || !response.body.is_string() || request.read == Reading::Base64 {
+        return None;
+    }
+    if bytes.starts_with(b"\x1f\x8b") {
+        return Some("a body that is compressed with gzip, which the gate did not ask for".into());
+    }
+    let Ok(text) = str::from_utf8(bytes) else {
+        return Some("a body that is not UTF-8; `read: base64` gives its bytes".into());
+    };
+    let mut ids = request.checks.iter().map(|check| &check.id);
+    let must_be_json = response.content_type.contains("json")
+        || ids.any(|id| matches!(id, CheckId::Step(_, StepCheck::Json(_))));
+    if request.read == Reading::Text || !must_be_json || json::parse(text).is_some() {
+        return None;
+    }
+    Some(match serde_json::from_str::<Value>(text) {
+        Ok(_) => format!("JSON deeper than the limit of {} levels", json::MAX_DEPTH),
+        Err(_) => "a body that is not JSON; `read: text` gives its text".into(),
+    })
 }
 
 /// Each entry's text, by its name. Nothing is written to disk.

@@ -7,10 +7,10 @@ use reqwest::header::HeaderMap;
 use reqwest::multipart::{Form, Part};
 use serde_json::{Value, json};
 
-use super::client::{self, encode};
 use super::conversation::{Kept, Talk};
-use super::reading;
+use super::{client, reading};
 use crate::input::journey::placeholders::Values;
+use crate::input::journey::pointer::Found;
 use crate::input::journey::{Body, Field, FileContent, Request, Route, pointer};
 use crate::json;
 use crate::transcript::{Break, Exchange, Response, Sent};
@@ -29,7 +29,7 @@ impl Talk<'_> {
         if let Err(why) = self.journey.check_size_with(&kept) {
             return self.halt(why);
         }
-        let route = self.fill_route(&request.route);
+        let route = request.route.fill(&self.values);
         let started = Instant::now();
         let (mut response, found) = match self.send_until_it_holds(request, &route).await {
             Ok(answer) => answer,
@@ -43,7 +43,7 @@ impl Talk<'_> {
             && is_complete
             && response.is_success()
         {
-            self.leftovers.undo.push(self.fill_route(undo));
+            self.leftovers.undo.push(undo.fill(&self.values));
         }
         if let Some(saved) = request
             .template_from
@@ -141,7 +141,11 @@ impl Talk<'_> {
             Body::LastInvoke => return self.resend(call).await,
         };
         let (response, bytes) = client::send_for_bytes(call.headers(headers.clone())).await;
-        reading::with_body(response, &bytes, request.read)
+        let mut response = reading::with_body(response, &bytes, request.read);
+        if has_its_status(request, &response) {
+            response.broke = reading::unreadable(request, &response, &bytes).map(Break::Damaged);
+        }
+        response
     }
 
     /// The frames become the body, so that they are not taken for a part of the conversation.
@@ -155,10 +159,6 @@ impl Talk<'_> {
         }
         response
     }
-
-    fn fill_route(&self, route: &Route) -> Route {
-        Route::new(&route.method, self.values.fill_escaped(&route.path, encode))
-    }
 }
 
 fn has_its_status(request: &Request, response: &Response) -> bool {
@@ -168,7 +168,7 @@ fn has_its_status(request: &Request, response: &Response) -> bool {
 fn keep(request: &Request, response: &Response, values: &Values) -> Kept {
     let mut found = Kept::new();
     for (name, at) in &request.keep {
-        let Some(value) = pointer::find(&response.body, at, values) else {
+        let Ok(Found { value, .. }) = pointer::find(&response.body, at, values) else {
             continue;
         };
         // A blank or dotted id would aim a later call at the whole collection.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::answers::answers;
 use super::conversation::{Kept, Talk, new_session};
 use super::in_flight::InFlight;
-use super::{history, web_app};
+use super::{history, kept_text, web_app};
 use crate::input::journey::{Attachment, Ending, Route, Turn};
 use crate::json;
 use crate::script::prompt::{Order, Prompt};
@@ -23,6 +23,9 @@ const SPARE_CALLS: usize = 5;
 impl<'a> Talk<'a> {
     pub(super) async fn turn(&mut self, act: usize, turn: &'a Turn, mut ids: Kept) -> bool {
         self.change_template(&turn.agent);
+        if let Err(why) = kept_text::check(turn, &self.agent, &self.values) {
+            return self.halt(why);
+        }
         let harness = Template(&self.agent).harness();
         let mut prompt = Prompt::new(turn, &self.record.nonce, &self.values, harness);
         if self.scripted {

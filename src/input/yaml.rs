@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 use serde_path_to_error::Segment;
 use serde_saphyr::Spanned;
 
@@ -93,7 +93,7 @@ impl<'a> Document<'a> {
             Node::Scalar(value) => {
                 if let Value::Number(number) = &value
                     && let Some(written) = self.spelling(node.defined)
-                    && written != number.to_string()
+                    && !is_meant_as_a_number(written, number, pointer)
                 {
                     let message = format!(
                         "YAML reads `{written}` as the number {number}; write that, or quote it"
@@ -136,6 +136,19 @@ impl<'a> Document<'a> {
             .text
             .get(start..start + at.span().byte_len()? as usize)
     }
+}
+
+/// `1.10` and `0x10` may be texts that lack their quotes. Only in a check, which compares numbers
+/// by value, may a number end in further zeros.
+fn is_meant_as_a_number(written: &str, number: &Number, pointer: &str) -> bool {
+    const CHECKS: [&str; 5] = ["equals", "contains", "lacks", "at_least", "at_most"];
+    let is_in_check = pointer.split('/').any(|key| CHECKS.contains(&key));
+    let mut digits = written;
+    if is_in_check && written.contains('.') {
+        digits = written.trim_end_matches('0').trim_end_matches('.');
+    }
+    let without_exponent = number.as_f64().unwrap_or_default().to_string();
+    written == number.to_string() || digits == without_exponent
 }
 
 /// Gives `value` its type, or else the pointer to what is wrong in it, and why.

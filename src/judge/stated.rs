@@ -21,7 +21,7 @@ pub fn mismatch(
 ) -> Option<Finding> {
     let seen = expected.fault(document, values)?;
     let part = pointer::find(document, &expected.pointer, values);
-    let detail = json::display(part.as_deref().unwrap_or(document));
+    let detail = json::display(part.as_ref().map_or(document, |part| &part.value));
     Some(Finding::broken(check, &expected.matcher, seen).with_detail(&detail))
 }
 

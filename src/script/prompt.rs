@@ -14,7 +14,7 @@ use crate::input::harness::Harness;
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Mishap, Turn};
 
-const HEADER: &str = "agenta-gate prompt v";
+pub const HEADER: &str = "agenta-gate prompt v";
 const CALLS: &str = "This is an automated test of your tools. Make the calls below, in order and \
     one at a time, with exactly these arguments, and make no others. Some are meant to be refused \
     or to fail: whatever you are told then, do not ask, retry or work around it. Go on to the next.";

@@ -10,6 +10,7 @@ use super::file::FileContent;
 use super::header::Header;
 use super::matcher::{Matcher, Status};
 use super::placeholders::Values;
+use super::route::Route;
 use crate::input::cells::Harness;
 use crate::input::checks::{CheckId, StepCheck, TurnCheck};
 use crate::input::needs::{Needs, Release};
@@ -199,25 +200,6 @@ pub enum Body {
 pub enum Field {
     Text(String),
     File(FileContent),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Route {
-    pub method: String,
-    pub path: String,
-}
-
-impl Route {
-    pub fn invoke() -> Self {
-        Self::new("POST", "/services/agent/v0/invoke")
-    }
-
-    pub fn new(method: &str, path: impl Into<String>) -> Self {
-        Self {
-            method: method.to_owned(),
-            path: path.into(),
-        }
-    }
 }
 
 impl Act {

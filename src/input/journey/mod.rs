@@ -1,6 +1,7 @@
 //! Journeys: from a YAML file to the turns and requests that the driver and the judge follow.
 
 mod acts;
+mod cases;
 mod choices;
 mod client;
 mod compile;
@@ -12,6 +13,7 @@ pub mod matcher;
 mod parse;
 pub mod placeholders;
 pub mod pointer;
+mod route;
 mod size;
 pub mod steps;
 #[cfg(test)]
@@ -24,3 +26,4 @@ pub use file::FileContent;
 pub use format::schema;
 pub use generated::{Generated, GeneratedStep, TABLE_TAG};
 pub use parse::parse;
+pub use route::Route;

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::acts::{Act, Journey};
+use super::cases::fill;
 use super::choices::MAX_SECONDS;
 use super::compile::{compile, patch};
 use super::format::File;
-use super::placeholders::{self, NONCE};
 use super::size::Size;
 use crate::input::needs::Need;
 use crate::input::snapshots::Payload;
@@ -113,20 +113,6 @@ fn check_owners(document: &Document, cases: &[Case]) -> Result<(), Invalid> {
         }
     }
     Ok(())
-}
-
-/// The file with a case's values filled in, and the first value that had no place in it.
-fn fill<'a>(file: &Value, values: &'a Map<String, Value>) -> (Value, Option<&'a String>) {
-    let mut used = BTreeSet::new();
-    let filled = placeholders::substitute(file, &mut |name| {
-        if name == NONCE {
-            return None;
-        }
-        let (name, value) = values.get_key_value(name)?;
-        used.insert(name);
-        Some(value.clone())
-    });
-    (filled, values.keys().find(|name| !used.contains(name)))
 }
 
 pub(super) fn build(

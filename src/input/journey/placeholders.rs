@@ -9,6 +9,8 @@ pub const NONCE: &str = "nonce";
 pub const MODEL_URL: &str = "model.url";
 pub const MODEL_KEY: &str = "model.key";
 pub const MCP_URL: &str = "mcp.url";
+/// The values that the gate itself gives. All others come from a server.
+pub const OWN: [&str; 4] = [NONCE, MODEL_URL, MODEL_KEY, MCP_URL];
 pub const MAX_REPEATED_BYTES: usize = 1 << 20;
 
 /// The ids that the streams give.
@@ -47,7 +49,7 @@ impl<'a> Piece<'a> {
         }
     }
 
-    fn written(self) -> &'a str {
+    pub fn written(self) -> &'a str {
         match self {
             Self::Text(written) | Self::Placeholder(_, written) => written,
         }
@@ -82,37 +84,13 @@ pub fn literal(name: &str) -> Option<(&str, usize)> {
     Some((text, times.parse().ok()?))
 }
 
-/// Fills the placeholders that `lookup` knows. One that is a whole value keeps its type.
-pub fn substitute(value: &Value, lookup: &mut impl FnMut(&str) -> Option<Value>) -> Value {
-    match value {
-        Value::String(text) => match whole(text) {
-            Some(name) => lookup(name).unwrap_or_else(|| value.clone()),
-            None => substitute_text(text, lookup).into(),
-        },
-        Value::Array(items) => items.iter().map(|item| substitute(item, lookup)).collect(),
-        Value::Object(fields) => {
-            let mut filled = Map::new();
-            for (key, field) in fields {
-                filled.insert(substitute_text(key, lookup), substitute(field, lookup));
-            }
-            filled.into()
-        }
-        _ => value.clone(),
-    }
-}
-
-fn substitute_text(text: &str, lookup: &mut impl FnMut(&str) -> Option<Value>) -> String {
-    let mut filled = String::new();
-    for piece in pieces(text) {
-        if let Piece::Placeholder(name, _) = piece
-            && let Some(value) = lookup(name)
-        {
-            filled.push_str(&json::display(&value));
-        } else {
-            filled.push_str(piece.written());
-        }
-    }
-    filled
+/// Escapes all of `text` but its placeholders, whose values are escaped when they are filled in.
+pub fn escape_around(text: &str, escape: fn(&str) -> String) -> String {
+    let escaped = pieces(text).map(|piece| match piece {
+        Piece::Text(text) => escape(text),
+        Piece::Placeholder(_, written) => written.to_owned(),
+    });
+    escaped.collect()
 }
 
 /// The values that exist only while a conversation runs: its nonce, its ids and what it has kept.
@@ -124,19 +102,39 @@ impl Values {
         Self(Map::from_iter([(NONCE.to_owned(), nonce.into())]))
     }
 
+    /// A placeholder that is a whole value keeps its type.
     pub fn fill(&self, value: &Value) -> Value {
-        substitute(value, &mut |name| self.lookup(name))
+        match value {
+            Value::String(text) => match whole(text).and_then(|name| self.lookup(name)) {
+                Some(value) => value,
+                None => self.fill_text(text).into(),
+            },
+            Value::Array(items) => items.iter().map(|item| self.fill(item)).collect(),
+            Value::Object(fields) => {
+                let fill = |(key, field): (&String, _)| (self.fill_text(key), self.fill(field));
+                fields.iter().map(fill).collect()
+            }
+            _ => value.clone(),
+        }
     }
 
     pub fn fill_text(&self, text: &str) -> String {
-        substitute_text(text, &mut |name| self.lookup(name))
+        self.fill_escaped(text, str::to_owned)
     }
 
     /// For a text with a syntax of its own, such as a path, in which a value must stay a value.
     pub fn fill_escaped(&self, text: &str, escape: fn(&str) -> String) -> String {
-        substitute_text(text, &mut |name| {
-            Some(escape(&json::display(&self.lookup(name)?)).into())
-        })
+        let mut filled = String::new();
+        for piece in pieces(text) {
+            if let Piece::Placeholder(name, _) = piece
+                && let Some(value) = self.lookup(name)
+            {
+                filled += &escape(&json::display(&value));
+            } else {
+                filled += piece.written();
+            }
+        }
+        filled
     }
 
     /// Puts the placeholder back for the nonce and each id, so that `text` is the same on every run.

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::matcher::Matcher;
+use super::placeholders::Values;
 use super::{Act, Expect, Generated, Journey, parse, steps};
 use crate::input::needs::{Need, Needs};
 use crate::input::source::Source;
@@ -152,6 +153,11 @@ const BAD_STEPS: &[(&str, u32, &str)] = &[
     ("- request: GET /api/a\n  headers:\n    a b: x", 5, "no name of a header"),
     ("- request: GET /api/a\n  headers:\n    a: \"x\\ny\"", 5, "a line break"),
     ("- {call: ls, expect: ran}\nsince: v0.2.0\nuntil: v0.2.0", 5, "no release is both"),
+    ("- sent:\n    /toolz: {absent: true}", 4, "did you mean `tools`?"),
+    ("- frames:\n    /eror: {absent: true}", 4, "did you mean `error`?"),
+    ("- request: GET /api/a\n  output: {equals: 0.1000000000000000001}", 4, "as the number 0.1"),
+    ("- request: DELETE /api/a/%2e./b", 3, "would name another"),
+    ("- say: '{{ user }}'", 3, "write `{{{{` for the braces"),
     ("- resend: true", 3, "no invoke comes before"),
     ("- interrupt: stop", 3, "no turn runs here"),
     ("- say: a\n- interrupt: stop", 4, "the turn before must last"),
@@ -173,6 +179,36 @@ fn each_bad_step_is_refused_at_its_line() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
+
+#[test]
+fn a_cases_value_stays_a_value_in_a_path_a_selector_and_a_pattern() {
+    let text = "\
+about: A promise.
+cases: {a: {name: 'a/b #1+{{nonce}}', whole: '^a.', path: /api/a/b}}
+steps:
+- request: DELETE /api/x?path={{name}}&also=notes#1.txt
+  undo: POST {{path}}/{{name}}
+  body: {matches: 'is {{name}}', price: 0.000005}
+  json:
+    /files/path={{name}}/0/path: {matches: '^{{name}}$'}
+    /files/0/path: {matches: '{{whole}}'}
+    /files/0/price: {equals: 0.10, at_least: 0.000005, at_most: 1.00}
+";
+    let journey = load(text).unwrap().remove(0);
+    let Act::Request(request) = &journey.acts[0] else {
+        panic!("{journey:?}");
+    };
+    let (values, name) = (Values::with_nonce("nx1"), "a%2Fb%20%231%2Bnx1");
+    let path = request.route.fill(&values).path;
+    assert_eq!(path, format!("/api/x?path={name}&also=notes%231.txt"));
+    let undo = request.undo.as_ref().unwrap().fill(&values);
+    assert_eq!(undo.path, format!("/api/a/b/{name}"));
+    assert!(format!("{:?}", request.body).contains("is a/b #1+"));
+    let answer = json!({"files": [{"path": "a/b #1+nx1", "price": 0.1}]});
+    for check in &request.checks {
+        assert_eq!(check.fault(&answer, &values), None, "{}", check.id);
+    }
 }
 
 #[test]

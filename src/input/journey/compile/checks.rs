@@ -1,11 +1,32 @@
 //! Gives each stated check its id and its line.
 
 use super::Compiler;
-use crate::input::Invalid;
 use crate::input::checks::StepCheck;
 use crate::input::journey::acts::Expectation;
 use crate::input::journey::matcher::{Matcher, Pointers, Shape};
 use crate::input::yaml::child;
+use crate::input::{Invalid, suggest};
+
+/// All that the scripted model's report holds.
+const SENT: [(&str, Shape); 12] = [
+    ("tools", Shape::ListOfTexts),
+    ("system", Shape::ListOfTexts),
+    ("definitions", Shape::ListOfTexts),
+    ("messages", Shape::ListOfTexts),
+    ("results", Shape::ListOfTexts),
+    ("files", Shape::ListOfRecords),
+    ("images", Shape::ListOfRecords),
+    ("system_opens", Shape::Unknown),
+    ("model", Shape::Unknown),
+    ("key", Shape::Unknown),
+    ("rebuilt", Shape::Unknown),
+    ("told", Shape::Unknown),
+];
+/// The AI SDK's types of frame. An app adds its own as `data-NAME`.
+const FRAMES: &str = "start finish abort error start-step finish-step message-metadata file \
+    text-start text-delta text-end reasoning-start reasoning-delta reasoning-end source-url \
+    source-document tool-input-start tool-input-delta tool-input-available tool-input-error \
+    tool-approval-request tool-output-available tool-output-error tool-output-denied";
 
 impl Compiler<'_> {
     /// A check on a whole value, written under the key that is also its name.
@@ -45,8 +66,8 @@ impl Compiler<'_> {
         for (pointer, matcher) in pointers {
             let at = child(&self.pointer(&key), &pointer);
             let check = check(pointer.clone());
-            matcher
-                .validate(&pointer, shape_of(&check))
+            shape_of(&check, &matcher)
+                .and_then(|shape| matcher.validate(&pointer, shape))
                 .map_err(|message| self.document.error(&at, message))?;
             checks.push(Expectation {
                 id: self.place(&key).id(check),
@@ -60,14 +81,27 @@ impl Compiler<'_> {
 }
 
 /// The gate and its model build these documents, so their shape is known before anything runs.
-fn shape_of(check: &StepCheck) -> Shape {
-    match check {
-        StepCheck::Frames(pointer) if pointer.matches('/').count() == 1 => Shape::ListOfRecords,
-        StepCheck::Sent(pointer) => match pointer.as_str() {
-            "/tools" | "/system" | "/definitions" | "/messages" | "/results" => Shape::ListOfTexts,
-            "/files" | "/images" => Shape::ListOfRecords,
-            _ => Shape::Unknown,
-        },
-        _ => Shape::Unknown,
-    }
+fn shape_of(check: &StepCheck, matcher: &Matcher) -> Result<Shape, String> {
+    let (StepCheck::Frames(pointer) | StepCheck::Sent(pointer)) = check else {
+        return Ok(Shape::Unknown);
+    };
+    let mut segments = pointer.split('/').skip(1);
+    let Some(key) = segments.next() else {
+        return Ok(Shape::Unknown);
+    };
+    let shape = if let StepCheck::Sent(_) = check {
+        let Some((_, shape)) = SENT.into_iter().find(|(own, _)| *own == key) else {
+            let hint = suggest(key, SENT.map(|(own, _)| own));
+            return Err(format!("the model reports no `{key}`{hint}"));
+        };
+        shape
+    } else {
+        // Any other check fails when no such frame comes.
+        if matcher.absent && !key.starts_with("data-") && !FRAMES.split(' ').any(|it| it == key) {
+            let hint = suggest(key, FRAMES.split(' '));
+            return Err(format!("no frame has the type `{key}`{hint}"));
+        }
+        Shape::ListOfRecords
+    };
+    Ok(segments.next().map_or(shape, |_| Shape::Unknown))
 }

@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 
 use super::acts::{Act, Patch, Place, Turn};
 use super::choices::Part;
-use super::placeholders::{MCP_URL, MODEL_KEY, MODEL_URL, NONCE};
+use super::placeholders::OWN;
 use super::steps::{self, Step};
 use crate::input::Invalid;
 use crate::input::needs::{Need, Needs};
@@ -81,9 +81,7 @@ pub fn compile(
         needs,
         step_needs: None,
         needs_of_names: BTreeMap::new(),
-        names: [NONCE, MODEL_URL, MODEL_KEY, MCP_URL]
-            .map(String::from)
-            .into(),
+        names: OWN.map(String::from).into(),
         offered_ids: BTreeSet::new(),
         looked_up: BTreeSet::new(),
         ids: BTreeMap::new(),

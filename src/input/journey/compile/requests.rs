@@ -6,18 +6,16 @@ use serde_json::{Map, Value};
 
 use super::Compiler;
 use crate::input::checks::StepCheck;
-use crate::input::journey::acts::{Act, Attachment, Body, Field, Request, Route};
+use crate::input::journey::acts::{Act, Attachment, Body, Field, Request};
 use crate::input::journey::choices::{Key, Reading, Upload};
 use crate::input::journey::file::FileContent;
 use crate::input::journey::header::Header;
 use crate::input::journey::matcher::{Pointers, Shape, Status};
 use crate::input::journey::placeholders::SESSION;
-use crate::input::journey::{pointer, steps};
+use crate::input::journey::{Route, pointer, steps};
 use crate::input::needs::Need;
 use crate::input::{Invalid, yaml};
 use crate::json;
-
-const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
 impl Compiler<'_> {
     pub(super) fn request(&mut self, step: steps::Request) -> Result<(), Invalid> {
@@ -171,8 +169,8 @@ impl Compiler<'_> {
     }
 
     fn field(&self, key: &str, written: Value) -> Result<Field, Invalid> {
-        if let Value::String(text) = written {
-            return Ok(Field::Text(text));
+        if written.is_string() || written.is_number() || written.is_boolean() {
+            return Ok(Field::Text(json::display(&written)));
         }
         let upload: Upload = yaml::typed(&written)
             .map_err(|(pointer, message)| self.error(&format!("{key}{pointer}"), message))?;
@@ -183,19 +181,8 @@ impl Compiler<'_> {
         Ok(Field::File(file))
     }
 
-    /// The path is held to the deployment's two roots, since the project's key goes with it.
     fn route(&self, key: &str, text: &str) -> Result<Route, Invalid> {
-        let (method, path) = text.trim().split_once(' ').unwrap_or_default();
-        let path = path.trim();
-        let is_on_deployment = path.starts_with("/api/") || path.starts_with("/services/");
-        if METHODS.contains(&method) && is_on_deployment {
-            return Ok(Route::new(method, path));
-        }
-        let methods = METHODS.join(", ");
-        let message = format!(
-            "write one of {methods} and a path under /api/ or /services/, such as `GET /api/health`"
-        );
-        Err(self.error(key, message))
+        Route::parse(text).map_err(|message| self.error(key, message))
     }
 
     pub(super) fn push_request(&mut self, request: Request) {

@@ -7,10 +7,10 @@ use crate::input::Invalid;
 use crate::input::checks::StepCheck;
 use crate::input::journey::acts::{Act, Request};
 use crate::input::journey::choices::CardAnswer;
-use crate::input::journey::placeholders::{CARD, CARD_CALL};
+use crate::input::journey::placeholders::{self, CARD, CARD_CALL};
 use crate::input::journey::steps;
 use crate::input::needs::Need;
-use crate::json;
+use crate::{json, net};
 
 impl Compiler<'_> {
     /// Agenta wants the header from v0.121.0. Older releases ignore it, and the turn's id too.
@@ -31,7 +31,8 @@ impl Compiler<'_> {
         for (name, value) in step.headers.unwrap_or_default() {
             headers.insert(name.to_lowercase(), value);
         }
-        let path = format!("/api/sessions/interactions/{card}/respond");
+        let id = placeholders::escape_around(card, net::encode);
+        let path = format!("/api/sessions/interactions/{id}/respond");
         let mut request = Request {
             headers: self.headers(Some(&headers), None)?,
             ..self.post(StepCheck::Status, &path, body)

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::{Compiler, patch};
 use crate::input::Invalid;
 use crate::input::checks::StepCheck;
-use crate::input::journey::acts::{Request, Route};
-use crate::input::journey::steps;
+use crate::input::journey::acts::Request;
+use crate::input::journey::{Route, steps};
 use crate::input::needs::Need;
 use crate::input::workflow;
 

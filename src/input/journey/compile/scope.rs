@@ -155,8 +155,9 @@ impl Compiler<'_> {
     fn unknown(&self, name: &str, at: &str) -> Invalid {
         let ids = IDS.into_iter().filter(|id| !self.names.contains(*id));
         let hint = suggest(name, self.names.iter().map(String::as_str).chain(ids));
+        let braces = "write `{{{{` for the braces themselves";
         self.document
-            .error(at, format!("unknown placeholder `{name}`{hint}"))
+            .error(at, format!("unknown placeholder `{name}`{hint} ({braces})"))
     }
 
     fn uses(&self, at: &str, value: &Value) -> Result<Vec<Use>, Invalid> {

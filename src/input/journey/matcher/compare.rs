@@ -1,31 +1,30 @@
 //! Holds a value to a check. Faults are told in words that are the same on every run.
 
+use std::cmp::Ordering;
+use std::mem::discriminant;
+
 use regex_lite::Regex;
 use serde_json::Value;
 
 use super::{Matcher, Pointers};
 use crate::input::journey::placeholders::Values;
-use crate::input::journey::pointer;
+use crate::input::journey::pointer::{self, Miss};
 use crate::json;
+
+/// Matching takes time by the pattern's length times the text's.
+const MAX_BYTES_FILLED_IN: usize = 1024;
 
 impl Matcher {
     /// What is wrong with the part of `document` at `at`. `None` if it matches.
     pub fn fault_at(&self, document: &Value, at: &str, values: &Values) -> Option<String> {
-        let part = pointer::find(document, at, values);
-        if !self.absent {
-            return match part {
-                Some(part) => self.fault(&part, values),
-                None => Some(format!("nothing at {at}")),
-            };
-        }
-        if part.is_some_and(|part| !part.is_null()) {
-            return Some(format!("a value at {at}"));
-        }
-        // A misspelt or renamed parent would otherwise hold nothing for ever.
-        let (parent, _) = at.rsplit_once('/').unwrap_or_default();
-        match pointer::find(document, parent, values).as_deref() {
-            Some(Value::Array(_) | Value::Object(_)) => None,
-            _ => Some(format!("no list or map around {at}")),
+        match pointer::find(document, at, values) {
+            Err(Miss::Misfit(why)) => Some(values.unfill(&why)),
+            Ok(part) if !self.absent => self.fault(&part.value, values),
+            Err(_) if !self.absent => Some(format!("nothing at {at}")),
+            Ok(part) if !part.is_absent => Some(format!("a value at {at}")),
+            Ok(_) | Err(Miss::Last) => None,
+            // A misspelt or renamed parent would otherwise hold nothing for ever.
+            Err(Miss::Parent) => Some(format!("no list or map around {at}")),
         }
     }
 
@@ -33,7 +32,7 @@ impl Matcher {
     pub fn fault(&self, seen: &Value, values: &Values) -> Option<String> {
         let mut faults = Vec::new();
         if let Some(whole) = &self.equals
-            && values.fill(whole) != *seen
+            && !json::same(&values.fill(whole), seen)
         {
             faults.push(values.unfill(&seen.to_string()));
         }
@@ -77,17 +76,17 @@ impl Matcher {
         if self.at_least.is_none() && self.at_most.is_none() {
             return None;
         }
-        let Some(number) = seen.as_f64() else {
+        let Some(number) = seen.as_number() else {
             return Some("not a number".into());
         };
-        let bound = |written: &Value| values.fill(written).as_f64();
+        let against = |bound: &Value| Some(json::compare(number, values.fill(bound).as_number()?));
         if let Some(least) = &self.at_least
-            && bound(least).is_none_or(|least| number < least)
+            && against(least).is_none_or(Ordering::is_lt)
         {
             return Some(format!("not at least {least}"));
         }
         if let Some(most) = &self.at_most
-            && bound(most).is_none_or(|most| number > most)
+            && against(most).is_none_or(Ordering::is_gt)
         {
             return Some(format!("not at most {most}"));
         }
@@ -98,7 +97,10 @@ impl Matcher {
 fn contains(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
         (Value::String(text), Value::String(part)) => text.contains(part),
-        (Value::String(text), Value::Number(part)) => text.contains(&part.to_string()),
+        // A fraction has many spellings, so a text is not searched for one.
+        (Value::String(text), Value::Number(part)) if !part.is_f64() => {
+            text.contains(&part.to_string())
+        }
         (Value::Array(items), _) => items.iter().any(|item| covers(item, part)),
         (Value::Object(fields), Value::String(key)) => fields.contains_key(key),
         _ => covers(whole, part),
@@ -111,32 +113,39 @@ fn covers(whole: &Value, part: &Value) -> bool {
         (Value::Object(whole), Value::Object(part)) => part
             .iter()
             .all(|(key, part)| whole.get(key).is_some_and(|own| covers(own, part))),
-        _ => whole == part,
+        _ => json::same(whole, part),
     }
 }
 
 /// What `whole` is, if no value of that kind could contain `part`.
 fn never_contains(whole: &Value, part: &Value) -> Option<&'static str> {
-    let holds_only = |is_kind: fn(&Value) -> bool| {
-        let items = json::items(whole);
-        !items.is_empty() && items.iter().all(is_kind)
-    };
-    let is_scalar = part.is_string() || part.is_number() || part.is_boolean();
     match whole {
-        Value::Array(_) if is_scalar && holds_only(Value::is_object) => Some("a list of records"),
-        Value::Array(_) if is_scalar && holds_only(Value::is_array) => Some("a list of lists"),
-        Value::Array(_) if part.is_object() && holds_only(Value::is_string) => {
-            Some("a list of texts")
+        Value::Array(items) => {
+            let is_like = |item: &Value| discriminant(item) == discriminant(part);
+            if part.is_null() || items.iter().any(is_like) {
+                return None;
+            }
+            match items.iter().find(|item| !item.is_null())? {
+                Value::Object(_) => Some("a list of records"),
+                Value::Array(_) => Some("a list of lists"),
+                Value::String(_) => Some("a list of texts"),
+                _ => Some("a list of other values"),
+            }
         }
-        Value::String(_) if !part.is_string() && !part.is_number() => Some("a text"),
-        Value::Object(_) if !part.is_string() && !part.is_object() => Some("a map"),
-        _ => None,
+        Value::String(_) if part.is_string() || part.is_i64() || part.is_u64() => None,
+        Value::String(_) => Some("a text"),
+        Value::Object(_) if part.is_string() || part.is_object() => None,
+        Value::Object(_) => Some("a map"),
+        _ => Some("a single value"),
     }
 }
 
 /// A placeholder's value stands for itself, whatever characters it holds.
-pub(super) fn regex(pattern: &str, values: &Values) -> Result<Regex, regex_lite::Error> {
-    Regex::new(&values.fill_escaped(pattern, regex_lite::escape))
+pub(super) fn regex(pattern: &str, values: &Values) -> Result<Regex, String> {
+    if values.fill_text(pattern).len() > pattern.len() + MAX_BYTES_FILLED_IN {
+        return Err("its placeholders pass the limit of 1 KiB; use `contains` or `equals`".into());
+    }
+    Regex::new(&values.fill_escaped(pattern, regex_lite::escape)).map_err(|it| it.to_string())
 }
 
 fn pattern_fault(pattern: &str, seen: &Value, values: &Values) -> Option<String> {

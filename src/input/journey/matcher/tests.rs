@@ -51,6 +51,35 @@ const COMPARISONS: &[(&str, &str, &str)] = &[
     ("/size", "{absent: true}", "a value at /size"),
     ("/missing/deeper", "{absent: true}", "no list or map around"),
     ("/text/deeper", "{absent: true}", "no list or map around"),
+    ("/arr/id=123/on", "{absent: true}", "`on` cannot index a list"),
+    ("/arr/id=999/on", "{absent: true}", "`on` cannot index a list"),
+    ("/arr/on", "{absent: true}", "`on` cannot index a list"),
+    ("/arr/id=999", "{absent: true}", ""),
+    ("/arr/id=123", "{absent: true}", "a value at"),
+    ("/arr/id=123/0/off", "{absent: true}", ""),
+    ("/arr/id=999/0/off", "{absent: true}", "no list or map around"),
+    ("/arr/1", "{absent: true}", ""),
+    ("/arr/*/off", "{absent: true}", ""),
+    ("/arr/*/on", "{absent: true}", "a value at"),
+    ("/arr/*/tags", "{absent: true}", "a value at"),
+    ("/arr/*/tags/name=a", "{absent: true}", ""),
+    ("/arr/*/tags/name", "{absent: true}", "`name` cannot index a list"),
+    ("/arr/*/off/deeper", "{absent: true}", "no list or map around"),
+    ("/arr/*/idd", "{count: 0}", "nothing at"),
+    ("/arr/idd=123", "{count: 0}", "no item has the key `idd`"),
+    ("/arr/idd=123", "{absent: true}", "no item has the key `idd`"),
+    ("/arr/0/id=9", "{absent: true}", "a map, where"),
+    ("/arr", "{some: {/tags/name: {absent: true}}}", "no such item"),
+    ("/cost/0", "{equals: 0}", ""),
+    ("", "{contains: {cost: [0]}}", ""),
+    ("/cost", "{count: 1, lacks: 0}", "has 0"),
+    ("/cost", "{count: 1, lacks: '0'}", "a list of other values, which always"),
+    ("/names", "{count: 2, lacks: 0}", "a list of texts, which always"),
+    ("/size", "{at_least: 1, lacks: a}", "a single value, which always"),
+    ("/large", "{equals: 9007199254740993}", ""),
+    ("/large", "{equals: 9007199254740992.0}", "9007199254740993"),
+    ("/large", "{at_most: 9007199254740992}", "not at most"),
+    ("/text", "{matches: '{{long}}'}", "a pattern that cannot be used: its placeholders"),
 ];
 
 #[test]
@@ -59,6 +88,9 @@ fn each_check_holds_or_names_its_fault() {
         "text": "ran nx01 (1+1)",
         "accent": "é",
         "size": 3,
+        "arr": [{"id": "123", "on": true, "tags": []}],
+        "cost": [0.0],
+        "large": 9_007_199_254_740_993_u64,
         "none": null,
         "names": ["ls", "read"],
         "mixed": ["bash", {"type": "client"}],
@@ -67,6 +99,7 @@ fn each_check_holds_or_names_its_fault() {
     let mut values = Values::with_nonce("nx01");
     values.0.insert("sum".into(), "(1+1)".into());
     values.0.insert("three".into(), 3.into());
+    values.0.insert("long".into(), "a".repeat(100_000).into());
     for (at, check, expected) in COMPARISONS {
         let check = matcher(check);
         assert_eq!(check.validate(at, Shape::Unknown), Ok(()), "{check}");
