@@ -19,4 +19,5 @@ steps:
     json: *open
   - request: GET /api/mounts/{{mount}}/files?read=runs.txt
     within: 10
+    stays: 5                 # a second run would add its line later
     json: {/content: {equals: "{{nonce}}-42\n"}}

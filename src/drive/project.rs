@@ -10,7 +10,7 @@ use crate::json;
 use crate::output::secrets::Secrets;
 use crate::transcript::Response;
 
-const VAULT: &str = "/api/secrets/";
+pub(super) const VAULT: &str = "/api/secrets/";
 
 pub struct Project {
     pub client: Client,

@@ -8,6 +8,7 @@ use reqwest::multipart::{Form, Part};
 use serde_json::{Value, json};
 
 use super::conversation::{Kept, Talk};
+use super::leftovers::Unanswered;
 use super::{client, reading};
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::pointer::Found;
@@ -39,11 +40,8 @@ impl Talk<'_> {
         let is_complete = found.len() == request.keep.len();
         self.values.0.extend(found.clone());
         kept.extend(found);
-        if let Some(undo) = &request.undo
-            && is_complete
-            && response.is_success()
-        {
-            self.leftovers.undo.push(undo.fill(&self.values));
+        if !response.is_refusal() {
+            self.note_what_it_made(request, &route, is_complete, response.is_success());
         }
         if let Some(saved) = request
             .template_from
@@ -70,22 +68,51 @@ impl Talk<'_> {
         goes_on
     }
 
+    /// `is_complete` says that the answer gave all that the request keeps.
+    fn note_what_it_made(
+        &mut self,
+        request: &Request,
+        route: &Route,
+        is_complete: bool,
+        is_success: bool,
+    ) {
+        let Some(undo) = request.undo.as_ref().map(|undo| undo.fill(&self.values)) else {
+            return;
+        };
+        let nonce = &self.record.nonce;
+        if is_complete && (is_success || undo.path.contains(nonce)) {
+            self.leftovers.undo.push(undo);
+        } else {
+            let body = describe(&request.body, &self.values).unwrap_or_default();
+            self.leftovers
+                .unanswered
+                .push(Unanswered::new(route, &body, nonce));
+        }
+    }
+
     async fn send_until_it_holds(
         &self,
         request: &Request,
         route: &Route,
     ) -> Result<(Response, Kept), String> {
         let within = request.within.map(|it| self.driver.waits.duration(it));
-        let deadline = Instant::now() + within.unwrap_or_default();
+        let mut deadline = Instant::now() + within.unwrap_or_default();
+        let mut has_held = false;
         let headers = self.headers(request)?;
         let mut pause = FIRST_PAUSE;
         loop {
             let response = self.send(request, route, &headers).await;
             let found = keep(request, &response, &self.values);
             self.journey.check_size_with(&found)?;
+            let holds = self.holds(request, &response, &found);
+            if holds && !has_held {
+                has_held = true;
+                let stays = request.stays.map(|it| self.driver.waits.duration(it));
+                deadline = Instant::now() + stays.unwrap_or_default();
+            }
             let left = deadline.saturating_duration_since(Instant::now());
             let is_over = left.is_zero() || self.time_left() == Some(Duration::ZERO);
-            if is_over || self.holds(request, &response, &found) {
+            if is_over || (has_held && !holds) {
                 return Ok((response, found));
             }
             let asked = Duration::from_secs(response.retry_after.unwrap_or(0));

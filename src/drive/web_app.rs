@@ -3,18 +3,37 @@
 use serde_json::{Value, json};
 
 use super::client::encode;
+use super::leftovers::Unanswered;
 use super::project::Project;
 use crate::input::journey::Route;
 use crate::input::workflow;
 use crate::json::{items, text};
 use crate::transcript::{Exchange, Invoke, Response};
 
-/// Saves an agent for conversations to name. `undo` gets the route that removes it.
+/// Saves an agent for conversations to name. `undo` gets the route that removes it, or `look_for`
+/// the request that may have made it.
 ///
 /// Its references name no revision, as the web app's do not while the template has unsaved changes.
-pub async fn save_agent(project: &Project, undo: impl Fn(Route)) -> Result<Value, Box<Response>> {
+pub async fn save_agent(
+    project: &Project,
+    undo: impl Fn(Route),
+    look_for: impl Fn(Unanswered),
+) -> Result<Value, Box<Response>> {
     let slug = format!("gate-web-{}", &crate::net::random_key()[..12]);
-    let id = create(project, workflow::CREATE, "workflow", workflow::body(&slug)).await?;
+    let body = workflow::body(&slug);
+    let created = create(project, workflow::CREATE, "workflow", body.clone()).await;
+    // A second try meets a conflict if the first made it and only its answer was lost.
+    if created
+        .as_ref()
+        .is_err_and(|it| !it.is_refusal() || it.status == Some(409))
+    {
+        look_for(Unanswered::new(
+            &Route::new("POST", workflow::CREATE),
+            &body,
+            &slug,
+        ));
+    }
+    let id = created?;
     undo(Route::new("POST", workflow::archive(&encode(&id))));
 
     let body = workflow::variant_body(&slug, &id);

@@ -24,6 +24,10 @@ pub enum Witness {
 pub type Witnesses = BTreeSet<Witness>;
 
 impl Witness {
+    pub fn checks(self) -> impl Iterator<Item = WitnessCheck> {
+        WitnessCheck::all().filter(move |check| check.witness() == self)
+    }
+
     /// The first release whose API can be asked. It is never the release that mended a bug, since
     /// that would hide the bug.
     pub fn since(self) -> Release {

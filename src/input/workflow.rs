@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 pub const CREATE: &str = "/api/workflows/";
+pub const QUERY: &str = "/api/workflows/query";
 pub const CREATE_VARIANT: &str = "/api/workflows/variants/";
 
 pub fn body(slug: &str) -> Value {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::evidence::{Evidence, TurnEvidence};
-use super::witness::Heard;
+use super::witness::Compared;
 use super::{Finding, Resolution, State, stated};
 use crate::input::checks::{CheckId, OfCall, OfTurn, Planned, Question, TurnCheck};
 use crate::input::journey::Act;
@@ -12,7 +12,7 @@ pub struct Examiner<'a> {
     pub evidence: &'a Evidence<'a>,
     /// A real model has departed from the steps, so a wrong output may be its own doing.
     pub strayed: bool,
-    pub heard: Heard<'a>,
+    pub compared: Compared<'a>,
     /// The checks so far that are unmet, in order, each with its act if it has one.
     unmet: Vec<(CheckId, Option<usize>)>,
     /// The same ids, to look them up.
@@ -24,7 +24,7 @@ impl<'a> Examiner<'a> {
         Self {
             evidence,
             strayed: false,
-            heard: Heard::default(),
+            compared: Compared::default(),
             unmet: Vec::new(),
             unmet_ids: BTreeSet::new(),
         }

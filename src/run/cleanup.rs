@@ -9,6 +9,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::signals::{self, REMOVAL_GRACE};
 use crate::drive::client::encode;
+use crate::drive::leftovers::Unanswered;
 use crate::drive::project::Project;
 use crate::input::journey::Route;
 use crate::transcript::Conversation;
@@ -22,6 +23,8 @@ pub struct Cleanup(Mutex<Lists>);
 struct Lists {
     /// For the end of the run. The calls of one sequence are made in order.
     postponed: Vec<VecDeque<Route>>,
+    /// Looked for at the end too, when a request that outlasted its gateway has had time to end.
+    unanswered: Vec<Unanswered>,
     traces: BTreeSet<String>,
     failures: Vec<String>,
 }
@@ -45,6 +48,10 @@ impl Cleanup {
         self.lists().postponed.push([route].into());
     }
 
+    pub fn look_for(&self, unanswered: impl IntoIterator<Item = Unanswered>) {
+        self.lists().unanswered.extend(unanswered);
+    }
+
     pub fn note_traces(&self, conversation: &Conversation) {
         let exchanges = conversation.exchanges.iter();
         let invokes = exchanges.filter(|exchange| exchange.invoke().is_some());
@@ -54,6 +61,8 @@ impl Cleanup {
 
     /// Makes the postponed calls. Returns why each thing that is left was not removed.
     pub async fn finish(&self, project: &Project) -> Vec<String> {
+        let unanswered = take(&mut self.lists().unanswered);
+        join_all(unanswered.iter().map(|it| self.find(project, it))).await;
         let mut postponed = take(&mut self.lists().postponed);
         let sequences = postponed.iter_mut();
         let removing = join_all(sequences.map(|routes| self.remove_each(project, routes)));
@@ -83,6 +92,16 @@ impl Cleanup {
         removed
             .unwrap_or_else(|| Err(signals::OVERDUE.to_owned()))
             .map_err(|why| format!("the run's traces: {why}"))
+    }
+
+    async fn find(&self, project: &Project, request: &Unanswered) {
+        let looking = request.removal(project);
+        let found = signals::within_grace(&project.client.stop, REMOVAL_GRACE, looking).await;
+        match found.unwrap_or_else(|| Err(format!("{request}: {}", signals::OVERDUE))) {
+            Ok(Some(route)) => self.postpone(route),
+            Ok(None) => {}
+            Err(why) => self.lists().failures.push(why),
+        }
     }
 
     /// Takes each route off `routes` once it is dealt with.

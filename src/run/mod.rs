@@ -4,7 +4,6 @@ mod attempts;
 mod cleanup;
 mod clients;
 mod harness;
-mod hearing;
 mod libtest;
 mod options;
 mod player;
@@ -22,6 +21,7 @@ mod snapshots;
 mod stage;
 mod tags;
 mod trials;
+mod witnesses;
 
 pub use harness::run;
 pub use options::Options;

@@ -102,7 +102,7 @@ pub struct Options {
     #[command(flatten)]
     pub target: targets::Options,
     #[command(flatten)]
-    pub witnesses: super::hearing::Options,
+    pub witnesses: super::witnesses::Options,
     #[command(flatten)]
     pub libtest: Libtest,
 }

@@ -157,7 +157,7 @@ impl<'a> Setup<'a> {
             .insert(Stage::open(project, access, &self.network, self.waits)?);
         stage.custom_slug = self.custom_slug.clone();
         stage.keep_on_failure = self.keep_on_failure;
-        stage.hearing.wait = self.witness_wait;
+        stage.witnesses.limit = self.witness_wait;
         if self.uses_the_web_client {
             stage.save_agent_for_the_web().await?;
         }

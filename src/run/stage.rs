@@ -7,10 +7,10 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::cleanup::Cleanup;
-use super::hearing::Hearing;
 use super::preflight::failure_to;
 use super::readiness::Readiness;
 use super::schedule::Slot;
+use super::witnesses;
 use crate::drive::client::{Client, Network, Root};
 use crate::drive::conversation::Driver;
 use crate::drive::leftovers::Leftovers;
@@ -33,7 +33,7 @@ pub struct Stage {
     scripted_slug: String,
     pub custom_slug: String,
     pub keep_on_failure: bool,
-    pub(super) hearing: Hearing,
+    pub(super) witnesses: witnesses::Wait,
     pub(super) readiness: Readiness,
     sessions: AtomicUsize,
     cleanup: Cleanup,
@@ -72,7 +72,7 @@ impl Stage {
             scripted_slug: format!("gate-{}", &net::random_key()[..12]),
             custom_slug: String::new(),
             keep_on_failure: false,
-            hearing: Hearing::default(),
+            witnesses: witnesses::Wait::default(),
             readiness: Readiness::default(),
             sessions: AtomicUsize::new(0),
             cleanup: Cleanup::default(),
@@ -90,7 +90,7 @@ impl Stage {
     pub async fn store_model(&mut self, model: &Endpoint, cells: &[&Cell]) -> Result<(), NotRun> {
         let ids: BTreeSet<_> = cells.iter().map(|cell| &cell.model).collect();
         let models: Vec<_> = ids.iter().map(|id| json!({"slug": id})).collect();
-        self.hearing.vault_keys.push(model.key.clone());
+        self.witnesses.vault_keys.push(model.key.clone());
         let provider = json!({"url": model.url, "key": model.key});
         let data = json!({"kind": "custom", "provider": provider, "models": models});
         let stored = self
@@ -104,7 +104,7 @@ impl Stage {
     }
 
     pub async fn store_provider_key(&mut self, provider: &str, key: &str) -> Result<(), NotRun> {
-        self.hearing.vault_keys.push(key.to_owned());
+        self.witnesses.vault_keys.push(key.to_owned());
         let data = json!({"kind": provider, "provider": {"key": key}});
         let stored = self
             .driver
@@ -118,7 +118,8 @@ impl Stage {
 
     pub async fn save_agent_for_the_web(&mut self) -> Result<(), NotRun> {
         let undo = |route| self.cleanup.postpone(route);
-        let saved = web_app::save_agent(&self.driver.project, undo).await;
+        let look_for = |request| self.cleanup.look_for([request]);
+        let saved = web_app::save_agent(&self.driver.project, undo, look_for).await;
         let remedy = "--client history runs without one";
         self.driver.references =
             saved.map_err(failure_to("save an agent for the web app's client", remedy))?;
@@ -142,8 +143,8 @@ impl Stage {
             .await;
         slot.leave();
         if self.readiness.failure(&criteria.cell).is_none() {
-            let hear = |it| self.hearing.hear(&self.driver.project, criteria, it);
-            join_all(attempt.iter_mut().map(hear)).await;
+            let ask = |it| self.witnesses.ask(&self.driver, criteria, it);
+            join_all(attempt.iter_mut().map(ask)).await;
         }
         (attempt, leftovers)
     }
@@ -159,13 +160,14 @@ impl Stage {
         } else {
             &self.custom_slug
         };
-        let played = self
+        let mut played = self
             .driver
             .converse(journey, &cell.template(slug), cell.is_scripted(), has)
             .await;
         self.sessions
             .fetch_add(played.1.sessions(), Ordering::Relaxed);
         self.cleanup.note_traces(&played.0);
+        self.cleanup.look_for(played.1.unanswered.drain(..));
         played
     }
 

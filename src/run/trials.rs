@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Options;
 use crate::input::cells::{self, Cell, Credential, Harness};
-use crate::input::journey::Journey;
+use crate::input::journey::{Act, Journey};
 use crate::input::needs::{Need, Needs, Release};
 use crate::input::suite::Suite;
 use crate::input::{Invalid, suggest};
@@ -152,6 +152,14 @@ fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) 
     let mut lacking = Vec::new();
     for need in journey.needs.difference(has) {
         lacking.push((*need, need.remedy().to_owned()));
+    }
+    if !journey.acts.iter().any(|act| act.is_recorded(has)) {
+        for act in &journey.acts {
+            if let Act::Request(request) = act {
+                let needs = request.needs.difference(has);
+                lacking.extend(needs.map(|need| (*need, need.remedy().to_owned())));
+            }
+        }
     }
     if let Some(since) = &journey.since
         && is_older(declared, since)

@@ -14,5 +14,5 @@ pub mod witness;
 pub use failure::Suspect;
 pub use frames::Frames;
 pub use record::*;
-pub use redact::{redact, secrets_of};
+pub use redact::{DELTAS, redact, secrets_of};
 pub use response::{Break, DONE, Response};

@@ -198,12 +198,21 @@ impl Conversation {
     pub fn goes_on_unseen(&self) -> bool {
         self.exchanges.iter().any(|exchange| match &exchange.sent {
             Sent::Invoke(invoke) => invoke.meanwhile.is_some(),
-            Sent::Request { path, .. } => path.contains("/respond") || path.contains("/invoke"),
+            Sent::Request { path, .. } => {
+                let acts_on_a_run = path.contains("/respond") || path.contains("/invoke");
+                acts_on_a_run && exchange.may_have_taken_effect()
+            }
         })
     }
 }
 
 impl Exchange {
+    /// Whether the deployment said that it succeeded, or its answer was lost on the way.
+    pub fn may_have_taken_effect(&self) -> bool {
+        let response = &self.response;
+        response.is_success() || (response.may_pass() && !response.is_refusal())
+    }
+
     pub fn invoke(&self) -> Option<&Invoke> {
         match &self.sent {
             Sent::Invoke(invoke) => Some(invoke),

@@ -4,29 +4,43 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::witness::Stored;
 use super::{Conversation, Sent, Transcript};
 use crate::input::source::Source;
 use crate::json;
 use crate::output::secrets::Secrets;
 
-/// Everything under these keys of a `/run` payload is a credential.
-const SECRET_KEYS: [&str; 6] = [
+/// Everything under these keys is a credential, in a template, a REST call or a `/run` payload.
+const SECRET_KEYS: [&str; 11] = [
     "authorization",
     "secrets",
     "headers",
     "env",
     "apiKey",
+    "api_key",
     "api_keys",
+    "password",
+    "client_secret",
+    "access_token",
+    "refresh_token",
 ];
-/// Under each first key, the second is a credential: `/run`'s, and those of a vault record.
-const SECRET_FIELDS: [(&str, &str); 4] = [
+/// Under each first key, the second is a credential.
+const SECRET_FIELDS: [(&str, &str); 5] = [
     ("secret", "content"),
     ("credentials", "value"),
     ("provider", "key"),
     ("provider", "extras"),
+    ("subscription", "login"),
 ];
+/// Among credentials, these only say what they are for.
+const LABELS: [&str; 11] = [
+    "type", "kind", "mode", "name", "slug", "usage", "header", "bucket", "prefix", "region",
+    "endpoint",
+];
+/// In a schema, `headers` is the name of a field.
+const SCHEMAS: [&str; 4] = ["inputSchema", "input_schema", "schemas", "properties"];
 /// The frames that carry a text in pieces, with the keys of the text's id and of the piece.
-const DELTAS: [(&str, &str, &str); 3] = [
+pub const DELTAS: [(&str, &str, &str); 3] = [
     ("text-delta", "id", "delta"),
     ("reasoning-delta", "id", "delta"),
     ("tool-input-delta", "toolCallId", "inputTextDelta"),
@@ -37,18 +51,22 @@ const JOURNEY_MASK: &str = "REDACTED";
 /// The process's own secrets, and the credentials that these conversations show.
 pub fn secrets_of<'a>(conversations: impl IntoIterator<Item = &'a Conversation>) -> Secrets {
     let mut secrets = Secrets::held();
-    for exchange in conversations.into_iter().flat_map(|it| &it.exchanges) {
-        match &exchange.sent {
-            Sent::Invoke(invoke) => {
-                let further = invoke.further_runs.iter().flatten();
-                for run in invoke.run.iter().flatten().chain(further) {
-                    learn(run, "", &mut secrets);
+    for conversation in conversations {
+        let mut documents = Vec::new();
+        for exchange in &conversation.exchanges {
+            documents.push(&exchange.response.body);
+            match &exchange.sent {
+                Sent::Invoke(invoke) => {
+                    documents.push(&invoke.agent);
+                    documents.extend(invoke.run.iter().flatten());
+                    documents.extend(invoke.further_runs.iter().flatten());
                 }
+                Sent::Request { body, .. } => documents.extend(body),
             }
-            Sent::Request { path, .. } if path.contains("secrets") || path.contains("admin") => {
-                learn(&exchange.response.body, "", &mut secrets);
-            }
-            Sent::Request { .. } => {}
+        }
+        documents.extend(conversation.stored.iter().flat_map(Stored::templates));
+        for document in documents {
+            learn(document, "", &mut secrets);
         }
     }
     secrets
@@ -136,24 +154,86 @@ pub fn holds_credentials(parent: &str, key: &str) -> bool {
 
 /// Adds the credentials in `value`, which stands under the key `parent`.
 fn learn(value: &Value, parent: &str, secrets: &mut Secrets) {
-    for item in value.as_array().into_iter().flatten() {
+    for item in json::items(value) {
         learn(item, parent, secrets);
     }
+    // Its headers hold the names of the vault's secrets.
+    if value["type"] == "header_secret_refs" {
+        return;
+    }
+    let is_of_credentials = parent.to_ascii_lowercase().ends_with("credentials");
     for (key, field) in value.as_object().into_iter().flatten() {
-        if holds_credentials(parent, key) {
-            add_all(field, secrets);
-        } else if key != "inputSchema" && key != "effectiveParameters" {
-            // Those two are the journey's own words, where `headers` is no credential.
-            learn(field, key, secrets);
+        match field {
+            // A list of the vault's records or names, and the name of an environment.
+            Value::Array(_) | Value::String(_) if key == "secrets" || key == "env" => {
+                learn(field, key, secrets);
+            }
+            _ if holds_credentials(parent, key) => add_all(field, secrets),
+            Value::String(url) if key == "url" => add_from_url(url, secrets),
+            Value::String(text) if is_of_credentials && !LABELS.contains(&key.as_str()) => {
+                secrets.add(text);
+            }
+            _ if !SCHEMAS.contains(&key.as_str()) => learn(field, key, secrets),
+            _ => {}
         }
     }
 }
 
 fn add_all(value: &Value, secrets: &mut Secrets) {
     match value {
+        // Masking a header's media type would hide nothing, and spoil every answer of that type.
+        Value::String(text) if text.starts_with("application/") || text.starts_with("text/") => {}
         Value::String(secret) => secrets.add(secret),
         Value::Array(items) => items.iter().for_each(|item| add_all(item, secrets)),
         Value::Object(fields) => fields.values().for_each(|field| add_all(field, secrets)),
         _ => {}
+    }
+}
+
+/// An MCP server's address may carry its key.
+fn add_from_url(url: &str, secrets: &mut Secrets) {
+    let Ok(url) = reqwest::Url::parse(url) else {
+        return;
+    };
+    secrets.add(url.password().unwrap_or_default());
+    for (name, value) in url.query_pairs() {
+        let name = name.to_ascii_lowercase();
+        if ["key", "token", "secret"]
+            .iter()
+            .any(|it| name.ends_with(it))
+        {
+            secrets.add(&value);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn credentials_are_known_by_where_they_stand() {
+        let document = json!({
+            "mcps": [
+                {"url": "https://me:hide-1@mcp.test/?apiKey=hide-2&version=keep-1"},
+                {"headers": {"Authorization": "Bearer hide-3", "Accept": "text/keep-2"}},
+                {"credentials": {"type": "header_secret_refs", "headers": {"X-Key": "keep-3"}}},
+            ],
+            "sandbox": {"credentials": {"kind": "keep-4", "DAYTONA": "hide-4"}, "env": {"A": "hide-5"}},
+            "sandboxCredentials": [{"binding": {"name": "keep-5"}, "value": "hide-6"}],
+            "gatewayCredentials": {"header": "keep-6", "value": "hide-7"},
+            "subscription": {"login": {"access": "hide-8"}},
+            "secrets": [{"kind": "keep-7", "data": {"provider": {"key": "hide-9"}}}],
+            "input_schema": {"headers": {"type": "keep-8"}},
+            "env": "keep-9",
+        });
+        let mut secrets = Secrets::default();
+        learn(&document, "", &mut secrets);
+        let mut text = document.to_string();
+        secrets.text(&mut text);
+        assert!(!text.contains("hide-"), "{text}");
+        assert_eq!(text.matches("keep-").count(), 9, "{text}");
     }
 }

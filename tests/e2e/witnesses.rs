@@ -1,5 +1,7 @@
 //! Fetching what Agenta stored, and waiting for it: recorded answers, served late, paged or not at all.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
@@ -31,21 +33,177 @@ async fn whole_data_is_asked_for_once_and_a_defect_of_every_journey_is_one_line(
 }
 
 #[tokio::test]
-async fn only_what_is_late_or_failing_is_asked_for_again() {
+async fn the_last_look_follows_what_was_late_and_asks_every_witness() {
     let recording = Recording::start().await;
-    recording.first(2, RECORDS, empty("records")).await;
-    recording.first(1, SPANS, ResponseTemplate::new(500)).await;
+    recording.first(1, RECORDS, empty("records")).await;
     recording.first(1, MOUNTS, ResponseTemplate::new(429)).await;
     recording.gate().run(FOR_EVER).exits(0);
-    for (route, times) in [
-        (RECORDS, 3),
-        (SPANS, 2),
-        (MOUNTS, 2),
-        (SESSIONS, 1),
-        (INVOKE, 1),
-    ] {
+    for (route, times) in [(RECORDS, 2), (SPANS, 2), (MOUNTS, 2), (INVOKE, 1)] {
         assert_eq!(recording.asked(route).await.len(), times, "{route}");
     }
+}
+
+#[tokio::test]
+async fn an_error_of_the_deployment_fails_though_the_next_answer_would_be_whole() {
+    let recording = Recording::start().await;
+    recording.first(1, RECORDS, empty("records")).await;
+    recording.first(1, SPANS, ResponseTemplate::new(500)).await;
+    let ran = recording.gate().run(FOR_EVER);
+    ran.exits(1)
+        .says("trace.stored")
+        .says("HTTP 500")
+        .never_says("records.stored");
+}
+
+/// Whether so many seconds have passed since the conversation, at each call.
+fn after(recording: &Recording, seconds: f32) -> impl Fn() -> bool + use<> {
+    let answers = recording.answers.clone();
+    move || answers.since_the_last_invoke().as_secs_f32() > seconds
+}
+
+#[tokio::test]
+async fn what_arrives_two_seconds_after_the_turn_is_seen() {
+    let recording = Recording::start().await;
+    let is_late = after(&recording, 2.0);
+    let doubled = move |_: &_, body: &mut Value| {
+        let records = body["records"].as_array_mut().unwrap();
+        if is_late() {
+            records.extend(records.clone());
+        }
+    };
+    recording.changing(RECORDS, doubled).await;
+    recording
+        .gate()
+        .run("run")
+        .exits(1)
+        .says("a call stored twice");
+}
+
+#[tokio::test]
+async fn a_file_has_as_long_as_the_store_takes_to_settle() {
+    let recording = Recording::start().await;
+    let has_settled = after(&recording, 1.0);
+    let late = move |_: &_, body: &mut Value| {
+        if !has_settled() {
+            body["files"] = json!([{"path": "AGENTS.md"}]);
+        }
+    };
+    recording.changing(FILES, late).await;
+    recording.gate().run("run --witness-wait 0").exits(0);
+}
+
+#[tokio::test]
+async fn an_empty_working_directory_is_waited_for_once_and_told_once() {
+    let recording = Recording::start().await;
+    recording
+        .changing(FILES, |_, body| body["files"] = json!([]))
+        .await;
+    let ran = recording
+        .gate()
+        .run("run --witness-wait 0 --store-settle 1 --repeat 4");
+    ran.exits(1).says("an empty working directory");
+    assert_eq!(
+        ran.text.matches("the mount may have failed").count(),
+        1,
+        "{}",
+        ran.text
+    );
+    // Two looks in the first conversation, and one in each other.
+    assert_eq!(recording.asked(MOUNTS).await.len(), 5);
+}
+
+#[tokio::test]
+async fn a_key_in_a_frame_fails_in_any_spelling_that_redaction_hides() {
+    let recording = Recording::start().await;
+    let encoded = BASE64_STANDARD.encode(format!("user:{MODEL_KEY}"));
+    recording.with_frame(json!({"type": "data-debug", "data": encoded}));
+    let ran = recording.gate().run("run --witness-wait 0");
+    ran.exits(1).says("a key in the stream");
+}
+
+#[tokio::test]
+async fn an_abort_that_nobody_asked_for_fails() {
+    let recording = Recording::start().await;
+    recording.with_frame(json!({"type": "abort"}));
+    let ran = recording.gate().run("run --witness-wait 0");
+    ran.exits(1).says("an abort in a turn that nobody stopped");
+}
+
+#[tokio::test]
+async fn what_must_stay_so_fails_when_it_changes() {
+    let journey =
+        "about: a\nsteps: [{request: POST /api/count, stays: 0.5, json: {/runs: {equals: 1}}}]";
+    for (times, code) in [(2, 1), (ALWAYS, 0)] {
+        let recording = Recording::start().await;
+        let once = ResponseTemplate::new(200).set_body_json(json!({"runs": 1}));
+        recording.first(times, "/api/count", once).await;
+        recording
+            .gate()
+            .journey("stays", journey)
+            .run("run --only stays")
+            .exits(code);
+    }
+}
+
+#[test]
+fn a_journey_whose_every_step_is_left_out_is_skipped() {
+    let journey = "about: a\nsteps: [{request: GET /api/health, needs: [real_api], status: 200}]";
+    let ran = Gate::new()
+        .journey("ls", LS)
+        .journey("none", journey)
+        .run("run --cell scripted");
+    ran.exits(0).says("1 passed").says("1 skipped");
+}
+
+#[tokio::test]
+async fn a_loaded_agents_credentials_reach_no_file() {
+    let recording = Recording::start().await;
+    let agent = json!({
+        "mcps": [{"connection": {"headers": {"Authorization": "Bearer hidden-of-mcp"}}}],
+        "sandbox": {"credentials": {"api_token": "hidden-of-sandbox"}},
+    });
+    let echo = ResponseTemplate::new(500).set_body_string("bad token hidden-of-mcp");
+    let revision = json!({"workflow_revision": {"data": {"parameters": {"agent": agent}}}});
+    let answer = ResponseTemplate::new(200).set_body_json(revision);
+    recording
+        .first(ALWAYS, "/api/workflows/revisions/retrieve", answer)
+        .await;
+    recording.first(ALWAYS, "/api/echo", echo).await;
+    let journey = "about: a\nsteps: [{load: theirs}, {request: POST /api/echo, status: 200}]";
+    let gate = recording.gate().journey("loads", journey);
+    gate.run("run --only loads")
+        .exits(1)
+        .never_says("hidden-of");
+    for (path, text) in gate.files("gate-runs") {
+        assert!(!text.contains("hidden-of"), "{}", path.display());
+    }
+}
+
+#[tokio::test]
+async fn what_a_request_made_is_removed_or_named_though_its_answer_was_lost() {
+    let recording = Recording::start().await;
+    let gateway = ResponseTemplate::new(504).insert_header("retry-after", "0");
+    for route in ["/api/workflows/", "/api/things/"] {
+        recording.first(ALWAYS, route, gateway.clone()).await;
+    }
+    let found = |request: &wiremock::Request, body: &mut Value| {
+        let slug = &request.body_json::<Value>().unwrap()["workflow_refs"][0]["slug"];
+        *body =
+            json!({"workflows": [{"id": "theirs", "slug": "other"}, {"id": "lost", "slug": slug}]});
+    };
+    recording.changing("/api/workflows/query", found).await;
+    let thing = "{request: POST /api/things/, status: 200, keep: {id: /id}, undo: 'DELETE /api/things/{{id}}'}";
+    let gate = recording
+        .gate()
+        .journey("saves", "about: a\nsteps: [{save: a, status: 200}]");
+    let gate = gate.journey("thing", &format!("about: a\nsteps: [{thing}]"));
+    gate.run("run --only saves,thing")
+        .says("POST /api/things/ may have made something");
+    let requests = recording.server.received_requests().await.unwrap();
+    let mut archived: Vec<_> = requests.iter().map(|it| it.url.path()).collect();
+    archived.retain(|path| path.ends_with("/archive"));
+    archived.dedup();
+    assert_eq!(archived, ["/api/workflows/lost/archive"]);
 }
 
 #[tokio::test]
@@ -148,7 +306,7 @@ async fn what_is_known_never_to_come_is_not_waited_for() {
 }
 
 #[tokio::test]
-async fn a_key_in_a_part_that_is_not_kept_fails_the_run_and_its_replay() {
+async fn a_key_in_a_part_that_no_check_reads_fails_the_run_and_its_replay() {
     let recording = Recording::start().await;
     let leak = |_: &_, body: &mut Value| body["spans"][0]["events"] = json!([MODEL_KEY]);
     recording.changing(SPANS, leak).await;

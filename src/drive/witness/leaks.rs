@@ -4,18 +4,24 @@
 //! agent service reads it, and `/run`, which takes it to the runner.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::json::text;
+use crate::output::secrets::Secrets;
 use crate::transcript::witness::Leak;
-use crate::transcript::{Conversation, Sent};
+use crate::transcript::{Conversation, DELTAS, Sent};
 
 const VAULT: [&str; 2] = ["/api/secrets", "/api/vault"];
 /// A shorter key could be an ordinary word.
 const SHORTEST_KEY: usize = 8;
 
-pub struct Keys(Vec<String>);
+pub struct Keys {
+    count: usize,
+    /// As redaction finds them, so that it hides none which is not also reported.
+    secrets: Secrets,
+}
 
 impl Keys {
     /// The run's keys and the journey's own, less any that the journey also sent elsewhere.
@@ -30,17 +36,20 @@ impl Keys {
                         keys.push(text(&data["secret"]["content"]).to_owned());
                     }
                 }
-                Sent::Request { path, body, .. } => sent.push(serde_json::json!([path, body])),
-                Sent::Invoke(invoke) => sent.push(serde_json::json!([invoke.prompt, invoke.agent])),
+                Sent::Request { path, body, .. } => sent.push(json!([path, body])),
+                Sent::Invoke(invoke) => sent.push(json!([invoke.prompt, invoke.agent])),
             }
         }
         let sent = Value::from(sent);
-        keys.retain(|key| key.len() >= SHORTEST_KEY && find(key, &sent).is_none());
-        Self(keys)
+        keys.retain(|key| key.len() >= SHORTEST_KEY && find(&Secrets::of([key]), &sent).is_empty());
+        Self {
+            count: keys.len(),
+            secrets: Secrets::of(&keys),
+        }
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.count
     }
 
     /// In the streams and the REST answers.
@@ -53,26 +62,27 @@ impl Keys {
                 Sent::Request { method, path, .. } => format!("{method} {path}"),
                 Sent::Invoke(_) => "an invoke".to_owned(),
             };
-            leaks.extend(self.leak("a REST answer", &call, &response.body));
-            // A key may be split between deltas.
-            let reasoning = response.frames_of("reasoning-delta");
-            let reasoning: String = reasoning.map(|frame| text(&frame["delta"])).collect();
-            let stream = serde_json::json!({
-                "text": response.text(),
-                "reasoning": reasoning,
-                "frames": response.frames,
-            });
-            leaks.extend(self.leak("the stream", &call, &stream));
+            leaks.extend(self.leaks("a REST answer", &call, &response.body));
+            let mut stream = self.leaks("the stream", &call, &json!({"frames": response.frames}));
+            if stream.is_empty() {
+                // A key may be split between deltas.
+                let joined = DELTAS.map(|(kind, _, key)| {
+                    let pieces = response.frames_of(kind).map(|frame| text(&frame[key]));
+                    (kind, pieces.collect::<String>())
+                });
+                stream = self.leaks("the stream", &call, &Value::from_iter(joined));
+            }
+            leaks.extend(stream);
         }
         leaks
     }
 
-    pub fn leak(&self, place: &str, call: &str, answer: &Value) -> Option<Leak> {
-        let pointer = self.0.iter().find_map(|key| find(key, answer))?;
-        Some(Leak {
+    pub fn leaks(&self, place: &str, call: &str, answer: &Value) -> Vec<Leak> {
+        let leak = |pointer| Leak {
             place: place.to_owned(),
             at: format!("{call} {pointer}").trim_end().to_owned(),
-        })
+        };
+        find(&self.secrets, answer).into_iter().map(leak).collect()
     }
 }
 
@@ -80,21 +90,24 @@ fn is_vault(path: &str) -> bool {
     VAULT.iter().any(|root| path.starts_with(root))
 }
 
-/// The JSON pointer to the first place in `value` that holds `key`.
-fn find(key: &str, value: &Value) -> Option<String> {
+/// The JSON pointer to each place in `value` that shows one of `secrets`.
+fn find(secrets: &Secrets, value: &Value) -> Vec<String> {
+    let mut pointers = Vec::new();
+    let mut descend = |step: &dyn Display, part| {
+        let below = find(secrets, part).into_iter();
+        pointers.extend(below.map(|rest| format!("/{step}{rest}")));
+    };
     match value {
-        Value::String(text) if text.contains(key) => Some(String::new()),
-        Value::Array(items) => {
-            let mut items = items.iter().enumerate();
-            items.find_map(|(index, item)| Some(format!("/{index}{}", find(key, item)?)))
+        Value::String(text) if secrets.show_in(text) => return vec![String::new()],
+        Value::Object(fields) if fields.keys().any(|name| secrets.show_in(name)) => {
+            return vec![String::new()];
         }
-        Value::Object(fields) if fields.keys().any(|name| name.contains(key)) => {
-            Some(String::new())
-        }
-        Value::Object(fields) => {
-            let mut fields = fields.iter();
-            fields.find_map(|(name, field)| Some(format!("/{name}{}", find(key, field)?)))
-        }
-        _ => None,
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, it)| descend(&index, it)),
+        Value::Object(fields) => fields.iter().for_each(|(name, it)| descend(name, it)),
+        _ => {}
     }
+    pointers
 }

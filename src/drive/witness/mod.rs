@@ -16,7 +16,7 @@ use crate::input::journey::Route;
 use crate::input::witness::{Witness, Witnesses};
 use crate::json::{items, text};
 use crate::transcript::witness::files::{self, Content, ExpectedFile};
-use crate::transcript::witness::{Mount, MountedFile, Stored, Streams};
+use crate::transcript::witness::{Answered, Mount, MountedFile, Stored, Streams};
 use crate::transcript::{Break, Conversation, Response};
 
 /// Half of what the API allows.
@@ -28,13 +28,14 @@ const SPARE_BYTES: usize = 1000;
 
 type Answer<T> = Result<T, Box<Response>>;
 
-pub struct Inquiry<'a> {
+/// One conversation's looks at what is stored.
+pub struct Looks<'a> {
     project: &'a Project,
     keys: Keys,
     pub stored: Stored,
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Looks<'a> {
     /// `conversation` is not redacted yet. `vault_keys` are those that the run put in the vault.
     pub fn open(project: &'a Project, vault_keys: &[String], conversation: &Conversation) -> Self {
         let keys = Keys::hidden_from(conversation, vault_keys);
@@ -50,27 +51,25 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Replaces the earlier answers of `witnesses`.
-    pub async fn ask(&mut self, witnesses: &Witnesses, streams: &Streams<'_>) {
+    /// Replaces the earlier answers, but not an error of the deployment's own: that stays a failure.
+    pub async fn take(&mut self, witnesses: &Witnesses, streams: &Streams<'_>) {
         for id in streams.sessions() {
-            let mut session = self.stored.sessions.get(id).cloned().unwrap_or_default();
-            for witness in witnesses {
-                match witness {
-                    Witness::Records => session.records = Some(self.records(id).await),
-                    Witness::Interactions => {
-                        session.interactions = Some(self.interactions(id).await);
-                    }
-                    Witness::Session => session.listed = Some(self.listed(id, streams).await),
-                    Witness::Mount => {
-                        let expected = files::expected(streams, id);
-                        session.mounts = Some(self.mounts(id, &expected).await);
-                    }
-                    Witness::Trace | Witness::Secrets => {}
-                }
+            let mut session = self.stored.sessions.remove(id).unwrap_or_default();
+            if witnesses.contains(&Witness::Records) && is_open(&session.records) {
+                session.records = Some(self.records(id).await);
+            }
+            if witnesses.contains(&Witness::Interactions) && is_open(&session.interactions) {
+                session.interactions = Some(self.interactions(id).await);
+            }
+            if witnesses.contains(&Witness::Session) && is_open(&session.listed) {
+                session.listed = Some(self.listed(id, streams).await);
+            }
+            if witnesses.contains(&Witness::Mount) && is_open(&session.mounts) {
+                session.mounts = Some(self.mounts(id, &files::expected(streams, id)).await);
             }
             self.stored.sessions.insert(id.to_owned(), session);
         }
-        if witnesses.contains(&Witness::Trace) {
+        if witnesses.contains(&Witness::Trace) && is_open(&self.stored.spans) {
             self.stored.spans = Some(self.spans(streams).await);
         }
     }
@@ -152,10 +151,8 @@ impl<'a> Inquiry<'a> {
             let mut download = None;
             if let Some(Content::Exactly(content)) = file.map(|file| &file.content) {
                 let target = format!("{}/download?path={}", route.path, encode(path));
-                download = Some(
-                    self.download(&Route::new("GET", target), content.len())
-                        .await,
-                );
+                let route = Route::new("GET", target);
+                download = Some(Ok(self.download(&route, content.len()).await?));
             }
             let path = path.to_owned();
             files.push(MountedFile { path, download });
@@ -198,8 +195,12 @@ impl<'a> Inquiry<'a> {
         let call = format!("{} {}", route.method, route.path);
         self.stored
             .leaks
-            .extend(self.keys.leak(place, &call, answer));
+            .extend(self.keys.leaks(place, &call, answer));
     }
+}
+
+fn is_open<T>(answer: &Answered<T>) -> bool {
+    !matches!(answer, Some(Err(response)) if !response.may_pass())
 }
 
 /// Keeps the start of what `response` says, and no more.

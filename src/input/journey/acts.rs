@@ -178,6 +178,8 @@ pub struct Request {
     pub keep: BTreeMap<String, String>,
     /// For how long it is repeated until its status, `keep` and checks hold.
     pub within: Option<Seconds>,
+    /// For how long they must then go on holding.
+    pub stays: Option<Seconds>,
     pub undo: Option<Route>,
     pub agent: Option<Patch>,
     /// The placeholder that holds the template as it stands at this request.

@@ -177,6 +177,8 @@ pub struct Request {
     pub keep: Option<BTreeMap<String, String>>,
     /// Repeats the request for so long, until all of this step holds.
     pub within: Option<Seconds>,
+    /// Once this step holds, repeats the request for so long. It must hold each time.
+    pub stays: Option<Seconds>,
     /// The request that removes what this one made. It runs however the journey ends.
     pub undo: Option<String>,
     /// A target without these leaves this step out, and runs the rest of the journey.

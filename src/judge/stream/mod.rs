@@ -25,6 +25,12 @@ pub fn flaw(response: &Response, log: &CallLog, at: usize) -> Option<Flaw> {
     if let Some(flaw) = flaw_of_stopped(response, log, at) {
         return Some(flaw);
     }
+    if response.frames_of("abort").next().is_some() {
+        return Some((
+            "an abort in a turn that nobody stopped".into(),
+            String::new(),
+        ));
+    }
     let is_waiting = log.calls.iter().any(|call| call.is_pending_at(at));
     if response.is_paused() && !is_waiting && !carries_a_card(log, at) {
         return Some(("a pause with nothing to answer".into(), String::new()));

@@ -7,10 +7,13 @@ use serde_json::{Value, json};
 
 use crate::json::{self, text};
 use crate::transcript::witness::Stream;
+use crate::transcript::witness::rows::{Body, Record};
 
 /// The API cuts a record down to 64 KiB, and escaping may take some of that.
 const SHORTEST_CUT: usize = 60_000;
 const CUT_MARK: &str = "…[truncated]";
+/// The service shows at least this much of an error's first line.
+const SHOWN_OF_AN_ERROR: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -59,13 +62,8 @@ impl Event {
         )
     }
 
-    fn call(id: &str, name: &Value, input: &Value) -> Self {
-        let mut name = name.clone();
-        if let Value::String(name) = &mut name {
-            // A card respells it.
-            name.make_ascii_lowercase();
-        }
-        let parts = vec![("input", arguments(input)), ("tool", name)];
+    fn call(id: &str, tool: Option<&str>, input: &Value) -> Self {
+        let parts = vec![("input", arguments(input)), ("tool", tool.into())];
         Self::new(Kind::Call, id, parts)
     }
 
@@ -78,15 +76,26 @@ impl Event {
         Self::new(Kind::Outcome, id, parts)
     }
 
-    fn card(id: &str, call: &str, input: &Value) -> Self {
-        let parts = vec![("call", call.into()), ("input", arguments(input))];
+    fn card(id: &str, call: &str, tool: Option<&str>, input: &Value) -> Self {
+        let parts = vec![
+            ("call", call.into()),
+            ("input", arguments(input)),
+            ("tool", tool.into()),
+        ];
         Self::new(Kind::Card, id, parts)
     }
 
-    fn ending(is_paused: bool, trace: &Value) -> Self {
+    fn ending(is_paused: bool, trace: Option<&str>) -> Self {
         let word = if is_paused { "paused" } else { "over" };
-        let parts = vec![("outcome", word.into()), ("trace", trace.clone())];
+        let parts = vec![("outcome", word.into()), ("trace", trace.into())];
         Self::new(Kind::Ending, "", parts)
+    }
+
+    /// Takes an ending that names no trace to mean this one.
+    pub fn assume_trace(&mut self, trace: Option<&str>) {
+        if self.kind == Kind::Ending && self.parts[1].1.is_null() {
+            self.parts[1].1 = trace.into();
+        }
     }
 
     /// Whether `stored` is about the same thing as this event of the stream.
@@ -95,20 +104,41 @@ impl Event {
         self.kind == stored.kind && (self.id == stored.id || has_lost_its_id)
     }
 
-    /// The index of the first part in which `stored` says something else than this event.
-    pub fn difference(&self, stored: &Self) -> Option<usize> {
+    /// The index of each part in which `stored` says something else than this event.
+    pub fn differences(&self, stored: &Self) -> Vec<usize> {
         let may_be_cut = stored.is_cut && self.to_string().len() > SHORTEST_CUT;
-        let mut pairs = self.parts.iter().zip(&stored.parts);
-        pairs.position(|((name, own), (_, other))| {
+        let mut found = Vec::new();
+        for (index, ((name, own), (_, other))) in self.parts.iter().zip(&stored.parts).enumerate() {
             let is_same = own == other
-                // A call that only its card announces has no record to name it.
-                || (*name == "tool" && other.is_null())
-                // The service puts its own words before the runner's.
-                || (self.kind == Kind::Error && other != "" && text(own).ends_with(text(other)))
+                // Only the record of a pause may name no tool.
+                || (*name == "tool" && other.as_str().is_none_or(|it| is_same_tool(text(own), it)))
+                || (self.kind == Kind::Error && is_same_error(text(own), text(other)))
                 || (may_be_cut && is_start_of(other, own));
-            !is_same
-        })
+            if !is_same {
+                found.push(index);
+            }
+            // Another outcome has another output, which is no second mismatch.
+            if !is_same && *name == "outcome" && self.kind == Kind::Outcome {
+                break;
+            }
+        }
+        found
     }
+}
+
+/// A card respells `bash` as `Bash`, and names an MCP tool without its server.
+pub fn is_same_tool(streamed: &str, stored: &str) -> bool {
+    let (streamed, stored) = (streamed.to_lowercase(), stored.to_lowercase());
+    let server = streamed.strip_suffix(&stored);
+    server.is_some_and(|it| it.is_empty() || (it.starts_with("mcp") && it.ends_with(['_', '.'])))
+}
+
+/// The service may put its own words before the runner's, and keep only the start of those.
+fn is_same_error(streamed: &str, stored: &str) -> bool {
+    let line = stored.lines().next().unwrap_or_default().trim();
+    let start = &line[..line.floor_char_boundary(SHOWN_OF_AN_ERROR)];
+    let is_cut = streamed.ends_with('…') && start != line && streamed.contains(start);
+    !line.is_empty() && (streamed.ends_with(stored) || streamed.ends_with(line) || is_cut)
 }
 
 impl fmt::Display for Event {
@@ -173,7 +203,7 @@ pub fn streamed(stream: &Stream) -> Vec<Event> {
     }
     let frames = &stream.response.frames;
     let mut open_texts: BTreeMap<(&str, &str), String> = BTreeMap::new();
-    let mut inputs: BTreeMap<&str, &Value> = BTreeMap::new();
+    let mut announced: BTreeMap<&str, &Value> = BTreeMap::new();
     for (index, frame) in frames.iter().enumerate() {
         let (kind, call) = (text(&frame["type"]), text(&frame["toolCallId"]));
         let part = (kind.split('-').next().unwrap_or(kind), text(&frame["id"]));
@@ -190,26 +220,24 @@ pub fn streamed(stream: &Stream) -> Vec<Event> {
                 Event::of_text(Kind::Reasoning, &whole)
             }
             "tool-input-available" => {
-                let is_repeated = inputs.insert(call, &frame["input"]).is_some();
+                let is_repeated = announced.insert(call, frame).is_some();
                 // A card announces its call once more, unless it has no input to add.
                 let may_be_the_cards = is_repeated || frame["input"] != json!({});
                 if may_be_the_cards && leads_to_card(call, &frames[index + 1..]) {
                     continue;
                 }
-                Event::call(call, &frame["toolName"], &frame["input"])
+                Event::call(call, frame["toolName"].as_str(), &frame["input"])
             }
             "tool-approval-request" => {
-                let input = inputs.get(call).copied().unwrap_or(&Value::Null);
-                Event::card(text(&frame["approvalId"]), call, input)
+                let last = announced.get(call).copied().unwrap_or(&Value::Null);
+                let tool = last["toolName"].as_str();
+                Event::card(text(&frame["approvalId"]), call, tool, &last["input"])
             }
             "tool-output-available" => Event::outcome(call, "ran", &frame["output"]),
             "tool-output-error" => Event::outcome(call, "failed", &frame["errorText"]),
             "tool-output-denied" => Event::outcome(call, "denied", &Value::Null),
             "error" => Event::of_text(Kind::Error, text(&frame["errorText"])),
-            "finish" => {
-                let trace = &frame["messageMetadata"]["traceId"];
-                Event::ending(stream.is_paused(), trace)
-            }
+            "finish" => Event::ending(stream.is_paused(), stream.trace()),
             _ => continue,
         };
         supersede(&mut events, event);
@@ -238,65 +266,36 @@ fn supersede(events: &mut Vec<Event>, event: Event) {
 }
 
 /// The events in one turn's records. The records of no event are passed over.
-pub fn stored(records: &[&Value]) -> Vec<Event> {
+pub fn stored(records: &[&Record]) -> Vec<Event> {
     let mut events: Vec<Event> = Vec::new();
     for record in records {
-        let fields = &record["attributes"];
-        let id = text(&fields["id"]);
-        let mut event = match text(&record["record_type"]) {
-            "message" if record["record_source"] == "user" => {
-                let files = json::items(&fields["attachments"]).iter();
-                Event::prompt(
-                    text(&fields["text"]),
-                    files.map(|file| &file["attachmentId"]),
-                )
-            }
-            "message" => Event::of_text(Kind::Text, text(&fields["text"])),
-            "thought" => Event::of_text(Kind::Reasoning, text(&fields["text"])),
-            "tool_call" => Event::call(id, &fields["name"], &fields["input"]),
-            "tool_result" => stored_outcome(id, fields),
-            "interaction_request" => {
-                let (call, input) = paused_call(&fields["payload"]);
-                let is_own = |it: &&Value| {
-                    it["record_type"] == "tool_call" && it["attributes"]["id"] == call
-                };
-                let is_client_tool = fields["kind"] == "client_tool";
+        let mut event = match &record.body {
+            Body::Prompt { text, files } => Event::prompt(text, files.iter().copied()),
+            Body::Text(text) => Event::of_text(Kind::Text, text),
+            Body::Reasoning(text) => Event::of_text(Kind::Reasoning, text),
+            Body::Call { id, tool, input } => Event::call(id, Some(tool), input),
+            Body::Ran { call, output } => Event::outcome(call, "ran", output),
+            Body::Failed { call, output } => Event::outcome(call, "failed", output),
+            Body::Denied { call } => Event::outcome(call, "denied", &Value::Null),
+            Body::Pause(pause) => {
+                let is_own =
+                    |it: &&Record| matches!(it.body, Body::Call { id, .. } if id == pause.call);
                 // In the stream, these two cannot be told from a call that has a record.
-                let announces = is_client_tool || arguments(input) == json!({});
-                if announces && !call.is_empty() && !records.iter().any(is_own) {
-                    events.push(Event::call(call, &Value::Null, input));
+                let announces = pause.is_client_tool || arguments(pause.input) == json!({});
+                if announces && !pause.call.is_empty() && !records.iter().any(is_own) {
+                    events.push(Event::call(pause.call, pause.tool, pause.input));
                 }
-                if is_client_tool {
+                if pause.is_client_tool {
                     continue;
                 }
-                Event::card(id, call, input)
+                Event::card(pause.id, pause.call, pause.tool, pause.input)
             }
-            "error" => Event::of_text(Kind::Error, text(&fields["message"])),
-            "done" => Event::ending(fields["stopReason"] == "paused", &fields["traceId"]),
-            _ => continue,
+            Body::Error(message) => Event::of_text(Kind::Error, message),
+            Body::Done { is_paused, trace } => Event::ending(*is_paused, *trace),
+            Body::Answer { .. } | Body::Frame(_) | Body::Other => continue,
         };
-        event.is_cut = !fields["_truncated"].is_null();
+        event.is_cut = record.is_cut;
         events.push(event);
     }
     events
-}
-
-fn stored_outcome(id: &str, fields: &Value) -> Event {
-    if fields["denied"] == true {
-        return Event::outcome(id, "denied", &Value::Null);
-    }
-    if fields["isError"] == true {
-        return Event::outcome(id, "failed", &fields["output"]);
-    }
-    match &fields["data"] {
-        Value::Null => Event::outcome(id, "ran", &fields["output"]),
-        structured => Event::outcome(id, "ran", structured),
-    }
-}
-
-/// The id and the input of the call that a stored pause is about.
-fn paused_call(payload: &Value) -> (&str, &Value) {
-    let call = &payload["toolCall"];
-    let id = payload.get("toolCallId").unwrap_or(&call["toolCallId"]);
-    (text(id), call.get("rawInput").unwrap_or(&call["input"]))
 }

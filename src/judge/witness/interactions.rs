@@ -2,21 +2,24 @@
 
 use serde_json::Value;
 
-use super::events::arguments;
-use super::testimony::{Mismatch, Testimony};
+use super::comparisons::{Comparisons, Lag, Mismatch, NOTHING};
+use super::events::{arguments, is_same_tool};
 use crate::input::witness::WitnessCheck::{InteractionsSettled, InteractionsStored};
 use crate::json::text;
 use crate::transcript::Answer;
 use crate::transcript::calls::Outcome;
+use crate::transcript::witness::rows::Interaction;
 use crate::transcript::witness::{StoredSession, Stream, Streams};
 
 const ONE_EACH: &str = "one interaction for each card";
 const AS_LEFT: &str = "each interaction as the conversation left its card";
+const APPROVAL: &str = "user_approval";
 
 pub struct Card<'a> {
     /// Its interaction's token.
     pub id: &'a str,
     call: &'a str,
+    tool: &'a str,
     input: &'a Value,
     raised: Stream<'a>,
     /// Whether it was approved, and the stream that this answer began.
@@ -46,11 +49,13 @@ pub fn cards<'a>(streams: &Streams<'a>) -> Vec<Card<'a>> {
             let (id, call) = (text(&frame["approvalId"]), text(&frame["toolCallId"]));
             let inputs = response.frames_of("tool-input-available");
             let announced = inputs.filter(|it| it["toolCallId"] == call).last();
+            let announced = announced.unwrap_or(&Value::Null);
             cards.retain(|card| card.id != id);
             cards.push(Card {
                 id,
                 call,
-                input: announced.map_or(&Value::Null, |it| &it["input"]),
+                tool: text(&announced["toolName"]),
+                input: &announced["input"],
                 raised: *stream,
                 answer: None,
                 is_taken_up: false,
@@ -60,8 +65,14 @@ pub fn cards<'a>(streams: &Streams<'a>) -> Vec<Card<'a>> {
     cards
 }
 
-pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &StoredSession) {
-    let Some(rows) = testimony.read(InteractionsStored, &session.interactions) else {
+pub fn compare(
+    comparisons: &mut Comparisons,
+    streams: &Streams,
+    id: &str,
+    session: &StoredSession,
+) {
+    let Some(rows) = comparisons.rows::<Interaction>(InteractionsStored, &session.interactions)
+    else {
         return;
     };
     let mut cards = cards(streams);
@@ -69,52 +80,71 @@ pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &St
     let own = streams.in_session(id);
     let last = own[own.len() - 1];
     for card in &cards {
-        let matching: Vec<_> = rows.iter().filter(|row| row["token"] == card.id).collect();
-        let mismatch = |seen| Mismatch::new(InteractionsStored, ONE_EACH, seen).at(card.raised.at);
-        let streamed = describe(card.call, card.input);
-        let [row] = matching[..] else {
-            testimony.add(match matching.len() {
-                0 => mismatch("a card with none")
-                    .between(&streamed, "(nothing)")
-                    .or_lag(),
-                _ => mismatch("a card with several").with_detail(&streamed),
-            });
-            continue;
-        };
-        let request = &row["data"]["request"];
-        // Older releases do not store the call's id.
-        let call = request["tool_call_id"].as_str().unwrap_or(card.call);
-        let stored = describe(call, &request["args"]);
-        if stored != streamed {
-            testimony
-                .add(mismatch("an interaction about another call").between(&streamed, &stored));
-        }
-        if let Some(mismatch) = unsettled(card, row, &last, streams.go_on_unseen) {
-            testimony.add(mismatch);
+        let matching: Vec<_> = rows.iter().filter(|row| row.token == card.id).collect();
+        comparisons.made(InteractionsStored, wrong_rows(card, &matching));
+        match (&matching[..], due(card, &last, streams.go_on_unseen)) {
+            ([row], Some(due)) => comparisons.made(InteractionsSettled, unsettled(card, row, due)),
+            _ => comparisons.does_not_apply(
+                InteractionsSettled,
+                "no stream shows how a row should stand",
+            ),
         }
     }
     if streams.go_on_unseen {
+        if cards.is_empty() {
+            comparisons.none_applies(InteractionsStored.witness(), "no stream showed a card");
+        }
         return;
     }
-    for row in rows {
-        if cards.iter().any(|card| row["token"] == card.id) {
-            continue;
-        }
+    let (mut cardless, mut left_pending) = (Vec::new(), Vec::new());
+    for row in rows
+        .iter()
+        .filter(|row| cards.iter().all(|card| row.token != card.id))
+    {
         // A client tool's pause has a row too, but no card.
-        if row["kind"] == "user_approval" {
-            let mismatch =
-                Mismatch::new(InteractionsStored, ONE_EACH, "an interaction with no card");
-            testimony.add(mismatch.between("(nothing)", &row.to_string()));
-        } else if row["status"] == "pending" && !last.is_paused() {
-            let mismatch =
-                Mismatch::new(InteractionsSettled, AS_LEFT, "a client tool left pending");
-            testimony.add(
+        if row.kind == APPROVAL {
+            let mismatch = Mismatch::new(ONE_EACH, "an interaction with no card");
+            cardless.push(mismatch.between(NOTHING, row.row));
+        } else if row.status == "pending" && !last.is_paused() {
+            let mismatch = Mismatch::new(AS_LEFT, "a client tool left pending");
+            left_pending.push(
                 mismatch
-                    .between("the turn is over", &row.to_string())
-                    .or_lag(),
+                    .between("the turn is over", row.row)
+                    .or_lag(Lag::Row),
             );
         }
     }
+    comparisons.made(InteractionsStored, cardless);
+    comparisons.made(InteractionsSettled, left_pending);
+}
+
+/// `rows` are those with the card's id.
+fn wrong_rows(card: &Card, rows: &[&Interaction]) -> Vec<Mismatch> {
+    let mismatch = |seen| Mismatch::new(ONE_EACH, seen).at(card.raised.at);
+    let streamed = describe(card.call, card.input);
+    let mut found = match rows.len() {
+        0 => vec![
+            mismatch("a card with none")
+                .between(&streamed, NOTHING)
+                .or_lag(Lag::Row),
+        ],
+        1 => Vec::new(),
+        _ => vec![mismatch("a card with several").with_detail(&streamed)],
+    };
+    for row in rows {
+        let stored = describe(row.call.unwrap_or(card.call), row.input);
+        if stored != streamed {
+            found.push(mismatch("an interaction about another call").between(&streamed, stored));
+        }
+        let tool = row.tool.unwrap_or(NOTHING);
+        if !is_same_tool(card.tool, tool) {
+            found.push(mismatch("an interaction about another tool").between(card.tool, tool));
+        }
+        if row.kind != APPROVAL {
+            found.push(mismatch("an interaction of another kind").between(APPROVAL, row.kind));
+        }
+    }
+    found
 }
 
 fn describe(call: &str, input: &Value) -> String {
@@ -123,29 +153,34 @@ fn describe(call: &str, input: &Value) -> String {
     format!("a card for {call}, input: {input}")
 }
 
-/// `last` is the last stream of the card's session.
-fn unsettled(card: &Card, row: &Value, last: &Stream, goes_on_unseen: bool) -> Option<Mismatch> {
-    let status = text(&row["status"]);
-    let stored = match row["data"]["resolution"]["verdict"].as_str() {
-        Some(verdict) => format!("{status} as {verdict}"),
-        None => status.to_owned(),
-    };
-    let (history, due) = match card.answer {
+/// What became of `card`, and how its row should stand. `last` is the last stream of its session.
+fn due(card: &Card, last: &Stream, goes_on_unseen: bool) -> Option<(&'static str, &'static str)> {
+    Some(match card.answer {
         // An answer in another session never reaches this one's row.
         Some((approved, stream)) if stream.invoke.session == last.invoke.session => {
-            let verdict = if approved { "approved" } else { "denied" };
-            (verdict, format!("resolved as {verdict}"))
+            match approved {
+                true => ("approved", "resolved as approved"),
+                false => ("denied", "resolved as denied"),
+            }
         }
         _ if goes_on_unseen => return None,
-        _ if card.raised.act == last.act && last.is_paused() => ("left open", "pending".into()),
-        _ => ("passed over", "cancelled".into()),
+        _ if card.raised.act == last.act && last.is_paused() => ("left open", "pending"),
+        _ => ("passed over", "cancelled"),
+    })
+}
+
+fn unsettled(card: &Card, row: &Interaction, (history, due): (&str, &str)) -> Option<Mismatch> {
+    let stored = match row.verdict {
+        Some(verdict) => format!("{} as {verdict}", row.status),
+        None => row.status.to_owned(),
     };
     if stored == due {
         return None;
     }
     let seen = format!("a card that was {history} is {stored}");
-    let mismatch = Mismatch::new(InteractionsSettled, AS_LEFT, seen).at(card.raised.at);
-    let mut mismatch = mismatch.between(&due, &stored);
-    mismatch.may_be_lag = matches!(status, "pending" | "responded");
-    Some(mismatch)
+    let mut mismatch = Mismatch::new(AS_LEFT, seen).at(card.raised.at);
+    if matches!(row.status, "pending" | "responded") {
+        mismatch.lag = Some(Lag::Row);
+    }
+    Some(mismatch.between(due, stored))
 }

@@ -1,20 +1,21 @@
 //! Holds what Agenta stored against what the streams showed.
 
+mod comparisons;
 mod events;
 mod interactions;
 mod mount;
 mod records;
 mod runs;
 mod session;
-mod testimony;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod trace;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use self::testimony::{Mismatch, Testimony};
+pub use self::comparisons::Lag;
+use self::comparisons::{Comparisons, Mismatch};
 use super::examiner::Examiner;
 use super::{Finding, Resolution, excuses};
 use crate::input::checks::{CheckId, Planned, Question};
@@ -23,11 +24,11 @@ use crate::input::witness::{Witness, WitnessCheck, Witnesses};
 use crate::transcript::witness::{Stored, Streams};
 use crate::transcript::{Break, Conversation, Criteria, Exchange};
 
-/// What the witnesses say of one conversation. Each is heard once, for all of its checks.
+/// One conversation's comparisons, which are made once for all of the witnesses' checks.
 #[derive(Default)]
-pub struct Heard<'a> {
+pub struct Compared<'a> {
     streams: Option<Streams<'a>>,
-    testimonies: BTreeMap<Witness, Testimony>,
+    comparisons: Option<Comparisons>,
 }
 
 impl Examiner<'_> {
@@ -38,7 +39,7 @@ impl Examiner<'_> {
             return resolution;
         }
         let streams = self
-            .heard
+            .compared
             .streams
             .get_or_insert_with(|| Streams::of(conversation));
         if witness != Witness::Secrets && !can_be_compared(streams) {
@@ -54,9 +55,10 @@ impl Examiner<'_> {
             let seen = "a run that ended before it had the answers";
             return Finding::blocked(planned, "what Agenta stored", seen).into();
         };
-        let testimony = self.heard.testimonies.entry(witness);
-        let testimony = testimony.or_insert_with(|| hear(witness, criteria, streams, stored));
-        testimony.resolve(planned, check)
+        let comparisons = &mut self.compared.comparisons;
+        let comparisons =
+            comparisons.get_or_insert_with(|| compare(criteria, conversation, stored));
+        comparisons.resolve(planned, check)
     }
 }
 
@@ -70,33 +72,21 @@ pub fn to_ask(criteria: &Criteria, conversation: &Conversation) -> Witnesses {
     witnesses
 }
 
-/// The witnesses that still lack something which may yet come.
-#[derive(Debug, Default, PartialEq)]
-pub struct Awaited {
-    pub witnesses: Witnesses,
-    /// The known-failures file names all that they lack.
-    pub is_all_known: bool,
-}
-
-pub fn awaited(criteria: &Criteria, conversation: &Conversation, stored: &Stored) -> Awaited {
-    let streams = Streams::of(conversation);
-    let mut awaited = Awaited {
-        witnesses: Witnesses::new(),
-        is_all_known: true,
-    };
-    for witness in to_ask(criteria, conversation) {
-        let testimony = hear(witness, criteria, &streams, stored);
-        for mismatch in testimony
-            .mismatches
-            .iter()
-            .filter(|mismatch| mismatch.may_be_lag)
-        {
-            let id = CheckId::Witness(mismatch.check);
-            let finding = mismatch.finding(&Planned::new(id, 1, Question::Witness(mismatch.check)));
-            let attempt = std::slice::from_ref(conversation);
-            awaited.is_all_known &=
-                excuses::entry_for(&finding, &criteria.known, attempt).is_some();
-            awaited.witnesses.insert(witness);
+/// What `stored` lacks that may yet come, less what a known failure says never will.
+pub fn awaited(criteria: &Criteria, conversation: &Conversation, stored: &Stored) -> BTreeSet<Lag> {
+    let Comparisons {
+        mismatches,
+        mut awaited,
+        ..
+    } = compare(criteria, conversation, stored);
+    let attempt = std::slice::from_ref(conversation);
+    for (check, mismatches) in mismatches {
+        let planned = Planned::new(CheckId::Witness(check), 1, Question::Witness(check));
+        for mismatch in mismatches {
+            let finding = mismatch.finding(&planned, check);
+            if excuses::entry_for(&finding, &criteria.known, attempt).is_none() {
+                awaited.extend(mismatch.lag);
+            }
         }
     }
     awaited
@@ -138,39 +128,48 @@ fn can_be_compared(streams: &Streams) -> bool {
     !streams.all.is_empty() && !streams.exchanges.iter().any(is_lost)
 }
 
-fn hear(witness: Witness, criteria: &Criteria, streams: &Streams, stored: &Stored) -> Testimony {
-    let mut testimony = Testimony::default();
-    let is_scripted = criteria.cell.is_scripted();
-    match witness {
-        Witness::Trace => trace::hear(&mut testimony, streams, stored, is_scripted),
-        Witness::Secrets => hear_secrets(&mut testimony, stored),
-        _ if streams.sessions().is_empty() => {
-            testimony.does_not_apply(witness, "the journey deleted its session");
+fn compare(criteria: &Criteria, conversation: &Conversation, stored: &Stored) -> Comparisons {
+    let (mut comparisons, streams) = (Comparisons::default(), Streams::of(conversation));
+    let (sessions, nothing) = (streams.sessions(), Default::default());
+    for witness in to_ask(criteria, conversation) {
+        let compare_session = match witness {
+            Witness::Records => records::compare,
+            Witness::Interactions => interactions::compare,
+            Witness::Session => session::compare,
+            Witness::Mount => mount::compare,
+            Witness::Trace => {
+                trace::compare(
+                    &mut comparisons,
+                    &streams,
+                    stored,
+                    criteria.cell.is_scripted(),
+                );
+                continue;
+            }
+            Witness::Secrets => {
+                compare_secrets(&mut comparisons, stored);
+                continue;
+            }
+        };
+        if sessions.is_empty() {
+            comparisons.none_applies(witness, "the journey deleted its session");
         }
-        _ => {}
-    }
-    for id in streams.sessions() {
-        let nothing = Default::default();
-        let session = stored.sessions.get(id).unwrap_or(&nothing);
-        match witness {
-            Witness::Records => records::hear(&mut testimony, streams, id, session),
-            Witness::Interactions => interactions::hear(&mut testimony, streams, id, session),
-            Witness::Session => session::hear(&mut testimony, streams, id, session),
-            Witness::Mount => mount::hear(&mut testimony, streams, id, session),
-            Witness::Trace | Witness::Secrets => {}
+        for id in &sessions {
+            let session = stored.sessions.get(*id).unwrap_or(&nothing);
+            compare_session(&mut comparisons, &streams, id, session);
         }
     }
-    testimony
+    comparisons
 }
 
-fn hear_secrets(testimony: &mut Testimony, stored: &Stored) {
+fn compare_secrets(comparisons: &mut Comparisons, stored: &Stored) {
     if stored.keys == 0 {
         let why = "the gate put no key in the vault that the journey keeps to itself";
-        testimony.does_not_apply(Witness::Secrets, why);
+        return comparisons.does_not_apply(WitnessCheck::SecretsHidden, why);
     }
-    for leak in &stored.leaks {
-        let (expected, seen) = ("no key of the vault", format!("a key in {}", leak.place));
-        let mismatch = Mismatch::new(WitnessCheck::SecretsHidden, expected, seen);
-        testimony.add(mismatch.with_detail(&leak.at));
-    }
+    let found = stored.leaks.iter().map(|leak| {
+        Mismatch::new("no key of the vault", format!("a key in {}", leak.place))
+            .with_detail(&leak.at)
+    });
+    comparisons.made(WitnessCheck::SecretsHidden, found);
 }

@@ -1,74 +1,74 @@
 //! The records: each event of a stream is stored once for its turn, in order, and nothing else is.
 
-use serde_json::Value;
-
+use super::comparisons::{Comparisons, Lag, Mismatch, NOTHING};
 use super::events::{self, Event, Kind};
 use super::interactions::{Card, cards};
-use super::testimony::{Mismatch, Testimony};
 use crate::input::witness::WitnessCheck::{self, *};
 use crate::json::text;
+use crate::transcript::witness::rows::{Body, Record};
 use crate::transcript::witness::{StoredSession, Stream, Streams};
 
 const EXPECTED: &str = "records that tell what the stream did";
-const NOTHING: &str = "(nothing)";
-/// The types that `events` reads, the answers to cards, and the count of tokens.
-const KNOWN_TYPES: [&str; 9] = [
-    "message",
-    "thought",
-    "tool_call",
-    "tool_result",
-    "interaction_request",
-    "error",
-    "done",
-    "interaction_response",
-    "usage",
+const CHECKS: [(WitnessCheck, &[Kind]); 4] = [
+    (
+        RecordsMessages,
+        &[Kind::Prompt, Kind::Text, Kind::Reasoning],
+    ),
+    (RecordsCalls, &[Kind::Call, Kind::Outcome]),
+    (RecordsCards, &[Kind::Card]),
+    (RecordsEndings, &[Kind::Error, Kind::Ending]),
 ];
 
-pub fn hear(testimony: &mut Testimony, streams: &Streams, id: &str, session: &StoredSession) {
-    let Some(records) = testimony.read(RecordsStored, &session.records) else {
+pub fn compare(
+    comparisons: &mut Comparisons,
+    streams: &Streams,
+    id: &str,
+    session: &StoredSession,
+) {
+    let Some(mut records) = comparisons.rows::<Record>(RecordsStored, &session.records) else {
         return;
     };
+    records.retain(|record| !matches!(record.body, Body::Other));
     let own = streams.in_session(id);
+    let cards = cards(streams);
+    let (turns, others) = match_turns(&own, by_turn(&records));
     if records.is_empty() {
         let mismatch = missing_turn(&own[0], "no records of the session");
-        return testimony.stop_at(mismatch);
+        return comparisons.stop_at(RecordsStored, mismatch);
     }
-    let cards = cards(streams);
-    let (turns, others) = match_turns(&own, by_turn(records));
     for (stream, turn) in own.iter().zip(&turns) {
         let Some(turn) = turn else {
-            testimony.add(missing_turn(stream, "no records of a turn"));
+            comparisons.stop_at(RecordsStored, missing_turn(stream, "no records of a turn"));
             continue;
         };
-        compare(testimony, stream, turn);
-        compare_answers(testimony, stream, turn, &cards);
+        comparisons.made(RecordsStored, frameless(stream, turn));
+        compare_events(comparisons, stream, turn);
+        comparisons.made(RecordsCards, wrong_answers(stream, turn, &cards));
     }
-    if let Some(other) = others.first()
-        && !streams.go_on_unseen
-    {
-        let mismatch = Mismatch::new(RecordsStored, EXPECTED, "records of a turn that never was");
-        testimony.add(mismatch.between(NOTHING, &other[0].to_string()));
+    for other in others {
+        let is_refused = streams.refused.iter().any(|it| has_prompt(it, other[0]));
+        if is_refused || !streams.go_on_unseen {
+            let mismatch = Mismatch::new(EXPECTED, "records of a turn that never was");
+            comparisons.made(RecordsStored, [mismatch.between(NOTHING, other[0].row)]);
+        }
     }
 }
 
 fn missing_turn(stream: &Stream, seen: &str) -> Mismatch {
     let first = events::streamed(stream).first().map(Event::to_string);
-    let mismatch = Mismatch::new(RecordsStored, EXPECTED, seen).at(stream.at);
+    let mismatch = Mismatch::new(EXPECTED, seen).at(stream.at);
     mismatch
-        .between(&first.unwrap_or_default(), NOTHING)
-        .or_lag()
+        .between(first.unwrap_or_default(), NOTHING)
+        .or_lag(Lag::Row)
 }
 
 /// Agenta counts each invoke as a turn, also one that only answers a card.
-type StoredTurn<'a> = Vec<&'a Value>;
+type StoredTurn<'a> = Vec<&'a Record<'a>>;
 
-fn by_turn(records: &[Value]) -> Vec<StoredTurn<'_>> {
+fn by_turn<'a>(records: &'a [Record]) -> Vec<StoredTurn<'a>> {
     let mut turns: Vec<StoredTurn> = Vec::new();
     for record in records {
-        match turns
-            .iter_mut()
-            .find(|it| it[0]["turn_id"] == record["turn_id"])
-        {
+        match turns.iter_mut().rfind(|it| it[0].turn == record.turn) {
             Some(turn) => turn.push(record),
             None => turns.push(vec![record]),
         }
@@ -82,16 +82,11 @@ fn match_turns<'a>(
     streams: &[Stream],
     mut turns: Vec<StoredTurn<'a>>,
 ) -> (Vec<Option<StoredTurn<'a>>>, Vec<StoredTurn<'a>>) {
-    let marks: [fn(&Stream, &Value) -> bool; 3] = [
-        |stream, fields| stream.trace().is_some_and(|it| fields["traceId"] == it),
-        |stream, fields| stream.invoke.prompt.iter().any(|it| fields["text"] == **it),
-        |_, _| true,
-    ];
+    let marks: [fn(&Stream, &Record) -> bool; 3] = [has_trace, has_prompt, |_, _| true];
     let mut matched = vec![None; streams.len()];
     for is_marked in marks {
         for (stream, own) in streams.iter().zip(&mut matched) {
-            let is_its =
-                |turn: &StoredTurn| turn.iter().any(|it| is_marked(stream, &it["attributes"]));
+            let is_its = |turn: &StoredTurn| turn.iter().any(|it| is_marked(stream, it));
             if own.is_none()
                 && let Some(index) = turns.iter().position(is_its)
             {
@@ -102,65 +97,76 @@ fn match_turns<'a>(
     (matched, turns)
 }
 
-fn compare(testimony: &mut Testimony, stream: &Stream, turn: &StoredTurn) {
-    let (mut streamed, stored) = (events::streamed(stream), events::stored(turn));
-    let mut add = |mismatch: Mismatch| testimony.add(mismatch.at(stream.at));
-    // The code of an error that the running agent raised, and that the runner does store.
-    let mut errors = stream.response.frames_of("data-agent-error");
-    let has_run = errors.any(|it| it["data"]["code"] == "runner_error");
-    let has_only_the_prompt = matches!(&stored[..], [only] if only.kind == Kind::Prompt);
-    if stream.has_failed_at_its_start() && !has_run && has_only_the_prompt {
-        let seen = "no error and no ending for a turn that failed at its start";
-        let error = format!("an error: {}", stream.response.errors().join("; "));
-        add(Mismatch::new(RecordsEndings, EXPECTED, seen)
-            .between(&error, NOTHING)
-            .or_lag());
-        streamed.retain(|event| event.kind == Kind::Prompt);
+fn has_trace(stream: &Stream, record: &Record) -> bool {
+    matches!(record.body, Body::Done { trace, .. } if trace.is_some() && trace == stream.trace())
+}
+
+fn has_prompt(stream: &Stream, record: &Record) -> bool {
+    let prompt = stream.invoke.prompt.as_deref();
+    matches!(record.body, Body::Prompt { text, .. } if prompt == Some(text))
+}
+
+fn frameless(stream: &Stream, turn: &StoredTurn) -> Vec<Mismatch> {
+    let mut found = Vec::new();
+    for record in turn {
+        if let Body::Frame(frame) = &record.body
+            && stream.finish().is_some()
+            && stream.response.frames_of(frame).next().is_none()
+        {
+            let kind = text(&record.row["record_type"]);
+            let mismatch =
+                Mismatch::new(EXPECTED, format!("a `{kind}` record that no frame matches"));
+            found.push(mismatch.at(stream.at).between(NOTHING, record.row));
+        }
+    }
+    found
+}
+
+fn compare_events(comparisons: &mut Comparisons, stream: &Stream, turn: &StoredTurn) {
+    let (mut streamed, mut stored) = (events::streamed(stream), events::stored(turn));
+    if stream.has_never_started() {
+        if matches!(&stored[..], [only] if only.kind == Kind::Prompt) && stream.has_failed() {
+            let seen = "no error and no ending for a turn that failed at its start";
+            let error = format!("an error: {}", stream.response.errors().join("; "));
+            let mismatch = Mismatch::new(EXPECTED, seen).at(stream.at);
+            comparisons.made(
+                RecordsEndings,
+                [mismatch.between(error, NOTHING).or_lag(Lag::Row)],
+            );
+            streamed.retain(|event| event.kind == Kind::Prompt);
+        }
+        // From v0.115 such a turn has an ending, written by a part that does not know the trace.
+        for event in &mut stored {
+            event.assume_trace(stream.trace());
+        }
     }
 
     let places = pair(&streamed, &stored);
-    for (event, place) in streamed.iter().zip(&places) {
-        let Some(place) = place else {
-            let mismatch = mismatch(event, format!("{} that is not stored", event.kind));
-            add(mismatch.between(&event.to_string(), NOTHING).or_lag());
-            continue;
-        };
-        if let Some(part) = event.difference(&stored[*place]) {
-            add(differing(event, &stored[*place], part));
+    for (check, kinds) in CHECKS {
+        let mut found = Vec::new();
+        for (event, place) in streamed.iter().zip(&places) {
+            if kinds.contains(&event.kind) {
+                found.extend(differences(event, place.map(|place| &stored[place])));
+            }
         }
-    }
-    for (place, event) in stored.iter().enumerate() {
-        if places.contains(&Some(place)) {
-            continue;
+        for (place, event) in stored.iter().enumerate() {
+            if kinds.contains(&event.kind) && !places.contains(&Some(place)) {
+                found.extend(surplus(event, &streamed, stream));
+            }
         }
-        let is_twin = |own: &Event| own.is_about(event) && own.difference(event).is_none();
-        let seen = if streamed.iter().any(is_twin) {
-            format!("{} stored twice", event.kind)
-        } else if stream.finish().is_some() {
-            format!("{} that the stream did not show", event.kind)
-        } else {
-            continue;
-        };
-        add(mismatch(event, seen).between(NOTHING, &event.to_string()));
+        comparisons.made(check, found.into_iter().map(|it| it.at(stream.at)));
     }
 
     let in_stream_order: Vec<_> = places.into_iter().flatten().collect();
-    let mut in_stored_order = in_stream_order.clone();
-    in_stored_order.sort_unstable();
-    let mut pairs = in_stream_order.iter().zip(&in_stored_order);
-    if let Some((due, found)) = pairs.find(|(due, found)| due != found) {
-        let (due, found) = (&stored[*due], &stored[*found]);
+    let swapped = in_stream_order.windows(2).filter(|pair| pair[0] > pair[1]);
+    let found = swapped.map(|pair| {
+        let (due, found) = (&stored[pair[0]], &stored[pair[1]]);
         let seen = format!("{} stored before {}", found.kind, due.kind);
-        let mismatch = Mismatch::new(RecordsOrder, EXPECTED, seen);
-        add(mismatch.between(&due.to_string(), &found.to_string()));
-    }
-    for record in turn.iter().filter(|it| !is_accounted_for(it, stream)) {
-        let seen = format!(
-            "a `{}` record that no frame matches",
-            text(&record["record_type"])
-        );
-        add(Mismatch::new(RecordsStored, EXPECTED, seen).between(NOTHING, &record.to_string()));
-    }
+        Mismatch::new(EXPECTED, seen)
+            .at(stream.at)
+            .between(due, found)
+    });
+    comparisons.made(RecordsOrder, found);
 }
 
 /// The place among `stored` of each streamed event: its equal, or else one about the same thing.
@@ -174,7 +180,7 @@ fn pair(streamed: &[Event], stored: &[Event]) -> Vec<Option<usize>> {
             }
             *place = stored.iter().zip(&is_taken).position(|(other, is_taken)| {
                 let is_free = !is_taken && event.is_about(other);
-                is_free && (!must_be_equal || event.difference(other).is_none())
+                is_free && (!must_be_equal || event.differences(other).is_empty())
             });
             if let Some(place) = *place {
                 is_taken[place] = true;
@@ -184,72 +190,78 @@ fn pair(streamed: &[Event], stored: &[Event]) -> Vec<Option<usize>> {
     places
 }
 
-fn differing(streamed: &Event, stored: &Event, part: usize) -> Mismatch {
-    let ((name, own), (_, other)) = (&streamed.parts[part], &stored.parts[part]);
-    let seen = match *name {
-        "outcome" => format!("{} stored as {}", text(own), text(other)),
-        _ => format!("{} stored with another {name}", streamed.kind),
+fn differences(streamed: &Event, stored: Option<&Event>) -> Vec<Mismatch> {
+    let Some(stored) = stored else {
+        let mismatch = Mismatch::new(EXPECTED, format!("{} that is not stored", streamed.kind));
+        return vec![mismatch.between(streamed, NOTHING).or_lag(Lag::Row)];
     };
-    mismatch(streamed, seen).between(&streamed.to_string(), &stored.to_string())
+    let mut found = Vec::new();
+    for part in streamed.differences(stored) {
+        let ((name, own), (_, other)) = (&streamed.parts[part], &stored.parts[part]);
+        let seen = match *name {
+            "outcome" => format!("{} stored as {}", text(own), text(other)),
+            _ => format!("{} stored with another {name}", streamed.kind),
+        };
+        found.push(Mismatch::new(EXPECTED, seen).between(streamed, stored));
+    }
+    found
 }
 
-fn mismatch(event: &Event, seen: String) -> Mismatch {
-    let check: WitnessCheck = match event.kind {
-        Kind::Prompt | Kind::Text | Kind::Reasoning => RecordsMessages,
-        Kind::Call | Kind::Outcome => RecordsCalls,
-        Kind::Card => RecordsCards,
-        Kind::Error | Kind::Ending => RecordsEndings,
+/// For a stored event that no streamed one was paired with.
+fn surplus(event: &Event, streamed: &[Event], stream: &Stream) -> Option<Mismatch> {
+    let is_twin = |own: &Event| own.is_about(event) && own.differences(event).is_empty();
+    let mut cards = stream.response.frames_of("tool-approval-request");
+    let seen = if streamed.iter().any(is_twin) {
+        format!("{} stored twice", event.kind)
+    } else if event.kind == Kind::Call && cards.any(|card| card["toolCallId"] == *event.id) {
+        "a call that the stream did not announce both for itself and for its card".into()
+    } else if stream.finish().is_some() {
+        format!("{} that the stream did not show", event.kind)
+    } else {
+        return None;
     };
-    Mismatch::new(check, EXPECTED, seen)
-}
-
-/// Any other record reaches the stream as a frame of its own name.
-fn is_accounted_for(record: &Value, stream: &Stream) -> bool {
-    let frame = match text(&record["record_type"]) {
-        kind if KNOWN_TYPES.contains(&kind) => return true,
-        "file" => "file".to_owned(),
-        "data" => format!("data-{}", text(&record["attributes"]["name"])),
-        kind => format!("data-{}", kind.replace('_', "-")),
-    };
-    stream.finish().is_none() || stream.response.frames_of(&frame).next().is_some()
+    Some(Mismatch::new(EXPECTED, seen).between(NOTHING, event))
 }
 
 /// An answer has no frame, so it has no place in the order.
-fn compare_answers(testimony: &mut Testimony, stream: &Stream, turn: &StoredTurn, cards: &[Card]) {
-    let mut answers = Vec::new();
+fn wrong_answers(stream: &Stream, turn: &StoredTurn, cards: &[Card]) -> Vec<Mismatch> {
+    let (mut answers, mut found) = (Vec::new(), Vec::new());
     for record in turn {
-        if record["record_type"] == "interaction_response" {
-            answers.push(&record["attributes"]);
+        if let Body::Answer { card, approved } = record.body {
+            answers.push((card, approved));
         }
     }
-    let tell = |id: &str, approved: &Value| format!("an answer to {id}, approved: {approved}");
-    let mismatch = |seen| Mismatch::new(RecordsCards, EXPECTED, seen).at(stream.at);
+    let tell = |(card, approved): (&str, Option<bool>)| {
+        format!(
+            "an answer to {card}, approved: {}",
+            serde_json::json!(approved)
+        )
+    };
+    let mismatch = |seen| Mismatch::new(EXPECTED, seen).at(stream.at);
     for card in cards {
-        let approved = match card.answer {
-            Some((approved, answered_in)) if answered_in.at == stream.at => Value::from(approved),
+        let given = match card.answer {
+            Some((approved, answered_in)) if answered_in.at == stream.at => {
+                (card.id, Some(approved))
+            }
             _ => continue,
         };
-        let given = tell(card.id, &approved);
-        let own: Vec<_> = answers.extract_if(.., |it| it["id"] == card.id).collect();
-        match own[..] {
-            // An answer is recorded as the call takes it up, and a model may not call again.
-            [] if !card.is_taken_up => {}
-            [] => {
-                let mismatch = mismatch("an answer that is not stored");
-                testimony.add(mismatch.between(&given, NOTHING).or_lag());
-            }
-            [one] if one["payload"]["approved"] == approved => {}
-            [one] => {
-                let stored = tell(card.id, &one["payload"]["approved"]);
-                let mismatch = mismatch("an answer stored with another verdict");
-                testimony.add(mismatch.between(&given, &stored));
-            }
-            _ => testimony.add(mismatch("an answer stored twice").with_detail(&given)),
+        let own: Vec<_> = answers.extract_if(.., |it| it.0 == card.id).collect();
+        // An answer is recorded as the call takes it up, and a model may not call again.
+        if own.is_empty() && card.is_taken_up {
+            let mismatch = mismatch("an answer that is not stored");
+            found.push(mismatch.between(tell(given), NOTHING).or_lag(Lag::Row));
+        }
+        if own.len() > 1 {
+            found.push(mismatch("an answer stored twice").with_detail(&tell(given)));
+        }
+        for stored in own.into_iter().filter(|stored| *stored != given) {
+            let mismatch = mismatch("an answer stored with another verdict");
+            found.push(mismatch.between(tell(given), tell(stored)));
         }
     }
-    for answer in answers {
-        let stored = tell(text(&answer["id"]), &answer["payload"]["approved"]);
-        testimony
-            .add(mismatch("an answer that was not given in its turn").between(NOTHING, &stored));
+    for stored in answers {
+        let mismatch = mismatch("an answer that was not given in its turn");
+        found.push(mismatch.between(NOTHING, tell(stored)));
     }
+    found
 }

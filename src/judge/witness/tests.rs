@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::awaited;
-use crate::input::witness::Witness;
+use super::{Comparisons, Lag, awaited};
+use crate::input::checks::{CheckId, Planned, Question};
+use crate::input::witness::WitnessCheck;
 use crate::judge::{Judgement, Resolution, State, Verdict, judge};
 use crate::transcript::Transcript;
 
@@ -73,6 +74,7 @@ impl Saved {
                 lines.push(format!("{}: {}", finding.check, finding.seen));
             }
         }
+        lines.dedup();
         lines.join("; ")
     }
 
@@ -152,6 +154,8 @@ fn each_fault_of_the_records_is_named() {
             "mount",
             |it| drop_records(it, "message"),
             "records.messages: a user's message that is not stored; \
+            records.messages: an agent's message that is not stored; \
+            records.messages: a user's message that is not stored; \
             records.messages: an agent's message that is not stored",
         ),
         (
@@ -210,7 +214,7 @@ fn each_fault_of_the_interactions_and_the_session_is_named() {
             "deny",
             |it| {
                 it.rows("interactions")
-                    .push(json!({"token": "t", "kind": "user_approval"}))
+                    .push(json!({"token": "t", "kind": "user_approval", "status": "pending"}))
             },
             "interactions.stored: an interaction with no card",
         ),
@@ -383,20 +387,24 @@ fn the_two_tellings_are_shown_from_just_before_they_part() {
 #[test]
 fn only_what_may_still_come_is_waited_for() {
     let waits_for = |damage: fn(&mut Saved)| {
-        let mut saved = Saved::open("mount");
+        let mut saved = Saved::open("rule_deny");
         damage(&mut saved);
         let transcript = saved.transcript();
         let conversation = &transcript.attempts[0][0];
         let stored = conversation.stored.as_ref().unwrap();
-        Vec::from_iter(awaited(&transcript.criteria, conversation, stored).witnesses)
+        Vec::from_iter(awaited(&transcript.criteria, conversation, stored))
     };
     assert_eq!(waits_for(|_| {}), []);
     assert_eq!(
         waits_for(|it| it.record("tool_call")["input"] = json!({})),
         []
     );
-    assert_eq!(waits_for(|it| drop_records(it, "done")), [Witness::Records]);
-    assert_eq!(waits_for(|it| it.rows("spans").clear()), [Witness::Trace]);
+    assert_eq!(waits_for(|it| drop_records(it, "done")), [Lag::Row]);
+    assert_eq!(waits_for(|it| it.rows("spans").clear()), [Lag::Row]);
+    assert_eq!(
+        waits_for(|it| it.rows("mounts")[0]["count"] = 0.into()),
+        [Lag::EveryFile]
+    );
 }
 
 #[test]
@@ -416,4 +424,232 @@ fn a_witness_that_was_not_heard_is_never_held() {
     let mut saved = Saved::open("deny");
     *saved.stored() = Value::Null;
     assert_eq!(saved.judgement().verdict, Verdict::Blocked);
+}
+
+#[test]
+fn a_check_for_which_no_comparison_was_made_is_blocked() {
+    for check in WitnessCheck::all() {
+        let planned = Planned::new(CheckId::Witness(check), 1, Question::Witness(check));
+        let Resolution::Unmet(findings) = Comparisons::default().resolve(&planned, check) else {
+            panic!("{check} did not block");
+        };
+        assert_eq!(findings[0].state, State::Blocked);
+        // And each is made on a real conversation. `trace.total` fails there, as is known.
+        let resolution = Saved::open("deny").resolution(&check.to_string());
+        assert!(
+            resolution == Resolution::Held || check == WitnessCheck::TraceTotal,
+            "{check}"
+        );
+    }
+}
+
+#[test]
+fn a_row_is_held_to_its_type_and_its_tool() {
+    assert_faults(&[
+        (
+            "deny",
+            |it| it.record("tool_call")["name"] = Value::Null,
+            "records.stored: a record that cannot be read",
+        ),
+        (
+            "deny",
+            |it| it.record("tool_call")["name"] = "".into(),
+            "records.calls: a call stored with another tool",
+        ),
+        (
+            "deny",
+            |it| {
+                it.record("interaction_request")["payload"]["toolCall"]["resolvedName"] =
+                    "Ls".into()
+            },
+            "records.cards: a card stored with another tool",
+        ),
+        (
+            "deny",
+            |it| it.rows("interactions")[0]["data"]["request"]["tool"] = "Ls".into(),
+            "interactions.stored: an interaction about another tool",
+        ),
+        (
+            "deny",
+            |it| it.rows("interactions")[0]["kind"] = "client_tool".into(),
+            "interactions.stored: an interaction of another kind",
+        ),
+        (
+            "deny",
+            |it| it.span("tool")["start_time"] = 7.into(),
+            "trace.stored: a span that cannot be read",
+        ),
+    ]);
+    let mut saved = Saved::open("deny");
+    saved.record("tool_call")["name"] = Value::Null;
+    let Resolution::Unmet(findings) = saved.resolution("records.stored") else {
+        panic!("the damage was not found");
+    };
+    assert!(
+        findings[0]
+            .detail
+            .starts_with("/attributes/name: invalid type: null")
+    );
+}
+
+#[test]
+fn every_mismatch_is_a_finding_of_its_own() {
+    let mut saved = Saved::open("mount");
+    let records = saved.rows("records").iter_mut();
+    let mut results = records.filter(|it| it["record_type"] == "tool_result");
+    for output in ["one", "another"] {
+        results.next().unwrap()["attributes"]["output"] = output.into();
+    }
+    let Resolution::Unmet(findings) = saved.resolution("records.calls") else {
+        panic!("the damage was not found");
+    };
+    assert_eq!(findings.len(), 2);
+    assert!(findings[1].detail.ends_with("another"));
+}
+
+#[test]
+fn a_model_that_is_asked_for_no_tokens_fails() {
+    let mut saved = Saved::open("rule_deny");
+    let text = saved
+        .0
+        .to_string()
+        .replace(r#"\"usage\":"#, r#"\"other\":"#);
+    saved.0 = serde_json::from_str(&text).unwrap();
+    saved
+        .rows("spans")
+        .retain(|span| span["span_type"] != "chat");
+    assert_eq!(
+        saved.mismatches(),
+        "trace.tokens: a model that was not asked to report any"
+    );
+}
+
+/// Adds a REST call after the conversation, with the journey's step for it.
+fn add_request(saved: &mut Saved, request: &str, status: u16) {
+    let session = saved.exchange(0)["sent"]["invoke"]["session"].clone();
+    let request = request.replace("SESSION", session.as_str().unwrap());
+    let (method, path) = request.split_once(' ').unwrap();
+    let act = saved.transcript().journey().unwrap().acts.len();
+    let text = saved.0["journey"]["text"].as_str().unwrap();
+    saved.0["journey"]["text"] =
+        format!("{text}  - {{request: {request}, status: {status}}}\n").into();
+    let sent = json!({"request": {"method": method, "path": path}});
+    let exchange = json!({"act": act, "sent": sent, "response": {"status": status}, "millis": 0});
+    saved.0["attempts"][0][0]["exchanges"]
+        .as_array_mut()
+        .unwrap()
+        .push(exchange);
+}
+
+#[test]
+fn only_a_request_that_succeeded_changes_what_is_expected() {
+    for (status, expected) in [
+        (200, ""),
+        (401, "records.stored: no records of the session"),
+    ] {
+        let mut saved = Saved::open("rule_deny");
+        add_request(
+            &mut saved,
+            "DELETE /api/sessions/?session_id=SESSION",
+            status,
+        );
+        saved.rows("records").clear();
+        assert_eq!(saved.mismatches(), expected);
+    }
+}
+
+#[test]
+fn a_file_that_may_have_changed_is_compared_or_named_as_not_checked() {
+    let mut saved = Saved::open("rule_deny");
+    add_request(&mut saved, "PUT /api/mounts/m/files", 200);
+    assert_eq!(saved.resolution("mount.files"), Resolution::Held);
+    saved.rows("mounts")[0]["files"][0]["download"]["Ok"] = "other".into();
+    assert!(matches!(
+        saved.resolution("mount.files"),
+        Resolution::NotObservable(_)
+    ));
+
+    // Its second turn runs `sed`, which might do anything.
+    let mut saved = Saved::open("mount");
+    let written = saved.frame("tool-output-available")["output"].clone();
+    saved.rows("mounts")[0]["files"] = json!([{"path": "kept.txt", "download": {"Ok": written}}]);
+    assert_eq!(saved.resolution("mount.files"), Resolution::Held);
+    saved.rows("mounts")[0]["files"] = json!([]);
+    assert!(matches!(
+        saved.resolution("mount.files"),
+        Resolution::NotObservable(_)
+    ));
+}
+
+/// Each edit follows the source of a release that is newer than any recording.
+#[test]
+fn what_newer_releases_store_is_no_failure() {
+    fn add_record(saved: &mut Saved, kind: &str, attributes: Value) {
+        let turn = saved.rows("records")[0]["turn_id"].clone();
+        saved
+            .rows("records")
+            .push(json!({"turn_id": turn, "record_type": kind, "attributes": attributes}));
+    }
+    fn fail_at_the_start(saved: &mut Saved, code: &str) {
+        saved.frame("data-agent-error")["data"]["code"] = code.into();
+        saved.frame("error")["errorText"] = "Agent run failed: no sandbox".into();
+        saved.record("error")["message"] = "no sandbox\n    at acquire".into();
+        saved.record("done")["traceId"] = Value::Null;
+    }
+    fn refuse_a_second_message(saved: &mut Saved) {
+        let mut refused = saved.exchange(0).clone();
+        refused["sent"]["invoke"]["prompt"] = "a second message".into();
+        let error = json!({"type": "data-agent-error", "data": {"code": "session_turn_in_use"}});
+        refused["response"]["frames"] = json!([error, {"type": "finish"}]);
+        saved.0["attempts"][0][0]["exchanges"]
+            .as_array_mut()
+            .unwrap()
+            .push(refused);
+    }
+    assert_faults(&[
+        (
+            "deny",
+            |it| add_record(it, "mcp_server_failed", json!({})),
+            "",
+        ),
+        (
+            "deny",
+            |it| it.rows("records").push(json!({"record_type": "lease"})),
+            "",
+        ),
+        (
+            "new_message",
+            |it| {
+                add_record(
+                    it,
+                    "interaction_response",
+                    json!({"id": "a", "payload": {"outcome": "cancelled"}}),
+                )
+            },
+            "",
+        ),
+        (
+            "provider_error",
+            |it| fail_at_the_start(it, "agent_run_failed"),
+            "",
+        ),
+        (
+            "provider_error",
+            |it| fail_at_the_start(it, "runner_error"),
+            "records.endings: an ending stored with another trace",
+        ),
+        ("rule_deny", refuse_a_second_message, ""),
+        (
+            "rule_deny",
+            |it| {
+                refuse_a_second_message(it);
+                it.exchange(0)["sent"]["invoke"]["meanwhile"] = "in_time".into();
+                let mut record = it.rows("records")[0].clone();
+                record["turn_id"] = "refused".into();
+                record["attributes"]["text"] = "a second message".into();
+                it.rows("records").push(record);
+            },
+            "records.stored: records of a turn that never was",
+        ),
+    ]);
 }

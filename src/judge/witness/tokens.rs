@@ -1,42 +1,51 @@
 //! The trace's tokens, against those that the scripted model's notes say that it reported.
 
-use serde_json::Value;
-
+use super::comparisons::{Comparisons, Lag, Mismatch};
 use super::runs::HarnessRun;
-use super::testimony::{Mismatch, Testimony};
 use crate::input::needs::Need;
 use crate::input::witness::WitnessCheck::{TraceTokens, TraceTotal};
 use crate::judge::Resolution;
 use crate::script::note::{self, Note, Usage};
+use crate::transcript::witness::rows::Tokens;
+
+const EXPECTED: &str = "the tokens that the model reported";
+/// The agent's span counts the same tokens again.
+const OF_THE_MODEL: [&str; 3] = ["chat", "llm", "completion"];
 
 /// `runs` are those that left spans.
-pub fn hear(testimony: &mut Testimony, runs: &[&HarnessRun], is_scripted: bool) {
-    let mut has_counted = false;
+pub fn compare(comparisons: &mut Comparisons, runs: &[&HarnessRun], is_scripted: bool) {
     // Claude counts a turn's tokens only as it ends, on the run that follows its last pause.
     for turn in runs.chunk_by(|one, next| one.last().act == next.last().act) {
-        let has_ended = !turn[turn.len() - 1].last().response.is_paused();
-        if is_scripted
-            && has_ended
-            && let Some(reported) = sum(&notes(turn))
-        {
-            has_counted = true;
-            compare(testimony, turn, reported);
+        let (notes, last) = (notes(turn), turn[turn.len() - 1].last());
+        let why_not = if !is_scripted {
+            Resolution::not_observable("the trace's tokens", Some(Need::ScriptedModel))
+        } else if notes.iter().any(|note| note.model_version == 1) {
+            let what = "the trace's tokens (the hosted model is too old to report any)";
+            Resolution::not_observable(what, None)
+        } else if last.response.is_paused() {
+            Resolution::not_applicable("no turn ran to its end")
+        } else if let Some(reported) = sum(&notes) {
+            compare_turn(comparisons, turn, reported);
+            continue;
+        } else if was_not_asked(&last.response.text()) {
+            let seen = "a model that was not asked to report any";
+            comparisons.made(TraceTokens, [Mismatch::new(EXPECTED, seen).at(last.at)]);
+            Resolution::not_applicable("the model reported no tokens")
+        } else {
+            Resolution::not_applicable("no stream shows all that the model answered")
+        };
+        for check in [TraceTokens, TraceTotal] {
+            comparisons.not_made(check, why_not.clone());
         }
     }
-    if has_counted {
-        return;
-    }
-    let why = if !is_scripted {
-        Resolution::not_observable("the trace's tokens", Some(Need::ScriptedModel))
-    } else if notes(runs).iter().any(|note| note.model_version == 1) {
-        let what = "the trace's tokens (the hosted model is too old to report any)";
-        Resolution::not_observable(what, None)
-    } else {
-        Resolution::not_applicable("no stream shows all that the model answered")
-    };
-    for check in [TraceTokens, TraceTotal] {
-        testimony.unmade.insert(check, why.clone());
-    }
+}
+
+/// Whether the model's last answer is whole, and yet reports no tokens.
+fn was_not_asked(said: &str) -> bool {
+    let (notes, reply) = note::split(said);
+    notes
+        .last()
+        .is_some_and(|it| it.usage.is_none() && reply.contains(&it.nonce))
 }
 
 fn notes(runs: &[&HarnessRun]) -> Vec<Note> {
@@ -58,29 +67,35 @@ fn sum(notes: &[Note]) -> Option<Usage> {
     Some(sum)
 }
 
-fn compare(testimony: &mut Testimony, turn: &[&HarnessRun], reported: Usage) {
-    let mut spans: Vec<_> = turn.iter().flat_map(|run| &run.spans).copied().collect();
-    // The agent's span counts the same tokens again.
-    spans.retain(|span| span["span_type"] != "agent");
-    let roots: Vec<_> = turn.iter().flat_map(|run| &run.roots).copied().collect();
+fn compare_turn(comparisons: &mut Comparisons, turn: &[&HarnessRun], reported: Usage) {
+    let spans = turn.iter().flat_map(|run| &run.spans);
+    let own = spans.filter(|span| OF_THE_MODEL.contains(&span.kind));
+    let roots = turn.iter().flat_map(|run| &run.roots);
     let at = turn[turn.len() - 1].last().at;
     for (check, stored) in [
-        (TraceTokens, counted(&spans, "incremental")),
-        (TraceTotal, counted(&roots, "cumulative")),
+        (TraceTokens, counted(own.filter_map(|span| span.own_tokens))),
+        (
+            TraceTotal,
+            counted(roots.filter_map(|root| root.total_tokens)),
+        ),
     ] {
+        if stored == reported {
+            comparisons.made(check, None);
+            continue;
+        }
         let seen = match stored {
-            _ if stored == reported => continue,
             _ if stored == Usage::default() => "no tokens",
             _ if Some(stored) == since_rebuilt(turn) => "only the tokens since a rebuilt session",
             _ if stored.input > reported.input => "more tokens",
             _ if stored.input < reported.input => "fewer tokens",
             _ => "other tokens of output",
         };
-        let mismatch = Mismatch::new(check, "the tokens that the model reported", seen);
         let tell = |usage: Usage| format!("{} in, {} out", usage.input, usage.output);
-        let mut mismatch = mismatch.at(at).between(&tell(reported), &tell(stored));
-        mismatch.may_be_lag = check == TraceTokens && stored.input < reported.input;
-        testimony.add(mismatch);
+        let mut mismatch = Mismatch::new(EXPECTED, seen).at(at);
+        if check == TraceTokens && stored.input < reported.input {
+            mismatch.lag = Some(Lag::Row);
+        }
+        comparisons.made(check, [mismatch.between(tell(reported), tell(stored))]);
     }
 }
 
@@ -94,15 +109,11 @@ fn since_rebuilt(turn: &[&HarnessRun]) -> Option<Usage> {
     sum(&notes(&turn[rebuilt..]))
 }
 
-fn counted(spans: &[&Value], kind: &str) -> Usage {
-    let sum = |key: &str| {
-        let counts = spans
-            .iter()
-            .map(|it| &it["attributes"]["ag"]["metrics"]["tokens"][kind][key]);
-        counts.filter_map(Value::as_f64).sum::<f64>() as u64
-    };
-    Usage {
-        input: sum("prompt"),
-        output: sum("completion"),
+fn counted(spans: impl Iterator<Item = Tokens>) -> Usage {
+    let mut sum = Usage::default();
+    for tokens in spans {
+        sum.input = sum.input.saturating_add(tokens.prompt as u64);
+        sum.output = sum.output.saturating_add(tokens.completion as u64);
     }
+    sum
 }

@@ -104,6 +104,21 @@ impl Secrets {
         held().keys.clone()
     }
 
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut secrets = Self::default();
+        texts.into_iter().for_each(|text| secrets.add(text));
+        secrets
+    }
+
+    /// Whether `text` holds one of these, in any spelling that would be masked.
+    pub fn show_in(&self, text: &str) -> bool {
+        let mut found = Vec::new();
+        self.0
+            .iter()
+            .for_each(|secret| secret.find(text, &mut found));
+        !found.is_empty()
+    }
+
     pub fn add(&mut self, secret: &str) {
         let secret = secret.trim();
         // The token of `Bearer <token>` also travels without its scheme.

@@ -6,7 +6,7 @@ use super::damage::{self, Mutant};
 use super::{snapshots, witness};
 use crate::input::checks::{self, CheckId};
 use crate::input::journey::Journey;
-use crate::judge::{Evidence, Judgement, Verdict, judge_attempt};
+use crate::judge::{Evidence, Judgement, State, Verdict, judge_attempt};
 use crate::output::console;
 use crate::output::escape::count;
 use crate::report::Exit;
@@ -135,7 +135,7 @@ impl<'a> Original<'a> {
         mutants
     }
 
-    /// Whether the damage gives a finding that the original lacks and that nothing excuses.
+    /// Whether the damage gives a failure that the original lacks. To be blocked is not to notice.
     fn notices(&self, mutant: &Mutant) -> bool {
         let mut damaged = self.attempt.to_vec();
         (mutant.apply)(&mut damaged[0]);
@@ -145,6 +145,6 @@ impl<'a> Original<'a> {
 }
 
 fn failures(judgement: &Judgement) -> BTreeSet<(&CheckId, &str)> {
-    let unexcused = judgement.findings().filter(|it| !it.state.is_known());
-    unexcused.map(|it| (&it.check, it.seen.as_str())).collect()
+    let broken = judgement.findings().filter(|it| it.state == State::Broken);
+    broken.map(|it| (&it.check, it.seen.as_str())).collect()
 }

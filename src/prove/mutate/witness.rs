@@ -8,6 +8,7 @@ use crate::input::witness::WitnessCheck::{self, *};
 use crate::json::text;
 use crate::judge::Judgement;
 use crate::transcript::Conversation;
+use crate::transcript::witness::files::{self, ExpectedFile};
 use crate::transcript::witness::{Leak, Streams};
 
 /// What a damaged text says.
@@ -47,7 +48,10 @@ pub fn mutants(conversation: &Conversation, judgement: &Judgement, line: u32) ->
             });
         }
         if !own.iter().all(|it| it.has_failed_at_its_start()) {
-            damage.mount(&format!("/sessions/{id}/mounts/Ok/0"));
+            damage.mount(
+                &format!("/sessions/{id}/mounts/Ok/0"),
+                &files::expected(&streams, id),
+            );
         }
     }
     damage.spans("/spans/Ok");
@@ -144,14 +148,17 @@ impl<'a> Damage<'a> {
         );
     }
 
-    fn mount(&mut self, mount: &str) {
+    fn mount(&mut self, mount: &str, expected: &[ExpectedFile]) {
         let count = format!("{mount}/count");
         self.edit(&count, "the mount emptied", MountFiles, |count| {
             *count = 0.into()
         });
         let list = format!("{mount}/files");
         for (index, row) in self.rows(&list).iter().enumerate() {
-            if row["download"].is_null() {
+            if !expected
+                .iter()
+                .any(|it| !it.is_in_doubt && it.is_at(text(&row["path"])))
+            {
                 continue;
             }
             let name = format!("the file {}", text(&row["path"]));

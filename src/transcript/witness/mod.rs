@@ -1,7 +1,7 @@
 //! What Agenta stored of a conversation, and what the streams lead one to expect there.
 
 pub mod files;
-mod shell;
+pub mod rows;
 mod stored;
 mod streams;
 

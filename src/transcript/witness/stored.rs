@@ -25,6 +25,22 @@ pub struct Stored {
     pub waited_millis: u64,
 }
 
+impl Stored {
+    /// The copies of the agent's template that spans and interactions hold.
+    pub fn templates(&self) -> impl Iterator<Item = &Value> {
+        let cards = self.sessions.values().flat_map(|it| &it.interactions);
+        let cards = cards.flatten().flatten().map(|row| &row["data"]);
+        let spans = self.spans.iter().flatten().flatten();
+        let spans = spans.map(|row| &row["attributes"]["ag"]["data"]);
+        cards.chain(spans).map(|data| &data["parameters"])
+    }
+
+    pub fn has_a_file(&self) -> bool {
+        let answers = self.sessions.values().flat_map(|it| &it.mounts);
+        answers.flatten().flatten().any(|mount| mount.count > 0)
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StoredSession {

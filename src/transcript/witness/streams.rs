@@ -18,6 +18,8 @@ pub struct Stream<'a> {
 pub struct Streams<'a> {
     pub exchanges: &'a [Exchange],
     pub all: Vec<Stream<'a>>,
+    /// Not among `all`: the messages that were turned away because another turn was running.
+    pub refused: Vec<Stream<'a>>,
     /// The journey changed a session by other means than a whole stream, such as a card's answer
     /// by REST. Agenta may then hold more than the streams showed, but never less.
     pub go_on_unseen: bool,
@@ -29,6 +31,7 @@ impl<'a> Streams<'a> {
         let mut streams = Self {
             exchanges,
             all: Vec::new(),
+            refused: Vec::new(),
             go_on_unseen: conversation.goes_on_unseen(),
         };
         for (at, exchange) in exchanges.iter().enumerate() {
@@ -37,12 +40,17 @@ impl<'a> Streams<'a> {
                 && response.is_stream()
             {
                 let act = exchange.act;
-                streams.all.push(Stream {
+                let stream = Stream {
                     at,
                     act,
                     invoke,
                     response,
-                });
+                };
+                if stream.has_error_code("session_turn_in_use") {
+                    streams.refused.push(stream);
+                } else {
+                    streams.all.push(stream);
+                }
             }
             streams.go_on_unseen |= changes(exchange, "/api/sessions");
         }
@@ -67,9 +75,11 @@ impl<'a> Streams<'a> {
                 return false;
             };
             let (route, query) = path.split_once('?').unwrap_or_default();
+            let names_it = |pair: &str| pair.strip_prefix("session_id=") == Some(session);
             method == "DELETE"
+                && exchange.may_have_taken_effect()
                 && route.trim_end_matches('/') == "/api/sessions"
-                && query.contains(session)
+                && query.split('&').any(names_it)
         })
     }
 
@@ -100,11 +110,27 @@ impl<'a> Stream<'a> {
 
     /// Whether it ended in an error before the agent said or did anything.
     pub fn has_failed_at_its_start(&self) -> bool {
-        let is_content = |frame: &Value| {
-            let kind = text(&frame["type"]);
-            kind.starts_with("text-") || kind.starts_with("tool-")
-        };
-        self.has_failed() && !self.response.frames.iter().any(is_content)
+        self.has_failed() && !self.has_content()
+    }
+
+    /// Whether it failed, or was stopped, before there was an agent to raise an error of its own.
+    pub fn has_never_started(&self) -> bool {
+        let has_ended_early = self.has_failed() || self.invoke.meanwhile.is_some();
+        has_ended_early && !self.has_content() && !self.has_error_code("runner_error")
+    }
+
+    fn has_content(&self) -> bool {
+        let mut kinds = self
+            .response
+            .frames
+            .iter()
+            .map(|frame| text(&frame["type"]));
+        kinds.any(|kind| kind.starts_with("text-") || kind.starts_with("tool-"))
+    }
+
+    fn has_error_code(&self, code: &str) -> bool {
+        let mut errors = self.response.frames_of("data-agent-error");
+        errors.any(|error| error["data"]["code"] == code)
     }
 }
 
@@ -115,5 +141,5 @@ pub(super) fn changes(exchange: &Exchange, root: &str) -> bool {
     };
     let route = path.split('?').next().unwrap_or_default();
     let only_reads = method == "GET" || route.ends_with("/query") || route.ends_with("/export");
-    route.starts_with(root) && !only_reads
+    route.starts_with(root) && !only_reads && exchange.may_have_taken_effect()
 }

@@ -1,6 +1,7 @@
 //! A conversation that was recorded from a real release, served again by wiremock.
 
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use wiremock::matchers::{method, path, path_regex};
@@ -14,6 +15,8 @@ pub const INTERACTIONS: &str = "/api/sessions/interactions/query";
 pub const SESSIONS: &str = "/api/sessions/query";
 pub const SPANS: &str = "/api/spans/query";
 pub const MOUNTS: &str = "/api/sessions/mounts/query";
+/// Of any mount.
+pub const FILES: &str = "/files";
 pub const INVOKE: &str = "/services/agent/v0/invoke";
 
 /// It holds one session, in one invoke.
@@ -30,6 +33,8 @@ pub struct Answers {
     transcript: Arc<Value>,
     /// Each conversation so far: its session and its prompt.
     conversations: Arc<Mutex<Vec<(String, String)>>>,
+    last_invoke: Arc<Mutex<Instant>>,
+    added_frames: Arc<Mutex<Vec<Value>>>,
 }
 
 impl Recording {
@@ -42,6 +47,8 @@ impl Recording {
             answers: Answers {
                 transcript: Arc::new(transcript),
                 conversations: Arc::default(),
+                last_invoke: Arc::new(Mutex::new(Instant::now())),
+                added_frames: Arc::default(),
             },
         };
         let answers = recording.answers.clone();
@@ -76,8 +83,13 @@ impl Recording {
             change(request, &mut body);
             ResponseTemplate::new(200).set_body_json(body)
         };
-        let mock = Mock::given(path(route)).respond_with(changed);
+        let mock = Mock::given(path_regex(format!("{route}$"))).respond_with(changed);
         mock.mount(&self.server).await;
+    }
+
+    /// Puts `frame` after the start of each stream.
+    pub fn with_frame(&self, frame: Value) {
+        self.answers.added_frames.lock().unwrap().push(frame);
     }
 
     /// The bodies that were posted to `route`.
@@ -113,6 +125,10 @@ impl Answers {
         self.conversations.lock().unwrap().len()
     }
 
+    pub fn since_the_last_invoke(&self) -> Duration {
+        self.last_invoke.lock().unwrap().elapsed()
+    }
+
     fn recorded(&self) -> &Value {
         &self.transcript["attempts"][0][0]
     }
@@ -128,7 +144,10 @@ impl Answers {
                 .unwrap()
                 .push((session.into(), prompt.unwrap().into()));
             let mut events = String::new();
-            for frame in self.body(request).as_array().unwrap() {
+            *self.last_invoke.lock().unwrap() = Instant::now();
+            let mut frames = self.body(request).as_array().unwrap().clone();
+            frames.splice(1..1, self.added_frames.lock().unwrap().clone());
+            for frame in frames {
                 let data = frame.as_str().map_or(frame.to_string(), str::to_owned);
                 events += &format!("data: {data}\n\n");
             }

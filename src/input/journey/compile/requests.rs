@@ -27,6 +27,7 @@ impl Compiler<'_> {
             read: step.read.unwrap_or_default(),
             keep: step.keep.unwrap_or_default(),
             within: step.within,
+            stays: step.stays,
             ..self.plain(StepCheck::Status, route)
         };
         for (name, pointer) in &request.keep {
@@ -36,8 +37,8 @@ impl Compiler<'_> {
             }
         }
         if let Some(undo) = &step.undo {
-            if step.within.is_some() {
-                return Err(self.error("within", "a request that makes something is sent once"));
+            if step.within.is_some() || step.stays.is_some() {
+                return Err(self.error("undo", "a request that makes something is sent once"));
             }
             request.undo = Some(self.route("undo", undo)?);
         }
@@ -217,6 +218,7 @@ impl Compiler<'_> {
             checks: Vec::new(),
             keep: BTreeMap::new(),
             within: None,
+            stays: None,
             undo: None,
             agent: None,
             template_as: None,

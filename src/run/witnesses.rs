@@ -1,0 +1,128 @@
+//! Looks at what is stored after a conversation, and again while something may still come.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use tokio::time::{Instant, sleep};
+
+use crate::drive::conversation::Driver;
+use crate::drive::witness::Looks;
+use crate::input::journey::Seconds;
+use crate::input::witness::{Witness, Witnesses};
+use crate::judge::witness::{Lag, awaited, to_ask};
+use crate::transcript::witness::{Stored, Streams};
+use crate::transcript::{Conversation, Criteria};
+
+/// What should not be there, such as a refused call's file or a second copy, gets this long to show.
+const FIRST_PAUSE: Duration = Duration::from_secs(3);
+const LATER_PAUSE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, clap::Args)]
+#[group(id = "witness-options")]
+#[command(next_help_heading = "What Agenta stored")]
+pub struct Options {
+    /// Do not check conversations against this witness
+    #[arg(long, env = "GATE_SKIP_WITNESS", value_delimiter = ',', value_name = "WITNESS",
+        value_parser = names())]
+    skip_witness: Vec<String>,
+    /// How long to wait, after each conversation, for what Agenta stores
+    #[arg(long, env = "GATE_WITNESS_WAIT", default_value = "30", value_name = "SECONDS",
+        value_parser = clap::value_parser!(u64).range(..=3600))]
+    witness_wait: u64,
+}
+
+impl Options {
+    pub fn switched_on(&self) -> Witnesses {
+        let mut witnesses: Witnesses = Witness::value_variants().iter().copied().collect();
+        for name in &self.skip_witness {
+            witnesses.retain(|witness| name != "all" && *name != witness.to_string());
+        }
+        witnesses
+    }
+
+    pub fn wait(&self) -> Duration {
+        Duration::from_secs(self.witness_wait)
+    }
+}
+
+fn names() -> PossibleValuesParser {
+    let names = Witness::value_variants().iter();
+    let names = names.filter_map(Witness::to_possible_value);
+    PossibleValuesParser::new(names.chain([PossibleValue::new("all")]))
+}
+
+/// What the conversations of one run share as they wait for the witnesses.
+#[derive(Default)]
+pub struct Wait {
+    pub limit: Duration,
+    /// The keys that the run put in the vault.
+    pub vault_keys: Vec<String>,
+    has_seen_a_file: AtomicBool,
+    /// A working directory was still empty when its wait was over.
+    has_waited_in_vain: AtomicBool,
+}
+
+impl Wait {
+    /// Adds the witnesses' answers to `conversation`, unless the run is interrupted first.
+    pub async fn ask(&self, driver: &Driver, criteria: &Criteria, conversation: &mut Conversation) {
+        if to_ask(criteria, conversation).is_empty() {
+            return;
+        }
+        let answers = self.last_look(driver, criteria, conversation);
+        conversation.stored = driver
+            .project
+            .client
+            .stop
+            .run_until_cancelled(answers)
+            .await;
+    }
+
+    /// Each look asks every witness, so that the last shows them all as they ended up.
+    async fn last_look(
+        &self,
+        driver: &Driver,
+        criteria: &Criteria,
+        conversation: &Conversation,
+    ) -> Stored {
+        let mut looks = Looks::open(&driver.project, &self.vault_keys, conversation);
+        let witnesses = to_ask(criteria, conversation);
+        // It asks nothing of its own, and searches the others' answers.
+        if witnesses == [Witness::Secrets].into() {
+            return looks.stored;
+        }
+        let (streams, started) = (Streams::of(conversation), Instant::now());
+        let store_settle = driver.waits.duration(Seconds::StoreSettle);
+        let mut pause = FIRST_PAUSE.min(self.limit);
+        loop {
+            sleep(pause).await;
+            // Only an answer that was asked for after the limit shows that something never came.
+            let asked_after = started.elapsed();
+            looks.take(&witnesses, &streams).await;
+            self.has_seen_a_file
+                .fetch_or(looks.stored.has_a_file(), Ordering::Relaxed);
+
+            let lags = awaited(criteria, conversation, &looks.stored);
+            let limits = lags.iter().map(|lag| self.limit_of(*lag, store_settle));
+            let limit = limits.max().unwrap_or_default();
+            if asked_after >= limit {
+                self.has_waited_in_vain
+                    .fetch_or(lags.contains(&Lag::EveryFile), Ordering::Relaxed);
+                looks.stored.waited_millis = started.elapsed().as_millis() as u64;
+                return looks.stored;
+            }
+            pause = LATER_PAUSE.min(limit.saturating_sub(started.elapsed()));
+        }
+    }
+
+    fn limit_of(&self, lag: Lag, store_settle: Duration) -> Duration {
+        let is_mount_dead = self.has_waited_in_vain.load(Ordering::Relaxed)
+            && !self.has_seen_a_file.load(Ordering::Relaxed);
+        match lag {
+            Lag::Row => self.limit,
+            Lag::EveryFile if is_mount_dead => Duration::ZERO,
+            Lag::File | Lag::EveryFile => self.limit.max(store_settle),
+        }
+    }
+}
