@@ -14,7 +14,7 @@ struct Project {
     _servers: (Server, Served),
 }
 
-/// `workflows` maps each slug to the `parameters` of its latest revision.
+/// `workflows` maps each slug to the `parameters` of its latest revision, or to its bare `uri`.
 fn project(fault: &str, workflows: Value) -> Project {
     let stack = Served::reference(fault);
     let requests = Arc::new(Mutex::new(Vec::new()));
@@ -34,9 +34,17 @@ fn project(fault: &str, workflows: Value) -> Project {
         {
             let parameters = &workflows[request.json()["workflow_ref"]["slug"].as_str().unwrap()];
             if parameters.is_null() {
-                return Answer::page(500);
+                return Answer::new(500, "application/json", r#"{"detail": "bad: Bearer HUSH"}"#);
             }
-            json!({"workflow_revision": {"version": "3", "data": {"parameters": parameters}}})
+            match parameters.as_str() {
+                Some("empty") => json!({"count": 0}),
+                Some(uri) => json!({"workflow_revision": {"version": "3", "data": {"uri": uri}}}),
+                None => json!({"workflow_revision": {"version": "3", "data": {"parameters": parameters}}}),
+            }
+        } else if request.target.contains("/inspect") {
+            json!({"revision": {"data": {"parameters": agent("allow", json!({}))}}})
+        } else if request.method == "GET" && request.target.starts_with("/api/secrets/") {
+            json!([{"slug": "there", "data": {"provider": {"key": "HUSH-123456"}}}])
         } else {
             return pass();
         };
@@ -76,7 +84,9 @@ fn each_decision_is_tried_and_the_audit_can_be_replayed() {
         "read any other policy allow_reads runs runs",
         "bash rm… deny: Bash(rm:*) is denied is denied",
         "bash r_… (near miss) policy allow_reads asks asks",
-        "bash npm run && other… (way round) allow: Bash(npm run:*) runs runs",
+        "bash npm run && other… (way round) allow: Bash(npm run:*) runs is allowed",
+        "find any other policy allow_reads runs runs",
+        "can start: yes",
         "not tried: deny: Write(/etc/:*)",
     ] {
         for text in [&ran.text, &ran.report("summary.md")] {
@@ -106,16 +116,18 @@ fn a_deployment_that_breaks_a_saved_rule_fails() {
 }
 
 #[test]
-fn nothing_saved_is_changed_and_nothing_of_the_agents_own_is_sent() {
+fn nothing_saved_is_changed_and_nothing_of_the_agents_own_can_act() {
     let mut saved = agent("allow", json!({}));
-    saved["agent"]["tools"] = json!([{"type": "reference", "slug": "OWN-pay"}]);
+    saved["agent"]["tools"] = json!([{"type": "client", "name": "pay"}]);
+    saved["agent"]["llm"] = json!({"model": "OWN", "connection": {"slug": "there"}});
     saved["agent"]["mcps"] = json!([{"name": "OWN-db"}]);
     let project = project("", json!({"payer": saved}));
     project
         .gate
         .run("audit")
         .exits(0)
-        .says("any rule on them: OWN-pay, OWN-db");
+        .says("rules on them: pay")
+        .says("its MCP servers: OWN-db");
     let requests = project.requests.lock().unwrap();
     for request in requests.iter() {
         assert!(
@@ -142,15 +154,23 @@ fn an_agent_that_is_not_tried_is_never_a_pass() {
         "coder": {"agent": {"harness": {"kind": "codex"}}},
         "prompt": {"prompt": {}},
         "unreadable": null,
+        "hollow": "empty",
     });
     let Project { gate, .. } = &project("", workflows);
     for (agents, message) in [
         ("", "cannot read unreadable: HTTP 500"),
+        (
+            "fine hollow",
+            "cannot read hollow: its revision came back empty",
+        ),
         ("coder", "not tried: only Pi's decisions are predicted"),
         ("fine prompt", "prompt is not an agent"),
         ("fien", "did you mean `fine`?"),
     ] {
-        gate.run(&format!("audit {agents}")).exits(3).says(message);
+        gate.run(&format!("audit {agents}"))
+            .exits(3)
+            .says(message)
+            .never_says("HUSH");
     }
     Gate::new().run("audit").exits(2).says("AGENTA_API_KEY");
     Served::reference("")
@@ -158,4 +178,41 @@ fn an_agent_that_is_not_tried_is_never_a_pass() {
         .run("audit")
         .exits(2)
         .says("AGENTA_API_KEY");
+}
+
+#[test]
+fn an_empty_revision_is_not_dropped_and_an_odd_slug_blocks_no_other() {
+    let workflows = json!({"../odd: one": {"agent": {}}, "hollow": "empty"});
+    let ran = project("", workflows).gate.run("audit");
+    ran.exits(3)
+        .says("agent+no1 ... ok")
+        .says("../odd: one, revision 3:")
+        .says("cannot read hollow");
+}
+
+#[test]
+fn an_agent_with_no_template_has_the_deployments_default_policy() {
+    let workflows = json!({"bare": "agenta:builtin:agent:v0"});
+    let ran = project("", workflows).gate.run("audit");
+    let text = squeezed(&ran.exits(0).text);
+    assert!(
+        text.contains("bash any other policy allow runs runs"),
+        "{text}"
+    );
+}
+
+#[test]
+fn an_agent_that_cannot_start_fails() {
+    let workflows = json!({
+        "coder": {"agent": {"tools": [{"type": "code", "name": "sum", "script": "HUSH"}]}},
+        "lost": {"agent": {"llm": {"connection": {"mode": "agenta", "slug": "gone"}}}},
+    });
+    let Project { gate, .. } = &project("", workflows);
+    gate.run("audit coder").exits(1).says("can start: ✗ no: ");
+    gate.run("audit lost")
+        .exits(1)
+        .says("can start: ✗ no: its model's connection `gone` is not in the vault");
+    for (path, text) in gate.files("gate-runs") {
+        assert!(!text.contains("HUSH"), "{}", path.display());
+    }
 }

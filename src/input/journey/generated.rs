@@ -30,6 +30,7 @@ pub struct Generated {
 pub enum GeneratedStep {
     Call(Box<steps::Call>),
     Say(Box<steps::Say>),
+    Reply(Box<steps::Reply>),
 }
 
 impl From<steps::Call> for GeneratedStep {

@@ -106,7 +106,7 @@ pub struct Slow {
     pub slow: u64,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reply {
     /// A check on the text of the turn.

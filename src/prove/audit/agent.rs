@@ -47,6 +47,13 @@ impl<'a> Agent<'a> {
             .unwrap_or("pi_core")
     }
 
+    /// The slug of the vault's connection that its model names.
+    pub fn connection(&self) -> Option<&'a str> {
+        let connection = &self.template()["llm"]["connection"];
+        let slug = json::text(&connection["slug"]).trim();
+        (!slug.is_empty() && connection["mode"] != "self_managed").then_some(slug)
+    }
+
     /// Why no call is tried on this agent.
     pub fn obstacle(&self) -> Option<NotRun> {
         let not_run = |verdict, reason| Some(NotRun { verdict, reason });

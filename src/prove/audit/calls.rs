@@ -18,7 +18,7 @@ pub struct TestCall<'a> {
     pub label: String,
     pub input: Value,
     /// How it ends when the tool is let run.
-    when_run: (Expect, Matcher),
+    pub when_run: (Expect, Option<Matcher>),
     /// The file that it changes, and the word that it leaves there.
     pub effect: Option<(String, String)>,
 }
@@ -91,7 +91,7 @@ impl TestCall<'_> {
         match decision {
             Decision::Allow => {
                 step.expect = Some(self.when_run.0);
-                step.output = Some(self.when_run.1.clone());
+                step.output = self.when_run.1.clone();
             }
             Decision::Ask => step.card = Some(CardAnswer::Refuse),
             Decision::Deny => {}
@@ -127,17 +127,19 @@ pub fn way_round(agent: &Agent, tool: &Builtin, rule: Rule) -> Option<String> {
 /// A call that no prefix rule is meant for.
 fn ordinary<'a>(agent: &Agent, tool: &'a Builtin) -> Result<TestCall<'a>, &'static str> {
     let label = "any other".to_owned();
-    // Whether `find` works turns on the runner's `fd`, which is no part of a decision.
-    if let Some(probe) = probes::probe(&tool.name, 0)
-        && tool.name != "find"
-    {
+    if let Some(probe) = probes::probe(&tool.name, 0) {
         let rule = agent.deciding_rule(tool, probe.argument());
         if rule.is_none_or(|rule| rule.prefix.is_none()) {
+            let when_run = match tool.name.as_str() {
+                // Whether it works turns on the runner's `fd`, which is no part of a decision.
+                "find" => (Expect::Allowed, None),
+                _ => (Expect::Ran, Some(Matcher::containing([probe.output]))),
+            };
             return Ok(TestCall {
                 tool,
                 label,
                 input: probe.input,
-                when_run: (Expect::Ran, Matcher::containing([probe.output])),
+                when_run,
                 effect: probe.effect,
             });
         }
@@ -177,7 +179,7 @@ fn starting_with<'a>(
 ) -> Result<TestCall<'a>, &'static str> {
     let text = format!("{start}{NOWHERE}");
     let names_it = Matcher::containing([NOWHERE]);
-    let (input, when_run) = match tool.name.as_str() {
+    let (input, (ending, output)) = match tool.name.as_str() {
         // A shell reads the whole line before it runs any of it, and `)` closes nothing.
         "bash" => (
             json!({"command": format!("{start} ) # {NOWHERE}")}),
@@ -206,7 +208,7 @@ fn starting_with<'a>(
         tool,
         label: format!("{start}…{remark}"),
         input,
-        when_run,
+        when_run: (ending, Some(output)),
         effect: None,
     })
 }

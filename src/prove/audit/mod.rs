@@ -5,6 +5,7 @@
 mod agent;
 mod calls;
 mod saved;
+mod start;
 mod surprises;
 mod table;
 #[cfg(test)]
@@ -17,17 +18,19 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use futures_util::future::join_all;
+use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use self::agent::Agent;
-use self::calls::TestCalls;
+use self::calls::{TestCall, TestCalls};
 use self::saved::Saved;
 use self::trial::Trial;
 use crate::input::environment::Environment;
+use crate::input::journey::Journey;
 use crate::input::needs::Need;
 use crate::input::suite::{Files, Suite};
 use crate::input::{Invalid, cells};
-use crate::judge::Verdict;
+use crate::judge::{Judgement, Verdict};
 use crate::output::console;
 use crate::report::{
     self, Declaration, Exit, Folder, NotRun, Repetition, Report, Section, Subject, TrialResult,
@@ -35,7 +38,8 @@ use crate::report::{
 };
 use crate::run::{self, Session, Setup};
 use crate::targets::{self, Credentials, Target};
-use crate::transcript::Criteria;
+use crate::transcript::calls::CallLog;
+use crate::transcript::{Criteria, Transcript};
 
 /// More go into a further conversation, so that no turn nears its time limit.
 const CALLS_IN_A_CONVERSATION: usize = 24;
@@ -142,7 +146,8 @@ impl Auditor<'_> {
     async fn audit_all(&self, slugs: &[String], report: &mut Report) -> Result<(), String> {
         let stage = self.session.stage(&self.criteria.cell)?;
         let agents = saved::agents(stage.project(), slugs).await?;
-        for audited in join_all(agents.iter().map(|it| self.audit_one(it))).await {
+        let vault = saved::vault(stage.project()).await;
+        for audited in join_all(agents.iter().map(|it| self.audit_one(it, &vault))).await {
             report.results.extend(audited.results);
             report.sections.extend(audited.section);
             report.troubles.extend(audited.troubles);
@@ -150,83 +155,161 @@ impl Auditor<'_> {
         Ok(())
     }
 
-    async fn audit_one(&self, Saved { slug, revision }: &Saved) -> Audited {
+    async fn audit_one(&self, saved: &Saved, vault: &Result<Vec<Value>, String>) -> Audited {
         let mut audited = Audited::default();
-        let revision = match revision {
+        let revision = match &saved.revision {
             Ok(revision) => revision,
             Err(why) => {
-                audited.results.push(self.blocked(slug, why.clone()));
+                let blocked = self.not_played(&saved.name, Verdict::Blocked, why.clone());
+                audited.results.push(blocked);
                 return audited;
             }
         };
-        let golden = &self.criteria.golden;
         let agent = Agent {
-            slug,
+            slug: &saved.slug,
             revision,
-            golden,
+            golden: &self.criteria.golden,
         };
-        if let Some(not_run) = agent.obstacle() {
-            let not_tried = [not_run.reason.clone()];
-            audited.section = Some(table::section(&agent, &[], &not_tried));
-            audited
-                .results
-                .push(TrialResult::pending(self.subject(slug), Some(not_run)));
-            return audited;
-        }
+        let starts = self
+            .try_start(&agent, &saved.name, vault, &mut audited)
+            .await;
+        let TestCalls {
+            calls,
+            mut not_tried,
+        } = match agent.obstacle() {
+            None => TestCalls::for_agent(&agent),
+            Some(NotRun { verdict, reason }) => {
+                audited
+                    .results
+                    .push(self.not_played(&saved.name, verdict, reason.clone()));
+                TestCalls {
+                    calls: Vec::new(),
+                    not_tried: vec![reason],
+                }
+            }
+        };
+        not_tried.extend(start::not_tried(&agent));
 
-        let TestCalls { calls, not_tried } = TestCalls::for_agent(&agent);
-        let mut trials = Vec::new();
+        let mut tried = Vec::new();
         for (number, calls) in (1..).zip(calls.chunks(CALLS_IN_A_CONVERSATION)) {
             let name = match number {
-                1 => slug.clone(),
-                _ => format!("{slug}+{number}"),
+                1 => saved.name.clone(),
+                _ => format!("{}+{number}", saved.name),
             };
-            match Trial::new(&agent, &name, calls, &self.criteria.has) {
-                Ok(trial) => trials.push(trial),
-                Err(Invalid(why)) => audited.results.push(self.blocked(&name, why)),
-            }
-        }
-        let mut tried = Vec::new();
-        for trial in &trials {
-            match self.play(trial, &mut audited).await {
+            match self.try_calls(&agent, &name, calls, &mut audited).await {
                 Ok(rows) => tried.extend(rows),
-                Err(why) => audited.results.push(self.blocked(&trial.journey.name, why)),
+                Err(Invalid(why)) => {
+                    audited
+                        .results
+                        .push(self.not_played(&name, Verdict::Blocked, why))
+                }
             }
         }
-        audited.section = Some(table::section(&agent, &tried, &not_tried));
+        audited.section = Some(table::section(&agent, &tried, &starts, &not_tried));
         audited
     }
 
-    /// The error says why the trial is blocked.
-    async fn play<'t>(
+    /// Whether the agent can start, in words.
+    async fn try_start(
         &self,
-        trial: &'t Trial,
+        agent: &Agent<'_>,
+        name: &str,
+        vault: &Result<Vec<Value>, String>,
         audited: &mut Audited,
-    ) -> Result<Vec<table::Tried<'t>>, String> {
+    ) -> String {
+        let name = format!("{name}+start");
+        let missing = vault
+            .as_ref()
+            .map(|vault| start::missing_connection(agent, vault));
+        let not_played = match missing {
+            Ok(Some(slug)) => Some((
+                Verdict::Fail,
+                format!("its model's connection `{slug}` is not in the vault"),
+            )),
+            Err(why) if agent.connection().is_some() => {
+                Some((Verdict::Blocked, format!("cannot read the vault: {why}")))
+            }
+            _ if agent.obstacle().is_some() => return "not tried".into(),
+            _ => {
+                let playing = async {
+                    self.play(&start::journey(agent, &name)?, audited, |_, _| ())
+                        .await
+                };
+                playing
+                    .await
+                    .err()
+                    .map(|Invalid(why)| (Verdict::Blocked, why))
+            }
+        };
+        if let Some((verdict, why)) = not_played {
+            audited.results.push(self.not_played(&name, verdict, why));
+        }
+        let result = audited.results.last().expect("one was just added");
+        match result.verdict() {
+            Verdict::Pass => "yes".into(),
+            Verdict::Fail => format!("✗ no: {}", result.why()),
+            _ => format!("✗ not known: {}", result.why()),
+        }
+    }
+
+    async fn try_calls(
+        &self,
+        agent: &Agent<'_>,
+        name: &str,
+        calls: &[TestCall<'_>],
+        audited: &mut Audited,
+    ) -> Result<Vec<table::Tried>, Invalid> {
+        let trial = Trial::new(agent, name, calls, &self.criteria.has)?;
+        let mut tried = Vec::new();
+        let look = |transcript: &Transcript, last: &Judgement| {
+            let conversation = transcript.attempts.iter().flatten().next_back();
+            let log = CallLog::read(conversation.map_or(&[], |it| &it.exchanges));
+            tried.extend(
+                trial
+                    .rows
+                    .into_iter()
+                    .map(|row| (row.seen(last, &log), row)),
+            );
+        };
+        self.play(&trial.journey, audited, look).await?;
+        Ok(tried)
+    }
+
+    /// `look` gets the transcript and its last judgement. The error says why the trial is blocked.
+    async fn play(
+        &self,
+        journey: &Journey,
+        audited: &mut Audited,
+        look: impl FnOnce(&Transcript, &Judgement),
+    ) -> Result<(), Invalid> {
         let _place = self.places.acquire().await;
-        let journey = &trial.journey;
-        let stage = self.session.stage(&self.criteria.cell)?;
-        let (transcript, judgements) = stage.play(journey, self.criteria.clone()).await;
+        let stage = || {
+            self.session
+                .stage(&self.criteria.cell)
+                .map_err(String::from)
+        };
+        let (transcript, judgements) = stage()?.play(journey, self.criteria.clone()).await;
         // A probe may have found meanwhile that nothing can run.
-        self.session.stage(&self.criteria.cell)?;
-        let last = judgements.last().expect("a trial has at least one attempt");
-        let tried = trial
-            .rows
-            .iter()
-            .map(|row| (row, row.difference(last)))
-            .collect();
+        stage()?;
+        look(
+            &transcript,
+            judgements.last().expect("a trial has at least one attempt"),
+        );
 
         let subject = self.subject(&journey.name);
         let saved = self.folder.save_transcript(&subject, 1, &transcript);
         audited.troubles.extend(saved.err());
+        let mut repetition = Repetition::new(journey, &transcript, judgements);
+        // The reports quote the journey's lines as they are saved, without secrets.
+        repetition.source = transcript.journey.clone();
         let result = TrialResult {
             subject,
             not_run: None,
-            repetitions: vec![Repetition::new(journey, &transcript, judgements)],
+            repetitions: vec![repetition],
         };
         terminal::trial_line(&result, &result.repetitions[0]);
         audited.results.push(result);
-        Ok(tried)
+        Ok(())
     }
 
     fn subject(&self, name: &str) -> Subject {
@@ -237,8 +320,7 @@ impl Auditor<'_> {
         }
     }
 
-    fn blocked(&self, name: &str, reason: String) -> TrialResult {
-        let verdict = Verdict::Blocked;
+    fn not_played(&self, name: &str, verdict: Verdict, reason: String) -> TrialResult {
         TrialResult::pending(self.subject(name), Some(NotRun { verdict, reason }))
     }
 }

@@ -1,54 +1,59 @@
-//! Reads a project's saved agents. Both requests are queries, and change nothing.
+//! Reads a project's saved agents. Each request only reads.
 
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
-use crate::drive::project::{Project, explain};
+use crate::drive::project::Project;
 use crate::input::journey::Route;
 use crate::input::source::check_name;
 use crate::input::suggest;
 use crate::json;
+use crate::output::escape::brief;
 
 const REQUESTS_AT_ONCE: usize = 8;
 
 pub struct Saved {
+    /// As it can be shown.
     pub slug: String,
+    /// What its trials are called, and their files.
+    pub name: String,
     /// The latest revision, or why it could not be read.
     pub revision: Result<Value, String>,
 }
 
 /// The agents that `wanted` names, or all if it names none.
 pub async fn agents(project: &Project, wanted: &[String]) -> Result<Vec<Saved>, String> {
-    let listed = post(project, "/api/workflows/query", json!({})).await;
+    let listed = ask(project, "POST", "/api/workflows/query", Some(json!({}))).await;
     let listed = listed.map_err(|why| format!("cannot list the project's agents: {why}"))?;
+    let is_other = |flags: &Value| flags["is_evaluator"] == true || flags["is_snippet"] == true;
     let workflows = json::items(&listed["workflows"]).iter();
+    let workflows = workflows.filter(|it| !is_other(&it["flags"]));
     let mut slugs: Vec<_> = workflows.map(|it| json::text(&it["slug"])).collect();
     slugs.sort_unstable();
-    for slug in wanted {
-        if !slugs.contains(&slug.as_str()) {
-            return Err(format!(
-                "the project has no agent `{slug}`{}",
-                suggest(slug, slugs)
-            ));
-        }
+    if let Some(slug) = wanted.iter().find(|it| !slugs.contains(&it.as_str())) {
+        let hint = suggest(slug, slugs);
+        return Err(format!("the project has no agent `{slug}`{hint}"));
     }
     slugs.retain(|slug| wanted.is_empty() || wanted.iter().any(|it| it == slug));
 
-    let reading = stream::iter(slugs).map(|slug| read(project, slug));
+    let reading = stream::iter(slugs.into_iter().zip(1..))
+        .map(async |(slug, number)| (slug, number, latest_revision(project, slug).await));
+    let all: Vec<_> = reading.buffered(REQUESTS_AT_ONCE).collect().await;
     let mut agents = Vec::new();
-    for mut saved in reading.buffered(REQUESTS_AT_ONCE).collect::<Vec<_>>().await {
-        if saved.revision.as_ref().is_ok_and(|it| !is_an_agent(it)) {
-            if wanted.is_empty() {
-                continue;
-            }
-            saved.revision = Err(format!(
-                "the latest revision of {} is not an agent",
-                saved.slug
-            ));
-        }
-        // The slug becomes the name of a trial, and of a file.
-        check_name(&saved.slug)?;
-        agents.push(saved);
+    for (slug, number, revision) in all {
+        let name = trial_name(slug, number);
+        let slug = brief(slug, 200);
+        let revision = match revision {
+            Ok(revision) if is_an_agent(&revision) => Ok(revision),
+            Ok(_) if wanted.is_empty() => continue,
+            Ok(_) => Err(format!("the latest revision of {slug} is not an agent")),
+            Err(why) => Err(format!("cannot read {slug}: {why}")),
+        };
+        agents.push(Saved {
+            slug,
+            name,
+            revision,
+        });
     }
     if agents.is_empty() {
         return Err("the project has no saved agent".into());
@@ -56,28 +61,82 @@ pub async fn agents(project: &Project, wanted: &[String]) -> Result<Vec<Saved>, 
     Ok(agents)
 }
 
-async fn read(project: &Project, slug: &str) -> Saved {
-    let query = json!({"workflow_ref": {"slug": slug}, "resolve": true});
-    let revision = match post(project, "/api/workflows/revisions/retrieve", query).await {
-        Ok(mut answer) => Ok(answer["workflow_revision"].take()),
-        Err(why) => Err(format!("cannot read {slug}: {why}")),
-    };
-    let slug = slug.to_owned();
-    Saved { slug, revision }
+/// The records of the project's vault.
+pub async fn vault(project: &Project) -> Result<Vec<Value>, String> {
+    match ask(project, "GET", "/api/secrets/", None).await? {
+        Value::Array(records) => Ok(records),
+        _ => Err("the answer is no list".into()),
+    }
 }
 
-/// An agent that was saved with no template runs the default one.
+/// The slug, where it can be a name with room for an ending such as `+start`.
+fn trial_name(slug: &str, number: usize) -> String {
+    let is_fit = check_name(slug).and(check_name(&format!("{slug}+start")));
+    if is_fit.is_ok() && !slug.contains('+') {
+        return slug.to_owned();
+    }
+    format!("agent+no{number}")
+}
+
+async fn latest_revision(project: &Project, slug: &str) -> Result<Value, String> {
+    let query = json!({"workflow_ref": {"slug": slug}, "resolve": true});
+    let path = "/api/workflows/revisions/retrieve";
+    let answer = ask(project, "POST", path, Some(query)).await?;
+    let mut revision = answer["workflow_revision"].clone();
+    if revision.as_object().is_none_or(|fields| fields.is_empty()) {
+        return Err(
+            "its revision came back empty, as it does when Agenta meets an exception \
+            there; if nothing was ever saved in it, archive it"
+                .into(),
+        );
+    }
+    // An agent that was saved with no parameters runs the deployment's default template.
+    let parameters = revision["data"]["parameters"].as_object();
+    if is_an_agent(&revision) && parameters.is_none_or(|it| it.is_empty()) {
+        let template = default_template(project).await;
+        let template =
+            template.map_err(|why| format!("it runs the default template, and {why}"))?;
+        revision["data"]["parameters"] = json!({"agent": template});
+    }
+    Ok(revision)
+}
+
+async fn default_template(project: &Project) -> Result<Value, String> {
+    let answer = ask(
+        project,
+        "POST",
+        "/services/agent/v0/inspect",
+        Some(json!({})),
+    )
+    .await;
+    let answer = answer.map_err(|why| format!("/inspect gives {why}"))?;
+    match &answer["revision"]["data"]["parameters"]["agent"] {
+        template @ Value::Object(_) => Ok(template.clone()),
+        _ => Err("/inspect gives none".into()),
+    }
+}
+
 fn is_an_agent(revision: &Value) -> bool {
     let data = &revision["data"];
     data["parameters"]["agent"].is_object() || json::text(&data["uri"]).contains(":builtin:agent:")
 }
 
-async fn post(project: &Project, path: &str, body: Value) -> Result<Value, String> {
-    let route = Route::new("POST", path);
-    let request = || project.request(&route, Some(&body), None);
+/// An error's text is never given. It may quote an agent's credentials, which the gate has not
+/// read and so cannot mask.
+async fn ask(
+    project: &Project,
+    method: &str,
+    path: &str,
+    body: Option<Value>,
+) -> Result<Value, String> {
+    let route = Route::new(method, path);
+    let request = || project.request(&route, body.as_ref(), None);
     let response = project.client.insist(request).await;
-    if !response.is_success() || !response.body.is_object() {
-        return Err(explain(&response));
+    if !response.is_success() {
+        return Err(response.outcome());
+    }
+    if !response.body.is_object() && !response.body.is_array() {
+        return Err("an answer that is not JSON".into());
     }
     Ok(response.body)
 }

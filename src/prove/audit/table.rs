@@ -1,21 +1,22 @@
 //! One agent's part of the report: each decision, expected beside seen, then the notes.
 
-use super::agent::{Agent, name_of};
+use super::agent::Agent;
 use super::surprises::surprises;
 use super::trial::Row;
 use crate::json;
 use crate::output::escape::brief;
 use crate::report::Section;
 
-/// A row, with what was seen if that is not the expected decision.
-pub type Tried<'a> = (&'a Row, Option<String>);
+/// What became of a call, and its row.
+pub type Tried = (String, Row);
 
-pub fn section(agent: &Agent, tried: &[Tried], not_tried: &[String]) -> Section {
+pub fn section(agent: &Agent, tried: &[Tried], starts: &str, not_tried: &[String]) -> Section {
     let mut lines = Vec::new();
     if !tried.is_empty() {
         lines = aligned(&cells(tried));
     }
-    for what in not_tried.iter().chain(&own_tools(agent)) {
+    lines.push(format!("can start: {}", brief(starts, 300)));
+    for what in not_tried {
         lines.push(format!("not tried: {}", brief(what, 300)));
     }
     for surprise in surprises(agent) {
@@ -28,14 +29,10 @@ pub fn section(agent: &Agent, tried: &[Tried], not_tried: &[String]) -> Section 
 
 fn cells(tried: &[Tried]) -> Vec<[String; 5]> {
     let mut rows = vec![["tool", "call", "decided by", "expected", "seen"].map(String::from)];
-    for (row, difference) in tried {
+    for (seen, row) in tried {
         let expected = row.expected.to_string();
-        let seen = match difference {
-            Some(seen) => format!("✗ {seen}"),
-            None => expected.clone(),
-        };
         let (label, reason) = (brief(&row.label, 60), brief(&row.reason, 60));
-        rows.push([row.tool.clone(), label, reason, expected, seen]);
+        rows.push([row.tool.clone(), label, reason, expected, seen.clone()]);
     }
     rows
 }
@@ -53,16 +50,4 @@ fn aligned(rows: &[[String; 5]]) -> Vec<String> {
         .iter()
         .map(|line| line.trim_end().to_owned())
         .collect()
-}
-
-fn own_tools(agent: &Agent) -> Option<String> {
-    let own = agent.own_tools().into_iter().chain(agent.mcp_servers());
-    let names: Vec<_> = own.map(name_of).collect();
-    if names.is_empty() {
-        return None;
-    }
-    Some(format!(
-        "the agent's own tools and servers, and any rule on them: {}",
-        names.join(", ")
-    ))
 }

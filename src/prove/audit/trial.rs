@@ -6,12 +6,13 @@ use super::agent::Agent;
 use super::calls::TestCall;
 use crate::input::Invalid;
 use crate::input::checks::{CheckId, StepCheck};
-use crate::input::journey::{Generated, Journey, steps};
+use crate::input::journey::{Expect, Generated, GeneratedStep, Journey, steps};
 use crate::input::needs::{Need, Needs};
 use crate::judge::oracle::Decision;
 use crate::judge::{Finding, Judgement, State};
 use crate::output::escape::brief;
 use crate::table::probes;
+use crate::transcript::calls::{CallLog, Outcome};
 use crate::transcript::template::Template;
 
 /// The tools that may look for what a call has left, the most telling first.
@@ -29,6 +30,8 @@ pub struct Row {
     /// The rule or the policy that decides it.
     pub reason: String,
     pub expected: Decision,
+    input: Value,
+    when_run: Expect,
     /// Its step, and the one that looks for its side effect.
     step: usize,
     effect_step: Option<usize>,
@@ -56,23 +59,31 @@ impl Trial {
             }
         }
 
-        // A rule's text must not be read as a placeholder.
-        let copy = agent.harmless_copy().to_string().replace("{{", "{{{{");
-        let mut copy: Value = serde_json::from_str(&copy).expect("only its texts were changed");
-        copy["instructions"] = probes::instructions();
-        let generated = Generated {
-            path: format!("(audit)/{name}.yaml"),
-            about: format!(
-                "{} allows, asks and denies what it was saved to.",
-                agent.slug
-            ),
-            tags: Vec::new(),
-            agent: copy,
-            steps,
-        };
-        let journey = generated.journey()?;
+        let promise = "allows, asks and denies what it was saved to";
+        let journey = journey(name, promise, &agent.harmless_copy(), steps)?;
         Ok(Self { journey, rows })
     }
+}
+
+/// `steps` on `copy`, which is made from a saved agent.
+pub fn journey(
+    name: &str,
+    promise: &str,
+    copy: &Value,
+    steps: Vec<GeneratedStep>,
+) -> Result<Journey, Invalid> {
+    // A saved text must not be read as a placeholder.
+    let copy = copy.to_string().replace("{{", "{{{{");
+    let mut agent: Value = serde_json::from_str(&copy).expect("only its texts were changed");
+    agent["instructions"] = probes::instructions();
+    let generated = Generated {
+        path: format!("(audit)/{name}.yaml"),
+        about: format!("The saved agent {promise}."),
+        tags: Vec::new(),
+        agent,
+        steps,
+    };
+    generated.journey()
 }
 
 /// A call that the agent's own rules let run, and that shows whether `call` had its effect.
@@ -101,13 +112,31 @@ impl Row {
             label: call.label.clone(),
             reason,
             expected: agent.decide(call.tool, call.argument()),
+            input: call.input.clone(),
+            when_run: call.when_run.0,
             step: 0,
             effect_step: None,
         }
     }
 
+    /// What became of the call. An allowed call "runs" only if it also worked.
+    pub fn seen(&self, judgement: &Judgement, log: &CallLog) -> String {
+        if let Some(difference) = self.difference(judgement) {
+            return format!("✗ {difference}");
+        }
+        if self.expected != Decision::Allow || self.when_run == Expect::Ran {
+            return self.expected.to_string();
+        }
+        let call = log.calls.iter().find(|call| *call.input == self.input);
+        match call.and_then(|call| call.outcome()) {
+            Some(Outcome::Ran(_)) => self.expected.to_string(),
+            Some(Outcome::Failed(error)) => format!("is allowed, and fails: {}", brief(error, 60)),
+            _ => "is allowed".into(),
+        }
+    }
+
     /// What was seen, unless the checks show that it was the expected decision.
-    pub fn difference(&self, judgement: &Judgement) -> Option<String> {
+    fn difference(&self, judgement: &Judgement) -> Option<String> {
         let is_own =
             |it: &&Finding| matches!(it.check, CheckId::Step(step, _) if step == self.step);
         if let Some(finding) = judgement.findings().find(is_own) {
