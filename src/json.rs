@@ -19,6 +19,13 @@ pub struct Budget {
     lists_and_objects: usize,
 }
 
+/// How many values `text` would be as JSON, found without building them.
+pub fn count_values(text: &str) -> usize {
+    let mut spent = Budget::default();
+    spent.count(text);
+    spent.values
+}
+
 impl Budget {
     /// As [`parse`], and an error once the budget is spent.
     pub fn parse(&mut self, text: &str) -> Result<Option<Value>, String> {

@@ -2,17 +2,27 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
 
 use axum::Router;
+use axum::body::{Body, Bytes};
 use axum::extract::DefaultBodyLimit;
-use axum::http::{HeaderMap, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::serve::{Listener, ListenerExt};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
+use tokio_io_timeout::TimeoutWriter;
 
 /// The largest request body that any of our servers accepts.
 pub const MAX_REQUEST_BYTES: usize = 8 << 20;
+const MAX_HEAD_BYTES: usize = 64 << 10;
+/// For each of: the next request's head, its body, and room to write more of the answer.
+pub const STALL_LIMIT: Duration = Duration::from_secs(25);
 
 /// A server that stops accepting connections when it is dropped.
 pub struct Server {
@@ -30,11 +40,14 @@ impl Server {
         Self::on(listener, routes)
     }
 
-    pub fn on(listener: impl Listener<Addr = SocketAddr>, routes: Router) -> io::Result<Self> {
+    pub fn on(mut listener: impl Listener<Addr = SocketAddr>, routes: Router) -> io::Result<Self> {
         let address = listener.local_addr()?;
         let routes = routes.layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES));
         let task = tokio::spawn(async move {
-            let _ = axum::serve(listener, routes).await;
+            loop {
+                let (socket, _) = listener.accept().await;
+                tokio::spawn(serve(socket, routes.clone(), STALL_LIMIT));
+            }
         });
         Ok(Self { address, task })
     }
@@ -47,6 +60,43 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.task.abort();
+    }
+}
+
+/// Serves one connection, until it ends or its client is idle or stalls.
+async fn serve(socket: impl AsyncRead + AsyncWrite, routes: Router, limit: Duration) {
+    let mut socket = TimeoutWriter::new(socket);
+    socket.set_timeout(Some(limit));
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(limit)
+        .max_buf_size(MAX_HEAD_BYTES)
+        .serve_connection(
+            TokioIo::new(Box::pin(socket)),
+            TowerToHyperService::new(routes),
+        );
+    let _ = connection.await;
+}
+
+/// A request's whole body, or the status and the words to refuse it with.
+pub async fn read_body(
+    body: Body,
+    max_bytes: usize,
+    limit: Duration,
+) -> Result<Bytes, (StatusCode, String)> {
+    match tokio::time::timeout(limit, axum::body::to_bytes(body, max_bytes)).await {
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(_)) => {
+            let why = format!(
+                "the body is cut, or past the limit of {} MiB",
+                max_bytes >> 20
+            );
+            Err((StatusCode::PAYLOAD_TOO_LARGE, why))
+        }
+        Err(_) => {
+            let why = format!("the body took longer than the limit of {limit:?}");
+            Err((StatusCode::REQUEST_TIMEOUT, why))
+        }
     }
 }
 
@@ -99,4 +149,41 @@ pub fn causes(error: &dyn std::error::Error) -> String {
         }
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::routing::{get, post};
+    use tokio::io::{AsyncWriteExt, duplex};
+    use tokio::task::JoinSet;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn idle_and_stalled_clients_are_dropped_and_a_slow_answer_is_not() {
+        const LIMIT: Duration = Duration::from_millis(50);
+        let read = async |body| read_body(body, MAX_REQUEST_BYTES, LIMIT).await;
+        let slow = async || tokio::time::sleep(STALL_LIMIT).await;
+        let routes = Router::new()
+            .route("/", post(read))
+            .route("/large", get(async || "a".repeat(1 << 16)))
+            .route("/slow", get(slow));
+        let mut connections = JoinSet::new();
+        for (sent, is_dropped) in [
+            ("", true),
+            ("POST / HTTP/1.1\r\nhost", true),
+            ("POST / HTTP/1.1\r\ncontent-length: 0\r\n\r\n", true),
+            ("POST / HTTP/1.1\r\ncontent-length: 9\r\n\r\nhalf", true),
+            ("GET /large HTTP/1.1\r\n\r\n", true),
+            ("GET /slow HTTP/1.1\r\n\r\n", false),
+        ] {
+            let (routes, (mut client, socket)) = (routes.clone(), duplex(1024));
+            connections.spawn(async move {
+                client.write_all(sent.as_bytes()).await.unwrap();
+                let served = tokio::time::timeout(40 * LIMIT, serve(socket, routes, LIMIT)).await;
+                assert_eq!(served.is_ok(), is_dropped, "{sent}");
+            });
+        }
+        connections.join_all().await;
+    }
 }

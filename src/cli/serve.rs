@@ -4,6 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
+use rustix::process::{Resource, getrlimit, setrlimit};
 use tokio_util::sync::CancellationToken;
 
 use crate::input::Invalid;
@@ -67,7 +68,7 @@ pub struct Model {
     #[command(flatten)]
     listen: Listen,
     /// The bearer key that requests must carry. Needed on any address but loopback
-    #[arg(long, env = "GATE_MODEL_KEY", value_name = "KEY")]
+    #[arg(long, env = "GATE_MODEL_KEY", value_name = "KEY", value_parser = key)]
     model_key: Option<String>,
     /// Serve HTTPS, under the certificate authority in this folder, which is made once
     #[arg(long, env = "GATE_TLS_DIR", value_name = "DIR")]
@@ -93,8 +94,15 @@ pub struct Tap {
     #[arg(long, env = "GATE_RUNNER_URL", value_name = "URL")]
     runner_url: reqwest::Url,
     /// The key with which a run collects the payloads [default: a random one, printed]
-    #[arg(long, env = "GATE_TAP_KEY", value_name = "KEY")]
+    #[arg(long, env = "GATE_TAP_KEY", value_name = "KEY", value_parser = key)]
     tap_key: Option<String>,
+}
+
+fn key(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("a blank key would let everyone in"),
+        key => Ok(key.to_owned()),
+    }
 }
 
 pub fn serve(options: Serve) -> Result<Exit, Invalid> {
@@ -155,7 +163,7 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
     if model_key.is_none() && !listen.host.is_loopback() {
         return Err("a model that others can reach needs a key: set GATE_MODEL_KEY".into());
     }
-    let routes = servers::model::routes(model_key.as_deref().map(str::trim), *pace);
+    let routes = servers::model::routes(model_key.as_deref(), *pace);
     let Some(folder) = tls_dir else {
         if !tls_name.is_empty() {
             return Err("--tls-name needs --tls-dir".into());
@@ -210,7 +218,7 @@ pub fn tap(options: &Tap) -> Result<Exit, Invalid> {
     let key = tap_key.clone().unwrap_or_else(net::random_key);
     until_stopped(async |stop| {
         let server = listen
-            .bind(servers::tap::routes(runner_url.as_str(), key.trim()))
+            .bind(servers::tap::routes(runner_url.as_str(), &key))
             .await?;
         let mut variables = vec![("GATE_TAP_URL", server.url())];
         if tap_key.is_none() {
@@ -244,6 +252,10 @@ fn announce<'a>(variables: impl IntoIterator<Item = &'a (&'static str, String)>)
 fn until_stopped(
     serve: impl AsyncFnOnce(&CancellationToken) -> Result<(), String>,
 ) -> Result<Exit, Invalid> {
+    // Each client holds a file until it is dropped, and the usual soft limit is 1,024.
+    let mut files = getrlimit(Resource::Nofile);
+    files.current = files.maximum;
+    let _ = setrlimit(Resource::Nofile, files);
     let runtime = run::runtime();
     let stop = run::stop_on_signal(&runtime);
     if let Err(why) = runtime.block_on(serve(&stop)) {

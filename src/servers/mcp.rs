@@ -4,10 +4,11 @@
 
 use std::sync::Arc;
 
-use axum::Router;
+use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::any;
+use axum::{Router, middleware};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, object,
@@ -19,11 +20,14 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
 use crate::input::harness::AGENT_TOOLS;
-use crate::json::{items, text};
+use crate::json::{count_values, items, text};
 use crate::script::note::Note;
 use crate::{net, script};
 
 const ROUTE: &str = "/mcp";
+/// Anyone may call it, and its library copies each value of a request several times.
+const MAX_BYTES: usize = 2 << 20;
+const MAX_VALUES: usize = 10_000;
 
 /// Where the server stands beside the scripted model at `model_url`.
 pub fn url_beside(model_url: &str) -> String {
@@ -38,13 +42,24 @@ pub fn routes() -> Router {
         .disable_allowed_hosts()
         .with_legacy_session_mode(false)
         .with_json_response(true)
-        .with_max_request_body_bytes(net::MAX_REQUEST_BYTES);
+        .with_max_request_body_bytes(MAX_BYTES);
     let sessions = Arc::new(NeverSessionManager::default());
     let server = StreamableHttpService::new(|| Ok(Tools), sessions, config);
     let down = any(async || StatusCode::SERVICE_UNAVAILABLE);
     Router::new()
         .route_service(ROUTE, server)
+        .route_layer(middleware::map_request(within_limits))
         .route(&format!("{ROUTE}/down"), down)
+}
+
+async fn within_limits(request: Request) -> Result<Request, (StatusCode, String)> {
+    let (head, body) = request.into_parts();
+    let bytes = net::read_body(body, MAX_BYTES, net::STALL_LIMIT).await?;
+    if count_values(&String::from_utf8_lossy(&bytes)) > MAX_VALUES {
+        let why = format!("more JSON values than the limit of {MAX_VALUES}");
+        return Err((StatusCode::PAYLOAD_TOO_LARGE, why));
+    }
+    Ok(Request::from_parts(head, bytes.into()))
 }
 
 /// Whether the model's `note` leaves room for this server to be the one that the agent was given.
@@ -163,6 +178,9 @@ mod tests {
         for (tool, arguments) in [("echo", json!({"text": 7})), ("nonesuch", json!({}))] {
             assert_eq!(call(tool, arguments).await["error"]["code"], -32602);
         }
+        let many =
+            json!({"name": "echo", "arguments": {"text": "a", "more": vec![[0]; MAX_VALUES]}});
+        assert_eq!(post(ROUTE, "tools/call", many).await.status(), 413);
         let down = post("/mcp/down", "tools/list", json!({})).await;
         assert_eq!(down.status(), 503);
     }

@@ -20,6 +20,13 @@ fn a_hosted_model_takes_a_port_and_a_key_and_serves_any_run() {
         .run("model")
         .exits(2)
         .says("needs a key");
+    for (variable, command) in [
+        ("GATE_MODEL_KEY", "model"),
+        ("GATE_TAP_KEY", "tap --runner-url http://127.0.0.1:1"),
+    ] {
+        let ran = Gate::new().env(variable, " ").run(command);
+        ran.exits(2).says("a blank key");
+    }
     let model = Served::start(
         Gate::new()
             .env("PORT", "0")
