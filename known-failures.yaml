@@ -221,19 +221,25 @@
   detail: "-rw-"
   reason: A skill's file is never made executable.
 
-# What is stored. With no `journey`, an entry holds in every one.
+# What is stored. With no `journey`, an entry holds in every one, and its `trials` show whether it
+# is mended.
 - check: records.endings
   seen: no error and no ending for a turn that failed at its start
+  trials: ["scripted::sandbox_strict"]
   reason: A turn that fails before its agent starts leaves no error in the records.
 - check: trace.filed
   seen: spans in an earlier turn's trace
+  trials: ["scripted::chat"]
   reason: A warm session files its later turns' spans under its first turn's trace.
 - check: trace.filed
   seen: no spans of a run that was given up at a pause
+  trials: ["scripted::client_tool"]
   reason: Pi's spans are lost when a pause is not resumed in place.
 - check: trace.tokens
   seen: only the tokens since a rebuilt session
+  trials: ["scripted-claude::mcp_ask"]
   reason: Claude's tokens are lost when a pause is not resumed in place.
 - check: trace.total
   seen: no tokens
+  trials: ["scripted::chat"]
   reason: A streamed turn's trace counts no tokens.

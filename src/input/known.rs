@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::{self, CheckId};
 use super::journey::Journey;
-use super::needs::{Needs, Release};
+use super::needs::{Need, Needs, Release};
 use super::snapshots::View;
 use super::source::Source;
 use super::yaml::Document;
@@ -30,6 +30,9 @@ pub struct Known {
     /// A part of the refusal's message, the tool's error or whatever else the finding quotes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// All of that text, with placeholders for its ids and times. `accept` writes this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
     /// The snapshots that this failure spoils.
     #[serde(default)]
     pub snapshots: Vec<View>,
@@ -44,7 +47,7 @@ pub struct Known {
     /// A target that has any of these is not excused.
     #[serde(default, skip_serializing_if = "Needs::is_empty")]
     pub unless: Needs,
-    /// It happens only sometimes, so a check that holds does not show that it is mended.
+    /// It happens only sometimes, so it is excused only if the trial passes when played again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub intermittent: bool,
     /// It excuses nothing, and takes the built-in entry for the same failure out of force.
@@ -93,6 +96,19 @@ impl Known {
     pub fn names_trial(&self, cell: &str, journey: &Journey) -> bool {
         let is_listed = || self.trials.contains(&format!("{cell}::{}", journey.id()));
         self.names(journey) && (self.journey.is_none() || self.trials.is_empty() || is_listed())
+    }
+
+    /// A pass on the reference stack does not show that a defect of Agenta is mended.
+    pub fn can_be_missed_on(&self, has: &Needs) -> bool {
+        has.contains(&Need::RealService) || self.unless.contains(&Need::RealService)
+    }
+
+    /// How reports name it.
+    pub fn defect(&self) -> String {
+        match &self.link {
+            Some(link) => format!("{} {link}", self.reason.trim()),
+            None => self.reason.trim().to_owned(),
+        }
     }
 
     pub fn is_same_failure(&self, other: &Self) -> bool {

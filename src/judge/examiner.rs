@@ -78,7 +78,7 @@ impl<'a> Examiner<'a> {
             | Question::Payload(_)
             | Question::Snapshot(..)
             | Question::Required(_)
-            | Question::StillFails(_) => unreachable!("these are asked of the whole attempt"),
+            | Question::StillFails => unreachable!("these are asked of the whole attempt"),
         }
     }
 

@@ -23,6 +23,9 @@ pub struct Finding {
     /// What the user could do about it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub hint: String,
+    /// The intermittent known failure that names it. Only a pass at another attempt excuses it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub intermittent: Option<String>,
     #[serde(default)]
     pub spot: Spot,
 }
@@ -65,6 +68,7 @@ impl Finding {
             seen: seen.to_string(),
             detail: String::new(),
             hint: String::new(),
+            intermittent: None,
             spot: Spot::default(),
         }
     }
@@ -91,6 +95,13 @@ impl Finding {
     pub fn at_call(mut self, call: &Call) -> Self {
         self.spot.call = Some(call.id.to_owned());
         self.at(call.first_seen)
+    }
+
+    pub fn forget_excuse(&mut self) {
+        self.intermittent = None;
+        if self.state.is_known() {
+            self.state = State::Broken;
+        }
     }
 
     pub fn line_of_text(&self) -> String {

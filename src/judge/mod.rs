@@ -9,12 +9,14 @@ mod evidence;
 mod examiner;
 mod excuses;
 mod findings;
+mod gravity;
 mod interrupted;
 pub mod oracle;
 mod redaction;
 mod responses;
 mod snapshots;
 mod stated;
+mod steady;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -26,7 +28,10 @@ pub mod witness;
 
 pub use check::{Check, Gap, Resolution};
 pub use evidence::{Evidence, TurnEvidence};
+pub use excuses::{Sighting, sightings};
 pub use findings::{Finding, State};
+pub use gravity::Gravity;
 pub use redaction::redact;
 pub use snapshots::SnapshotResult;
+pub use steady::steady;
 pub use verdict::{Judgement, Verdict, judge, judge_attempt};

@@ -6,7 +6,7 @@
 use std::mem::{discriminant, take};
 
 use super::verdict::{fold, judge};
-use super::{Check, Finding, Judgement, Resolution, State, excuses};
+use super::{Check, Finding, Judgement, Resolution, excuses};
 use crate::input::journey::Journey;
 use crate::output::secrets::Secrets;
 use crate::transcript::{self, Transcript};
@@ -35,7 +35,7 @@ pub fn redact(
     for (index, judgement) in live.iter_mut().enumerate() {
         redact_findings(judgement, again.get(index), &secrets);
     }
-    excuse_again(&mut live, &transcript);
+    excuse_again(&mut live, journey, &transcript);
     for judgement in &live {
         let saved = serde_json::to_value(judgement).expect("a judgement is plain data");
         transcript.judgements.push(saved);
@@ -44,13 +44,13 @@ pub fn redact(
 }
 
 /// The live judgements, where the transcript holds them.
-pub fn saved(transcript: &Transcript) -> Option<Vec<Judgement>> {
+pub fn saved(journey: &Journey, transcript: &Transcript) -> Option<Vec<Judgement>> {
     if transcript.judgements.is_empty() {
         return None;
     }
     let saved = transcript.judgements.clone().into();
     let mut judgements: Vec<Judgement> = serde_json::from_value(saved).ok()?;
-    excuse_again(&mut judgements, transcript);
+    excuse_again(&mut judgements, journey, transcript);
     Some(judgements)
 }
 
@@ -87,18 +87,13 @@ fn redact_findings(live: &mut Judgement, again: Option<&Judgement>, secrets: &Se
 
 /// Brings the judgements into line with the transcript's known failures. `replay` may have changed
 /// those, and an entry that was copied from a report names the redacted text.
-fn excuse_again(judgements: &mut [Judgement], transcript: &Transcript) {
+fn excuse_again(judgements: &mut [Judgement], journey: &Journey, transcript: &Transcript) {
     let criteria = &transcript.criteria;
     for (judgement, attempt) in judgements.iter_mut().zip(&transcript.attempts) {
-        for finding in findings_mut(judgement) {
-            let has_entry = criteria.known.iter().any(|it| it.check == finding.check);
-            if finding.state.is_known() && !has_entry {
-                finding.state = State::Broken;
-            }
-        }
         for check in &mut judgement.checks {
             excuses::excuse(&mut check.resolution, criteria, attempt);
         }
+        excuses::ratchet(&mut judgement.checks, journey, criteria, attempt);
         judgement.verdict = fold(&judgement.checks);
     }
 }

@@ -37,8 +37,6 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// Each check of the plan, in its order.
     pub checks: Vec<Check>,
-    /// The checks that the known-failures file excuses and that now hold.
-    pub mended: Vec<CheckId>,
     #[serde(skip)]
     pub snapshots: Vec<SnapshotResult>,
 }
@@ -70,14 +68,15 @@ impl Judgement {
 
     /// Whether the attempt showed nothing about the product, and another might.
     pub fn deserves_retry(&self) -> bool {
-        let any = |state: State| self.findings().any(|finding| finding.state == state);
-        any(State::Inconclusive) && !any(State::Broken) && !any(State::Blocked)
+        let may_pass = |it: &Finding| it.state == State::Inconclusive || it.intermittent.is_some();
+        let mut unexcused = self.findings().filter(|it| !it.state.is_known()).peekable();
+        unexcused.peek().is_some() && unexcused.all(may_pass)
     }
 }
 
 /// Judges each attempt. The last one's verdict is the trial's, and no failure has a successor.
 pub fn judge(journey: &Journey, transcript: &Transcript) -> Vec<Judgement> {
-    if let Some(live) = super::redaction::saved(transcript) {
+    if let Some(live) = super::redaction::saved(journey, transcript) {
         return live;
     }
     let mut judgements: Vec<Judgement> = Vec::new();
@@ -112,7 +111,6 @@ pub fn judge_attempt(
         judgement: Judgement {
             verdict: Verdict::Blocked,
             checks: Vec::new(),
-            mended: Vec::new(),
             snapshots: Vec::new(),
         },
     };
@@ -125,16 +123,12 @@ pub fn judge_attempt(
 
     let mut judgement = judge.judgement;
     excuses::hint_at_release(&mut judgement.checks, journey, criteria, attempt);
-    for id in excuses::expected_failures(criteria) {
-        if judgement.has_held(id) {
-            judgement.mended.push(id.clone());
-        }
-    }
+    excuses::ratchet(&mut judgement.checks, journey, criteria, attempt);
     judgement.verdict = fold(&judgement.checks);
     judgement
 }
 
-/// The journey's plan, and the checks that text snapshots, `--require` and `--strict` add to it.
+/// The journey's plan, and the checks that text snapshots and `--require` add to it.
 fn plan_for_run<'j>(journey: &'j Journey, criteria: &'j Criteria) -> Vec<Planned<'j>> {
     let (mut plan, line) = (checks::plan(journey), journey.name_line);
     for (&view, text) in criteria.snapshots.iter().flatten() {
@@ -150,12 +144,6 @@ fn plan_for_run<'j>(journey: &'j Journey, criteria: &'j Criteria) -> Vec<Planned
             line,
             Question::Required(*need),
         ));
-    }
-    if criteria.strict {
-        for id in excuses::expected_failures(criteria) {
-            let own = CheckId::Known(Box::new(id.clone()));
-            plan.push(Planned::new(own, line, Question::StillFails(id)));
-        }
     }
     plan
 }
@@ -200,7 +188,6 @@ impl Judge<'_> {
             Question::Payload(payload) => self.comparer().payload(check, payload),
             Question::Snapshot(view, text) => self.comparer().view(check, view, text),
             Question::Required(need) => self.required(check, need),
-            Question::StillFails(id) => self.still_fails(check, id),
             _ => self.in_each_conversation(check),
         }
     }
@@ -251,14 +238,6 @@ impl Judge<'_> {
         {
             return Finding::blocked(check, "every required view of the wire", need.remedy())
                 .into();
-        }
-        Resolution::Held
-    }
-
-    fn still_fails(&self, check: &Planned, id: &CheckId) -> Resolution {
-        if self.judgement.has_held(id) {
-            let seen = "the check holds; remove its entry";
-            return Finding::broken(check, "the known failure", seen).into();
         }
         Resolution::Held
     }

@@ -31,6 +31,9 @@ fn write_whole(path: &Path, text: &str) -> io::Result<()> {
         .permissions(fs::Permissions::from_mode(0o666))
         .tempfile_in(folder)?;
     part.as_file_mut().write_all(text.as_bytes())?;
+    if let Ok(old) = path.metadata() {
+        part.as_file().set_permissions(old.permissions())?;
+    }
     part.persist(path)?;
     Ok(())
 }

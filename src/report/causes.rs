@@ -2,17 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::{Repetition, Report, TrialResult};
-use crate::input::checks::{CheckId, StepCheck};
-use crate::judge::{Finding, Verdict};
-
-/// A shorter text could be part of any message.
-const SHORTEST_STEADY: usize = 8;
-const LONGEST_STEADY: usize = 120;
+use crate::input::checks::CheckId;
+use crate::judge::{Finding, Verdict, steady};
 
 /// A finding, less its place in a journey.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,8 +34,8 @@ impl Cause {
         Self {
             kind,
             expected: finding.expected.clone(),
-            seen: finding.seen.clone(),
-            message: steady_message(finding),
+            seen: steady(&finding.seen),
+            message: finding.quoted_error(),
         }
     }
 }
@@ -121,57 +114,5 @@ impl Story<'_> {
             }
         }
         words
-    }
-}
-
-/// The longest part of a refusal's message or a tool's error that the next run will repeat.
-///
-/// Any other finding quotes a whole output, of which `seen` already says what is wrong.
-pub fn steady_message(finding: &Finding) -> Option<String> {
-    let quotes_a_message = finding.seen.starts_with("HTTP ")
-        || finding.seen.ends_with("failed")
-        || matches!(
-            finding.check,
-            CheckId::Step(_, StepCheck::Message | StepCheck::Error)
-        );
-    if !quotes_a_message {
-        return None;
-    }
-    steady_part(&finding.detail)
-}
-
-fn steady_part(text: &str) -> Option<String> {
-    // Ids, nonces, ports and times hold digits, and a temporary folder's name is random.
-    static CHANGING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"[\w.:-]*[0-9][\w.:-]*|/\S+|\[redacted\]|[\x00-\x1f]").expect("it is valid")
-    });
-    let parts = CHANGING.split(text).map(str::trim);
-    let longest = parts.min_by_key(|part| Reverse(part.len()))?;
-    if longest.len() < SHORTEST_STEADY {
-        return None;
-    }
-    Some(longest[..longest.floor_char_boundary(LONGEST_STEADY)].to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_steady_part_has_nothing_that_changes_between_runs() {
-        for (text, steady) in [
-            ("database is down", Some("database is down")),
-            ("Tool bash not found\n", Some("Tool bash not found")),
-            (
-                "no run 01a2add9-faaa-7fd0-965e in this project",
-                Some("in this project"),
-            ),
-            ("cannot open /tmp/.tmpXyZabc/f", Some("cannot open")),
-            ("the API key [redacted] is bad", Some("the API key")),
-            ("nxf811c895e7", None),
-            ("", None),
-        ] {
-            assert_eq!(steady_part(text).as_deref(), steady, "{text}");
-        }
     }
 }

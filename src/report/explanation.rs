@@ -29,6 +29,9 @@ pub fn explain(repetition: &Repetition, rerun: Option<String>) -> String {
 
 fn describe(finding: &Finding, repetition: &Repetition) -> Vec<String> {
     let state = match &finding.state {
+        State::Broken if finding.intermittent.is_some() => {
+            "failed; its intermittent entry excuses it only if another attempt passes".to_owned()
+        }
         State::Broken => "failed".to_owned(),
         State::Known(reason) | State::KnownEverywhere(reason) => {
             format!("is a known failure: {}", brief(reason.trim(), 300))

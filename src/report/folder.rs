@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Report, Subject};
 use crate::input::Invalid;
@@ -39,7 +40,9 @@ impl Folder {
         Ok(Self { path })
     }
 
+    /// `path` is a run's folder, or holds just one, as a CI job's artifact does.
     pub fn open(path: &Path) -> Result<(Self, Report), Invalid> {
+        let path = &run_within(path)?;
         let Some(report) = read(&path.join(MANIFEST))? else {
             let shown = path.display();
             return Err(format!("{shown} is not a run's folder: it has no {MANIFEST}").into());
@@ -83,6 +86,31 @@ impl Folder {
             return Err(format!("the transcript of {subject} holds {}", journey.id()).into());
         }
         Ok(Some((journey, transcript)))
+    }
+}
+
+fn run_within(path: &Path) -> Result<PathBuf, Invalid> {
+    if path.join(MANIFEST).exists() {
+        return Ok(path.to_owned());
+    }
+    let within = WalkDir::new(path).max_depth(2).sort_by_file_name();
+    let mut runs: Vec<_> = within
+        .into_iter()
+        .flatten()
+        .map(DirEntry::into_path)
+        .collect();
+    runs.retain(|it| it.join(MANIFEST).exists());
+    match runs.as_slice() {
+        [] => Ok(path.to_owned()),
+        [run] => Ok(run.clone()),
+        [.., last] => {
+            let (shown, last) = (path.display(), last.display());
+            Err(format!(
+                "{shown} holds {} runs; name one, such as {last}",
+                runs.len()
+            )
+            .into())
+        }
     }
 }
 

@@ -15,7 +15,7 @@ pub fn publish(report: &Report, environment: &Environment) -> Result<(), String>
         let workspace = environment.get("GITHUB_WORKSPACE").unwrap_or_default();
         annotate(report, workspace);
     }
-    let needs_attention = report.count(Verdict::Fail) + report.count(Verdict::Blocked) > 0;
+    let needs_attention = report.verdict() == Verdict::Fail || report.count(Verdict::Blocked) > 0;
     if environment.is_nextest() && !needs_attention {
         // A summary for each passing trial would bury the others.
         return Ok(());

@@ -66,7 +66,8 @@ fn case(result: &TrialResult, report: &Report) -> TestCase {
 
 /// A reader of this file alone must not see green where the exit code is not.
 fn troubles(report: &Report) -> Option<TestSuite> {
-    let mut troubles = report.troubles.clone();
+    let mut troubles = report.failures_of_no_trial();
+    troubles.extend_from_slice(&report.troubles);
     if report.cut_short {
         troubles.push("the run was cut short".into());
     }

@@ -7,6 +7,7 @@ mod folder;
 mod github;
 mod html;
 mod junit;
+mod mended;
 mod overview;
 mod results;
 mod run;
@@ -21,6 +22,7 @@ mod unproven;
 use std::path::Path;
 
 pub use folder::Folder;
+pub use mended::Mended;
 pub use overview::{Section, list};
 pub use run::{Declaration, Exit, Report};
 pub use trial::{NotRun, Repetition, Subject, TrialResult};
@@ -60,6 +62,13 @@ pub fn publish(report: &mut Report, folder: &Folder, environment: &Environment) 
 
 /// Writes the pages of the run in `folder` to another folder.
 pub fn write_pages(report: &Report, folder: &Folder, out: &Path) -> Result<(), String> {
+    let is_its_own = out.canonicalize().ok() == folder.path.canonicalize().ok();
+    if out.join(folder::MANIFEST).exists() && !is_its_own {
+        let out = out.display();
+        return Err(format!(
+            "{out} is another run's folder, whose reports would be lost"
+        ));
+    }
     for (name, render) in PAGES {
         output::write(&out.join(name), &render(report, folder))?;
     }

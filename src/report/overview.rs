@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Declaration, Report};
 use crate::input::needs::Need;
-use crate::judge::{State, Verdict};
+use crate::judge::{Gravity, Verdict};
 use crate::output::escape::{brief, count};
 use crate::table;
 
@@ -36,6 +36,13 @@ impl Report {
         let further: usize = self.trials().map(|it| it.earlier_attempts().len()).sum();
         if further > 0 {
             parts.push(count(further, "further attempt"));
+        }
+        let mended = self.failures_of_no_trial().len();
+        if mended > 0 {
+            parts.push(format!(
+                "{} to remove",
+                count(mended, "mended known failure")
+            ));
         }
         let defects = self.known_defects().len();
         if defects > 0 {
@@ -71,7 +78,8 @@ impl Report {
 
     /// What the reader must know beside the trials' own verdicts, one cause to a line.
     pub fn remarks(&self) -> Vec<String> {
-        let mut remarks = self.ended_before_start();
+        let mut remarks = self.failures_of_no_trial();
+        remarks.extend(self.ended_before_start());
         for list in [&self.troubles, &self.notices] {
             remarks.extend(list.iter().take(MOST_REMARKS).cloned());
             if list.len() > MOST_REMARKS {
@@ -81,14 +89,7 @@ impl Report {
                 ));
             }
         }
-        for result in &self.results {
-            let trial = &result.subject;
-            for check in result.repetitions.iter().take(1).flat_map(|it| &it.mended) {
-                remarks.push(format!(
-                    "{trial}: the known failure of {check} no longer happens"
-                ));
-            }
-        }
+        remarks.extend(self.remarks_on_mended());
         remarks.extend(super::snapshots::remarks(self.decisive()));
         let decisions: Vec<_> = self.decisions().collect();
         if !decisions.is_empty() {
@@ -132,7 +133,7 @@ impl Report {
         let mut lines = Vec::new();
         for (reason, journeys) in self.known_defects() {
             let seen_in = list(journeys.into_iter().map(String::from).collect(), 3);
-            lines.push(format!("{} ({seen_in})", brief(reason, 300)));
+            lines.push(format!("{} ({seen_in})", brief(reason, 500)));
         }
         if lines.is_empty() {
             return None;
@@ -141,18 +142,25 @@ impl Report {
         Some(Section { title, lines })
     }
 
-    /// The journeys that showed each defect. Entries with one reason are one defect.
-    fn known_defects(&self) -> BTreeMap<&str, BTreeSet<&str>> {
-        let mut defects: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    /// The journeys that showed each defect, the gravest first. Entries with one reason are one defect.
+    fn known_defects(&self) -> Vec<(&str, BTreeSet<&str>)> {
+        let mut defects: BTreeMap<&str, (Gravity, BTreeSet<&str>)> = BTreeMap::new();
         for result in &self.results {
-            for finding in result.repetitions.iter().flat_map(|it| it.findings()) {
-                if let State::Known(reason) | State::KnownEverywhere(reason) = &finding.state {
-                    let journeys = defects.entry(reason.trim()).or_default();
-                    journeys.insert(&result.subject.journey);
+            for repetition in &result.repetitions {
+                for (reason, finding) in repetition.excused() {
+                    let gravity = repetition.gravity(finding);
+                    let defect = defects.entry(reason).or_insert((gravity, BTreeSet::new()));
+                    defect.0 = gravity.min(defect.0);
+                    defect.1.insert(&result.subject.journey);
                 }
             }
         }
+        let mut defects: Vec<_> = defects.into_iter().collect();
+        defects.sort_by_key(|(_, (gravity, _))| *gravity);
         defects
+            .into_iter()
+            .map(|(reason, (_, journeys))| (reason, journeys))
+            .collect()
     }
 }
 

@@ -20,6 +20,8 @@ struct CellJson<'a> {
     target: &'a str,
     declared: Option<&'a Declaration>,
     cut_short: bool,
+    /// The whole run's, which may fail although no journey does.
+    run_verdict: Verdict,
 }
 
 /// A known failure is written as a skip: it is no pass, and fails no run.
@@ -77,6 +79,7 @@ pub fn render(report: &Report) -> String {
             target: &report.target,
             declared: report.declared.as_ref(),
             cut_short: report.cut_short,
+            run_verdict: report.verdict(),
         };
         cells.push((config.name.as_str(), cell));
     }

@@ -42,6 +42,9 @@ pub struct Report {
     /// The cells whose trials are here only so that `cargo test` shows them as ignored.
     #[serde(default)]
     pub unasked_cells: Vec<String>,
+    /// No journey was left out.
+    #[serde(default)]
+    pub is_whole_suite: bool,
     /// What a comparison or an audit adds to each report.
     #[serde(skip)]
     pub sections: Vec<Section>,
@@ -73,6 +76,7 @@ impl Report {
             notices: Vec::new(),
             results,
             unasked_cells: Vec::new(),
+            is_whole_suite: false,
             sections: Vec::new(),
             rerun_command: None,
         }
@@ -100,7 +104,7 @@ impl Report {
     }
 
     pub fn verdict(&self) -> Verdict {
-        if self.count(Verdict::Fail) > 0 {
+        if self.count(Verdict::Fail) > 0 || !self.failures_of_no_trial().is_empty() {
             return Verdict::Fail;
         }
         let is_whole = self.count(Verdict::Blocked) == 0 && self.is_untroubled();

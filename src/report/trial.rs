@@ -1,6 +1,6 @@
 //! What became of one trial.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,7 +13,9 @@ use crate::input::cells::Cell;
 use crate::input::checks::CheckId;
 use crate::input::journey::Journey;
 use crate::input::source::Source;
-use crate::judge::{Finding, Judgement, Resolution, SnapshotResult, State, Verdict};
+use crate::judge::{
+    Finding, Gravity, Judgement, Resolution, Sighting, SnapshotResult, State, Verdict, sightings,
+};
 use crate::output::escape::{brief, count};
 use crate::table;
 use crate::transcript::{Conversation, Transcript};
@@ -54,7 +56,8 @@ pub struct Repetition {
     pub attempts: Vec<Attempt>,
     pub checks_held: usize,
     pub unproven: Unproven,
-    pub mended: Vec<CheckId>,
+    pub sightings: Vec<Sighting>,
+    gravities: BTreeMap<CheckId, Gravity>,
     pub snapshots: Vec<SnapshotResult>,
     pub decisions: Vec<table::Row>,
     pub millis: u64,
@@ -224,6 +227,14 @@ impl Repetition {
             .checks
             .iter()
             .filter(|it| it.resolution == Resolution::Held);
+        let last_attempt = transcript.attempts.get(judgements.len() - 1);
+        let last_attempt = last_attempt.map_or(&[][..], Vec::as_slice);
+        let mut gravities = BTreeMap::new();
+        for finding in judgements.iter().flat_map(Judgement::findings) {
+            let gravity = Gravity::of(finding, journey);
+            let gravest = gravities.entry(finding.check.clone()).or_insert(gravity);
+            *gravest = gravity.min(*gravest);
+        }
         Self {
             source: journey.source.clone(),
             about: journey.about.clone(),
@@ -231,7 +242,8 @@ impl Repetition {
             attempts,
             checks_held: held.count(),
             unproven: Unproven::of(last),
-            mended: last.mended.clone(),
+            sightings: sightings(&last.checks, &transcript.criteria, last_attempt),
+            gravities,
             snapshots: last.snapshots.clone(),
             decisions: table::rows(journey, &transcript.criteria, last),
             millis,
@@ -245,6 +257,27 @@ impl Repetition {
     /// The weightiest first.
     pub fn findings(&self) -> &[Finding] {
         &self.last().findings
+    }
+
+    /// For a finding of any of its attempts.
+    pub fn gravity(&self, finding: &Finding) -> Gravity {
+        self.gravities[&finding.check]
+    }
+
+    /// Each finding that a known failure excuses, after that one's reason.
+    pub fn excused(&self) -> Vec<(&str, &Finding)> {
+        let mut excused = Vec::new();
+        for finding in self.findings() {
+            if let State::Known(reason) | State::KnownEverywhere(reason) = &finding.state {
+                excused.push((reason.as_str(), finding));
+            }
+        }
+        if self.verdict <= Verdict::Known {
+            for finding in self.attempts.iter().flat_map(|it| &it.findings) {
+                excused.extend(finding.intermittent.as_deref().map(|it| (it, finding)));
+            }
+        }
+        excused
     }
 
     pub fn unexcused(&self) -> impl Iterator<Item = &Finding> {
@@ -276,7 +309,13 @@ impl Attempt {
         });
         // Several invokes of a turn often show one fault.
         let mut told = BTreeSet::new();
-        findings.retain(|finding| told.insert((finding.check.clone(), finding.seen.clone())));
+        findings.retain(|finding| {
+            told.insert((
+                finding.check.clone(),
+                finding.seen.clone(),
+                finding.pinned_message(),
+            ))
+        });
         let events = timeline::events(conversations, &findings);
         Self { findings, events }
     }

@@ -188,7 +188,11 @@ async fn play_all(player: Player, trials: Vec<Trial>, ended: UnboundedSender<End
 fn exit(report: &Report, environment: &Environment) -> Exit {
     // nextest gives each trial a process, so a known failure has no pass beside it.
     let only_known = report.count(Verdict::Known) == report.results.len();
-    if environment.is_nextest() && only_known && report.is_untroubled() {
+    if environment.is_nextest()
+        && only_known
+        && report.is_untroubled()
+        && report.verdict() != Verdict::Fail
+    {
         return Exit::Passed;
     }
     report.exit()

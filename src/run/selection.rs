@@ -59,6 +59,9 @@ impl Selection {
             has: declared.has.clone(),
         });
         report.notices.clone_from(&self.suite.notices);
+        let chosen: BTreeSet<_> = self.trials.iter().map(|it| it.journey.id()).collect();
+        report.is_whole_suite =
+            self.suite.origin.is_none() && chosen.len() == self.suite.journeys.len();
         report.rerun_command = Some(rerun_command);
         if options.cell.is_empty() && !options.all && options.rerun.is_none() {
             let mut cells: BTreeSet<_> = self.trials.iter().map(|it| &*it.cell.name).collect();

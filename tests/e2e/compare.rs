@@ -126,10 +126,10 @@ fn a_folder_that_is_not_a_run_is_an_error_before_any_request() {
 }
 
 #[test]
-fn a_known_failure_is_newly_broken_unless_it_is_a_race() {
+fn a_known_failure_is_newly_broken_and_so_is_a_race_that_is_always_lost() {
     let entry =
         "- {journey: rule_deny, check: step2.outcome, seen: failed, snapshots: [stream], reason: x";
-    for (more, exit) in [("}", 1), (", intermittent: true}", 0)] {
+    for (more, exit) in [("}", 1), (", intermittent: true}", 1)] {
         let gate = Gate::new().file("known-failures.yaml", format!("{entry}{more}"));
         save(&gate, "good", "--only rule_deny");
         save(&gate, "known", "--only rule_deny --fault denial-as-error");

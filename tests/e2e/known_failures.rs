@@ -71,36 +71,15 @@ fn another_value_check_snapshot_release_or_target_still_fails() {
 }
 
 #[test]
-fn an_entry_that_now_passes_is_reported_and_fails_when_strict() {
+fn a_built_in_entry_that_no_longer_happens_fails_only_when_strict() {
     let stack = Served::reference("");
-    let gate = preview(&stack, ENTRY);
-    gate.run(RUN)
+    let (gate, run) = (stack.as_preview(), "run --only builtin_find");
+    gate.run(run)
         .exits(0)
         .says("the known failure of step2.outcome no longer happens");
-    gate.run(&format!("{RUN} --strict"))
+    gate.run(&format!("{run} --strict"))
         .exits(1)
-        .says("remove its entry");
-}
-
-#[test]
-fn an_intermittent_entry_excuses_its_failure_and_is_not_missed() {
-    let (entry, run) = (
-        format!("{ENTRY}  intermittent: true\n"),
-        format!("{RUN} --strict"),
-    );
-    let (sound, faulty) = (
-        Served::reference(""),
-        Served::reference("--fault denial-as-error"),
-    );
-    preview(&sound, &entry)
-        .run(&run)
-        .exits(0)
-        .says("2 passed")
-        .never_says("no longer");
-    preview(&faulty, &entry)
-        .run(&run)
-        .exits(0)
-        .says("1 passed, 0 failed, 1 known");
+        .says("known.step2.outcome failed");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The gate as its users meet it: the built binary, in an empty folder, against real sockets.
 
+mod accepting;
 mod added_suites;
 mod audit;
 mod bad_files;

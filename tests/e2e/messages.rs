@@ -41,6 +41,7 @@ fn steady(text: &str) -> String {
         (r"[0-9a-f]{32}|[0-9a-f-]{36}|nx[0-9a-f]{10}", "[id]"),
         (r#"\d+\.\d s|time="[\d.]+""#, "[time]"),
         (r"lacks \d+", "lacks [some]"),
+        (r"\d{4}-\d\d-\d\d", "[day]"),
         (r"asked for: [^;]+", "asked for: [cells]"),
     ] {
         text = Regex::new(pattern)
@@ -72,7 +73,7 @@ fn a_comparison_and_an_accepted_failure() {
     insta::assert_snapshot!("comparison", steady(&compared.exits(1).stdout));
     let accepted =
         gate.run("accept red/* careful --known k.yaml --reason 'Deny rules are ignored.'");
-    insta::assert_snapshot!("accepted", accepted.exits(0).stdout);
+    insta::assert_snapshot!("accepted", steady(&accepted.exits(0).stdout));
 }
 
 #[test]

@@ -1,13 +1,10 @@
-//! The work after a red run: reading it, running it again, and accepting a failure.
+//! The work after a red run: reading it, and running it again.
 
 use std::fs;
 
 use serde_json::json;
 
-use crate::support::http::Answer;
 use crate::support::{Gate, LS, Served};
-
-const RED: &str = "run --only rule_deny,rule_case,rule_allow --fault denial-as-error";
 
 /// A gate with the folder of a failed `run` at `red`.
 fn after(gate: Gate, run: &str) -> Gate {
@@ -164,87 +161,4 @@ fn a_rerun_on_several_cells_takes_no_key_without_its_provider() {
     gate.run("run --rerun red --provider-key-var KEY")
         .exits(2)
         .says("PROVIDER=NAME");
-}
-
-#[test]
-fn the_run_after_accept_is_green_and_counts_one_defect() {
-    let gate = after(
-        Gate::new().file("known-failures.yaml", "# Ours.\r\n[]\r\n"),
-        RED,
-    );
-    let accept = "accept red --reason 'Denials: \"errors\".'";
-    gate.run(accept).exits(0).says("journey: \"rule_deny\"");
-    let file = gate.read("known-failures.yaml");
-    assert!(
-        file.starts_with("# Ours.\r\n- journey: ") && file.contains("  detail: "),
-        "{file}"
-    );
-    gate.run(RED)
-        .exits(0)
-        .says("1 known defect:\n  Denials: \"errors\". (rule_case, rule_deny)");
-
-    gate.run(accept).exits(0).says("added 0 known failures");
-    assert_eq!(gate.read("known-failures.yaml"), file);
-    gate.run("replay red").exits(0);
-    gate.run(&RED.replace("denial-as-error", "deny-rule-ignored"))
-        .exits(1);
-}
-
-#[test]
-fn accept_takes_only_the_trials_that_are_named() {
-    let gate = after(Gate::new(), RED);
-    for (trial, message) in [
-        ("rule_dney", "did you mean `rule_deny`?"),
-        ("rule_allow", "did not fail"),
-    ] {
-        gate.run(&format!("accept red {trial} --reason x"))
-            .exits(2)
-            .says(message);
-    }
-    gate.run("accept red --reason ' '").exits(2);
-    assert!(!gate.path("known-failures.yaml").exists());
-
-    gate.run("accept red scripted::rule_deny --reason x")
-        .exits(0);
-    gate.run(RED).exits(1).says("rule_deny ... KNOWN");
-}
-
-#[test]
-fn an_accepted_refusal_is_pinned_to_its_message() {
-    let stack = Served::reference("");
-    let refusing = |message: &'static str| {
-        stack.behind(move |request, pass| {
-            if !String::from_utf8_lossy(&request.body).contains("Refuse me.") {
-                return pass();
-            }
-            let message = format!("{message} in run {}", fastrand::u32(1000..));
-            let body = json!({"status": {"message": message}});
-            Answer::new(500, "application/json", body.to_string())
-        })
-    };
-    let journey = "{about: It is refused., steps: [{say: Refuse me.}, {refused: 400}]}";
-    let (old, new) = (refusing("unknown policy"), refusing("database is down"));
-    let gate = stack.as_preview().journey("ls", LS).journey("bad", journey);
-    let gate = after(gate.env("AGENTA_BASE", &old.url), "run");
-    gate.run("accept red --reason 'It gives 500.'")
-        .exits(0)
-        .says("detail: \"unknown policy in run\"");
-    gate.run("run").exits(0);
-    gate.env("AGENTA_BASE", &new.url).run("run").exits(1);
-}
-
-#[test]
-fn accept_refuses_a_blocked_trial_and_a_file_that_it_would_spoil() {
-    let gate = Gate::new().journey("a", &format!("needs: [real_api]\n{LS}"));
-    gate.run("run --require real_api").exits(3);
-    gate.run("accept gate-runs/* --reason x --known k.yaml")
-        .exits(2)
-        .says("scripted::a was blocked");
-
-    let flow = "[{journey: chat, check: turn1.end, seen: x, reason: x}]";
-    let gate = after(Gate::new().file("known-failures.yaml", flow), RED);
-    gate.run("accept red --reason x")
-        .exits(2)
-        .says("add these by hand");
-    assert_eq!(gate.read("known-failures.yaml"), flow);
 }

@@ -248,7 +248,9 @@ fn replay_needs_every_transcript_and_a_format_that_it_knows() {
     gate.run("replay gate-runs/*")
         .exits(3)
         .says("its transcript is missing");
-    gate.run("replay .").exits(2).says("is not a run's folder");
+    gate.run("replay gate-runs/*/transcripts")
+        .exits(2)
+        .says("is not a run's folder");
 }
 
 #[test]

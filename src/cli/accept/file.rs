@@ -1,6 +1,7 @@
-//! Adds entries at the end of a known-failures file, and leaves each line that it has as it is.
+//! Edits a known-failures file. Each line that is not part of a changed entry stays as it is.
 
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde_json::Value;
@@ -8,71 +9,206 @@ use serde_json::Value;
 use crate::input::Invalid;
 use crate::input::known::{self, Known};
 use crate::input::source::Source;
-use crate::output;
+use crate::output::escape::count;
+use crate::output::{self, secrets};
 
-pub struct Added {
-    pub entries: usize,
-    pub text: String,
+pub struct KnownFile {
+    path: PathBuf,
+    text: String,
+    old: Vec<Known>,
+    /// What each of the old entries becomes. `None` removes it.
+    kept: Vec<Option<Known>>,
+    added: Vec<Known>,
 }
 
-pub fn append(path: &Path, mut entries: Vec<Known>) -> Result<Added, Invalid> {
-    let shown = path.display().to_string();
-    let old = match fs::read_to_string(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-        text => text.map_err(|error| format!("cannot read {shown}: {error}"))?,
-    };
-    let mut expected = as_text(&known::read(&Source::new(&shown, &old))?);
-    entries.retain(|entry| !expected.contains(&as_text(std::slice::from_ref(entry))));
-    let text = as_text(&entries);
-    expected += &text;
-
-    let new = with_entries(&old, &text);
-    let read_back = known::read(&Source::new(&shown, &new));
-    if !read_back.is_ok_and(|all| as_text(&all) == expected) {
-        let why = "is not a list with an entry to each `- `, so add these by hand";
-        return Err(format!("{shown} {why}:\n{text}").into());
+impl KnownFile {
+    pub fn open(path: &Path) -> Result<Self, Invalid> {
+        let shown = path.display().to_string();
+        let text = match fs::read_to_string(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+            text => text.map_err(|error| format!("cannot read {shown}: {error}"))?,
+        };
+        let old = known::read(&Source::new(shown, &text))?;
+        Ok(Self {
+            path: path.to_owned(),
+            text,
+            kept: old.iter().cloned().map(Some).collect(),
+            old,
+            added: Vec::new(),
+        })
     }
-    output::write(path, &new)?;
-    let entries = entries.len();
-    Ok(Added { entries, text })
-}
 
-/// `old` with `entries` after its last one, in its own indentation and line ends.
-fn with_entries(old: &str, entries: &str) -> String {
-    let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut lines: Vec<String> = old.lines().map(String::from).collect();
-    let content = |line: &str| line.trim_start_matches('\u{feff}').trim().to_owned();
-    lines.retain(|line| content(line) != "[]");
-
-    let is_entry = |line: &String| content(line).starts_with("- ");
-    let mut indent = String::new();
-    let mut end = lines.len();
-    if let Some(first) = lines.iter().position(is_entry) {
-        let line = lines[first].trim_start_matches('\u{feff}');
-        indent = " ".repeat(line.len() - line.trim_start().len());
-        let is_marker = |line: &String| ["---", "..."].contains(&line.trim_end());
-        if let Some(marker) = lines[first..].iter().position(is_marker) {
-            end = first + marker;
+    pub fn add(&mut self, mut entry: Known) {
+        entry.reason = secrets::redact(&entry.reason).to_string();
+        if !self
+            .kept
+            .iter()
+            .flatten()
+            .chain(&self.added)
+            .any(|it| *it == entry)
+        {
+            self.added.push(entry);
         }
     }
-    lines.splice(
-        end..end,
-        entries.lines().map(|line| format!("{indent}{line}")),
-    );
-    lines.join(line_end) + line_end
+
+    pub fn replace(&mut self, entry: &Known, new: Option<Known>) {
+        let as_written = |it: Known| Known { own: false, ..it };
+        let entry = as_written(entry.clone());
+        for (old, kept) in self.old.iter().zip(&mut self.kept) {
+            if *old == entry {
+                *kept = new.clone().map(as_written);
+            }
+        }
+    }
+
+    /// The old entries that are removed or rewritten, each with its place in the list.
+    fn changed(&self) -> Vec<(usize, Option<&Known>)> {
+        let kept = self.kept.iter().map(Option::as_ref).enumerate();
+        kept.filter(|(index, kept)| *kept != Some(&self.old[*index]))
+            .collect()
+    }
+
+    /// `None` if nothing changes. The text is read back, so that no entry can be lost or spoilt.
+    pub fn new_text(&self) -> Result<Option<String>, Invalid> {
+        let changed = self.changed();
+        if changed.is_empty() && self.added.is_empty() {
+            return Ok(None);
+        }
+        let changed: Vec<_> = changed
+            .iter()
+            .map(|(index, it)| (*index, as_text(*it)))
+            .collect();
+        let text = edited(&self.text, &changed, &as_text(&self.added));
+        let expected = self.kept.iter().flatten().chain(&self.added);
+        if known::read(&Source::new("", &text)).is_ok_and(|all| all.iter().eq(expected)) {
+            return Ok(Some(text));
+        }
+        let why = "is not a plain list with an entry to each `- `, so nothing was written. By hand";
+        Err(format!("{} {why}:\n{}", self.path.display(), self.changes()).into())
+    }
+
+    /// The old lines are the team's own, so they are not redacted.
+    pub fn write(&self, text: &str) -> Result<(), String> {
+        let behind_links = self.path.canonicalize();
+        output::write_as_is(behind_links.as_ref().unwrap_or(&self.path), text)
+    }
+
+    pub fn changes_in_words(&self) -> String {
+        let changed = self.changed();
+        let removed = changed.iter().filter(|(_, kept)| kept.is_none()).count();
+        let retired = self.added.iter().filter(|it| it.retired).count();
+        let mut parts = Vec::new();
+        for (verb, number) in [
+            ("added", self.added.len() - retired),
+            ("removed", removed),
+            ("narrowed", changed.len() - removed),
+            ("retired", retired),
+        ] {
+            if number > 0 {
+                parts.push(format!("{verb} {}", count(number, "known failure")));
+            }
+        }
+        format!(
+            "{}{}: {}",
+            self.changes(),
+            self.path.display(),
+            parts.join(", ")
+        )
+    }
+
+    /// As a diff.
+    fn changes(&self) -> String {
+        let marked = |sign: char, entries: String| -> String {
+            entries
+                .lines()
+                .map(|line| format!("{sign} {line}\n"))
+                .collect()
+        };
+        let mut text = String::new();
+        for (index, kept) in self.changed() {
+            text += &marked('-', as_text([&self.old[index]]));
+            text += &marked('+', as_text(kept));
+        }
+        text + &marked('+', as_text(&self.added))
+    }
+}
+
+/// `old` with the entries at these places replaced and `added` after the last one, in the file's
+/// own indentation and line ends.
+fn edited(old: &str, changed: &[(usize, String)], added: &str) -> String {
+    let (mark, old) = old.split_at(old.len() - old.trim_start_matches('\u{feff}').len());
+    let line_end = ["\r\n", "\n", "\r"].into_iter().find(|it| old.contains(it));
+    let line_end = line_end.unwrap_or("\n");
+    let mut lines: Vec<String> = old
+        .split_inclusive(&line_end[line_end.len() - 1..])
+        .map(String::from)
+        .collect();
+    lines.retain(|line| line.trim_end() != "[]");
+    if let Some(last) = lines.last_mut().filter(|it| !it.ends_with(['\r', '\n'])) {
+        *last += line_end;
+    }
+
+    let (indent, entries, end) = layout(&lines);
+    let indented = |text: &str| -> Vec<String> {
+        text.lines()
+            .map(|line| format!("{indent}{line}{line_end}"))
+            .collect()
+    };
+    lines.splice(end..end, indented(added));
+    for (index, text) in changed.iter().rev() {
+        if let Some(entry) = entries.get(*index) {
+            lines.splice(entry.clone(), indented(text));
+        }
+    }
+    mark.to_owned() + &lines.concat()
+}
+
+/// The list's indentation, the lines of each entry, and where its document ends.
+fn layout(lines: &[String]) -> (String, Vec<Range<usize>>, usize) {
+    let starts_item =
+        |text: &str| text.split_whitespace().next() == Some("-") && text.starts_with('-');
+    let first = lines.iter().find(|line| starts_item(line.trim_start()));
+    let indent = first.map_or("", |line| &line[..line.len() - line.trim_start().len()]);
+    let mut entries: Vec<Range<usize>> = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        if line.strip_prefix(indent).is_some_and(starts_item) {
+            entries.push(index..index + 1);
+        } else if let Some(entry) = entries.last_mut() {
+            if ["---", "..."].contains(&line.trim_end()) {
+                return (indent.to_owned(), entries, index);
+            }
+            if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
+                entry.end = index + 1;
+            }
+        }
+    }
+    (indent.to_owned(), entries, lines.len())
 }
 
 /// A key to a line, less those that have their default. JSON's values are YAML's too.
-fn as_text(entries: &[Known]) -> String {
+fn as_text<'a>(entries: impl IntoIterator<Item = &'a Known>) -> String {
     let mut text = String::new();
     for entry in entries {
         let fields = serde_json::to_value(entry).expect("an entry is plain data");
         let mut lead = "- ";
         for (key, value) in fields.as_object().into_iter().flatten() {
             if !value.is_null() && *value != Value::Array(Vec::new()) {
-                text += &format!("{lead}{key}: {value}\n");
+                text += &format!("{lead}{key}: {}\n", printable(&value.to_string()));
                 lead = "  ";
             }
+        }
+    }
+    text
+}
+
+/// JSON leaves some characters bare that YAML refuses, or takes for the end of a line.
+fn printable(json: &str) -> String {
+    let mut text = String::new();
+    for c in json.chars() {
+        if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}') {
+            text += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            text.push(c);
         }
     }
     text
@@ -89,9 +225,20 @@ mod tests {
             ("# Ours\n[]\n", "# Ours\n- b\n"),
             ("- a # why\n# end", "- a # why\n# end\n- b\n"),
             ("\u{feff}  - a\r\n", "\u{feff}  - a\r\n  - b\r\n"),
+            ("# Ours\r[]\r", "# Ours\r- b\r"),
+            ("  - a\r...\r", "  - a\r  - b\r...\r"),
+            ("- a\r\n- c\n", "- a\r\n- c\n- b\r\n"),
             ("---\n- a\n...\n", "---\n- a\n- b\n...\n"),
         ] {
-            assert_eq!(with_entries(old, "- b\n"), new);
+            assert_eq!(edited(old, &[], "- b\n"), new);
         }
+    }
+
+    #[test]
+    fn only_the_lines_of_a_changed_entry_go() {
+        let old = "# One\n- a: 1\n  b:\n  - x\n\n# Two\n-\n  c: 2\n- d: 3 # why\n";
+        let changed = [(0, String::new()), (1, "- e: 4\n".to_owned())];
+        let new = "# One\n\n# Two\n- e: 4\n- d: 3 # why\n";
+        assert_eq!(edited(old, &changed, ""), new);
     }
 }

@@ -1,97 +1,112 @@
-//! `accept`: turns a run's failures into known failures.
+//! `accept`: makes a run the standard for the next one in this folder.
 
 mod entries;
 mod file;
+mod known_failures;
 
 use std::path::PathBuf;
 
+use self::known_failures::KnownFailures;
 use crate::input::suite::Files;
-use crate::input::{Invalid, suggest};
+use crate::input::{Invalid, known, suggest};
 use crate::judge::Verdict;
 use crate::output::console;
 use crate::output::escape::count;
-use crate::report::{Exit, Report, TrialResult};
+use crate::report::{Exit, Report, TrialResult, list};
 use crate::run;
 
 #[derive(clap::Args)]
 pub struct Accept {
-    /// The run's folder
+    /// The run's folder, or a downloaded artifact that holds it
     run_dir: PathBuf,
-    /// These trials, or these journeys [default: all that failed]
+    /// These trials, or these journeys [default: all]
     #[arg(value_name = "TRIAL")]
     trials: Vec<String>,
-    /// The defect, in a sentence. Reports name it by this
+    /// The defect behind the broken promises, in a sentence. Reports name it by this
     #[arg(long, value_name = "TEXT")]
-    reason: String,
+    reason: Option<String>,
+    /// Where that defect is reported
+    #[arg(long, value_name = "URL", requires = "reason")]
+    link: Option<String>,
     #[command(flatten)]
     files: Files,
 }
 
 pub fn accept(options: &Accept) -> Result<Exit, Invalid> {
-    let reason = options.reason.trim();
-    if reason.is_empty() {
+    if options
+        .reason
+        .as_ref()
+        .is_some_and(|it| it.trim().is_empty())
+    {
         return Err("--reason is empty; say what the defect is".into());
     }
-    let (folder, report) = run::judge_again(&options.run_dir, |_, _| Ok(()))?;
-    let failed = select(&report, &options.trials)?;
-    let path = &options.files.own_known_file();
-    let mut entries = Vec::new();
-    for trial in &failed {
-        for entry in entries::narrowest(&folder, trial, reason)? {
-            entries::add(&mut entries, entry);
-        }
+    if let Some(link) = &options.link {
+        known::check_link(link).map_err(|why| format!("--link: {why}"))?;
     }
-    let added = file::append(path, entries)?;
-    console::out(&added.text);
-    let (entries, trials) = (
-        count(added.entries, "known failure"),
-        count(failed.len(), "trial"),
-    );
-    console::out(&format!(
-        "added {entries} to {}, to excuse {trials}",
-        path.display()
-    ));
-    if report.count(Verdict::Pass) == 0 {
-        console::out("no trial of that run passed, and a run is green only if one does");
+    let mut known = KnownFailures::open(&options.files)?;
+    let (_, report) = run::judge_again(&options.run_dir, |journey, criteria| {
+        known.bring_into_force(journey, criteria);
+        Ok(())
+    })?;
+    let (accepted, blocked) = select(&report, &options.trials)?;
+
+    // Whatever is refused is refused before anything is written.
+    let new_entries = entries::for_broken_promises(&report, &accepted, options)?;
+    known.drop_mended(&report, &accepted, options.trials.is_empty());
+    known.add(new_entries);
+    known.write()?;
+
+    if !blocked.is_empty() {
+        let names = blocked.iter().map(|it| it.subject.to_string()).collect();
+        console::out(&format!(
+            "left out {}, which showed nothing to accept: {}",
+            count(blocked.len(), "blocked trial"),
+            list(names, 5)
+        ));
+        return Ok(Exit::Blocked);
     }
+    console::out(&format!("accepted {}", count(accepted.len(), "trial")));
     Ok(Exit::Passed)
 }
 
-/// The failed trials that `names` choose. A blocked trial among the chosen is refused.
-fn select<'a>(report: &'a Report, names: &[String]) -> Result<Vec<&'a TrialResult>, Invalid> {
+type Trials<'a> = Vec<&'a TrialResult>;
+
+/// The trials that `names` choose: those that showed what the deployment does, and the blocked.
+fn select<'a>(report: &'a Report, names: &[String]) -> Result<(Trials<'a>, Trials<'a>), Invalid> {
+    let is_named = |trial: &TrialResult, name: &String| trial.subject.answers_to(name);
     for name in names {
-        let named: Vec<_> = report
-            .trials()
-            .filter(|it| it.subject.answers_to(name))
-            .collect();
-        if named.is_empty() {
+        if !report.trials().any(|it| is_named(it, name)) {
             let hint = suggest(name, report.trials().map(|it| it.subject.journey.as_str()));
             return Err(format!("the run has no trial named `{name}`{hint}").into());
         }
-        if named.iter().all(|trial| trial.verdict() < Verdict::Blocked) {
-            return Err(format!("`{name}` did not fail in that run").into());
-        }
     }
-    let mut failed = Vec::new();
-    for trial in report.trials() {
-        if !names.is_empty() && !names.iter().any(|name| trial.subject.answers_to(name)) {
-            continue;
-        }
-        if trial.verdict() == Verdict::Blocked {
-            return Err(format!(
-                "{} was blocked, which shows no defect to accept: {}. Mend that, or name the \
-                trials to accept",
-                trial.subject,
-                trial.why()
-            )
-            .into());
-        }
-        if trial.verdict() == Verdict::Fail {
-            failed.push(trial);
-        }
+    let (blocked, accepted): (Trials, Trials) = report
+        .trials()
+        .filter(|it| it.verdict() != Verdict::Skipped)
+        .filter(|it| names.is_empty() || names.iter().any(|name| is_named(it, name)))
+        .partition(|it| is_blocked(it));
+    if !accepted.is_empty() {
+        return Ok((accepted, blocked));
     }
-    if failed.is_empty() {
-        return Err("nothing failed in that run".into());
+    Err(match blocked.first() {
+        Some(trial) => format!(
+            "{} was blocked, which shows nothing to accept: {}",
+            trial.subject,
+            trial.why()
+        ),
+        None => "those trials were all skipped, so there is nothing to accept".to_owned(),
     }
-    Ok(failed)
+    .into())
+}
+
+/// A trial that lacks only its snapshot is not blocked here, since `accept` makes that.
+fn is_blocked(trial: &TrialResult) -> bool {
+    let mut findings = trial
+        .repetitions
+        .iter()
+        .flat_map(|it| it.unexcused())
+        .peekable();
+    let lacks_only_a_snapshot =
+        findings.peek().is_some() && findings.all(|it| it.check.is_of_a_snapshot());
+    trial.not_run.is_some() || (trial.verdict() == Verdict::Blocked && !lacks_only_a_snapshot)
 }

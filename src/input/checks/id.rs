@@ -33,7 +33,7 @@ pub enum CheckId {
     Witness(WitnessCheck),
     /// Nothing went unchecked for lack of a need that `--require` names.
     Require(Need),
-    /// Under `--strict`: the known failure of this check still happens.
+    /// The known failure of this check still happens.
     Known(Box<CheckId>),
 }
 

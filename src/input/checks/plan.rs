@@ -44,7 +44,7 @@ pub enum Question<'j> {
     /// These three are added by a run's files and options.
     Snapshot(View, &'j str),
     Required(Need),
-    StillFails(&'j CheckId),
+    StillFails,
 }
 
 #[derive(Clone, Copy)]

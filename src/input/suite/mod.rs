@@ -54,7 +54,7 @@ impl Suite {
         Self::read(files, files.journeys.is_none())
     }
 
-    /// A saved run holds its own journeys, so an entry may name one that is not here.
+    /// A saved run holds its own journeys, so the built-in ones are not read for it.
     pub fn load_for_saved_run(files: &Files) -> Result<Self, Invalid> {
         Self::read(files, false)
     }
@@ -70,11 +70,11 @@ impl Suite {
             home: files.home(),
             notices: Vec::new(),
         };
-        if suite.origin.is_none() {
+        if has_all_journeys {
             suite.journeys = parse_all(built_in::journeys())?;
         }
         for path in files.journey_paths() {
-            suite.lay_over(&path)?;
+            suite.lay_over(&path, has_all_journeys)?;
         }
         suite.load_known(files, has_all_journeys)?;
         Ok(suite)

@@ -61,7 +61,7 @@ impl Suite {
         Some(format!("switched off: {reason}"))
     }
 
-    pub(super) fn lay_over(&mut self, path: &Path) -> Result<(), Invalid> {
+    pub(super) fn lay_over(&mut self, path: &Path, has_all_journeys: bool) -> Result<(), Invalid> {
         let mut sources = read_journeys(path)?;
         if self.origin.is_none() {
             // The gate's own checkout, and what `init` writes, hold copies that change nothing.
@@ -97,7 +97,7 @@ impl Suite {
         for (source, Switch { skip }) in switches {
             let name = stem(&source);
             let names = || self.journeys.iter().map(|it| it.name.as_str());
-            if self.origin.is_none() && names().all(|it| it != name) {
+            if has_all_journeys && names().all(|it| it != name) {
                 let hint = suggest(&name, names());
                 let message = format!("there is no journey `{name}` to switch off{hint}");
                 return Err(source.error(1, message));
