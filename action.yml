@@ -1,5 +1,5 @@
 name: agenta-gate
-description: Runs agenta-gate's journeys against an Agenta deployment, and fails unless they pass.
+description: Runs agenta-gate's journeys against an Agenta deployment, and fails unless they pass. It reads your snapshots, known failures and journeys, and Agenta's release, from the job's checkout.
 
 inputs:
   url:
@@ -94,6 +94,11 @@ runs:
         if [[ -n $PROVIDER_KEY ]]; then
           args=(--provider-key-var PROVIDER_KEY "${args[@]}")
         fi
+        # Only Agenta's own file counts: another project's low version would skip journeys.
+        if [[ -z ${GATE_RELEASE:-} ]] && grep -qs '^description = "Agenta API"' api/pyproject.toml; then
+          GATE_RELEASE=v$(sed -n '/^version = /{s/^[^"]*"\([^"]*\)".*/\1/p;q;}' api/pyproject.toml)
+          export GATE_RELEASE
+        fi
         if [[ -n $BASELINE ]]; then
           # An artifact holds the run's folder. The first run of a workflow has no artifact yet.
           baseline=
@@ -116,3 +121,17 @@ runs:
         name: ${{ inputs.artifact-name }}
         path: ${{ steps.gate.outputs.runs-dir }}
         if-no-files-found: ignore
+
+    - id: advice
+      name: Say how to accept the run
+      if: failure() && steps.gate.outputs.runs-dir != ''
+      shell: bash
+      env:
+        ARTIFACT: ${{ inputs.artifact-name }}
+      run: |
+        {
+          printf '\nTo accept this run, in a checkout of its branch:\n\n'
+          printf '    gh run download %q --name %q --dir gate-runs/ci-%q\n' \
+            "$GITHUB_RUN_ID" "$ARTIFACT" "$GITHUB_RUN_ID"
+          printf '    agenta-gate accept gate-runs/ci-%q\n' "$GITHUB_RUN_ID"
+        } >> "$GITHUB_STEP_SUMMARY"

@@ -1,4 +1,9 @@
 # Gates each pull request's preview with the scripted model, hosted once from the Dockerfile.
+#
+# Once, and whenever a red run shows a change that is meant, make that run the standard:
+#   gh run download RUN_ID --name agenta-gate --dir gate-runs/ci
+#   agenta-gate accept gate-runs/ci
+# Then commit snapshots/ and known-failures.yaml, so that their diff is reviewed with the change.
 name: Release gate
 
 on: pull_request
@@ -24,10 +29,26 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     timeout-minutes: 45
+    permissions:
+      contents: read
+      pull-requests: write
     steps:
-      - uses: OWNER/agenta-gate@main
+      # It holds what you have accepted, and the release, in api/pyproject.toml.
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - id: gate
+        uses: OWNER/agenta-gate@main
         with:
           url: ${{ needs.preview.outputs.url }}
           admin-key: ${{ secrets.AGENTA_AUTH_KEY }}
           model-url: ${{ vars.GATE_MODEL_URL }}
           model-key: ${{ secrets.GATE_MODEL_KEY }}
+      - name: Post the summary on the pull request
+        if: ${{ !cancelled() && steps.gate.outputs.runs-dir != '' }}
+        continue-on-error: true
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}
+          RUNS: ${{ steps.gate.outputs.runs-dir }}
+        run: gh pr comment "$NUMBER" --edit-last --create-if-none --body-file "$RUNS"/*/summary.md

@@ -84,6 +84,8 @@ impl Job {
             .env("PATH", std::env::var_os("PATH").unwrap());
         bash.env("RUNNER_TEMP", self.0.path())
             .env("GITHUB_OUTPUT", self.path("output"));
+        bash.env("GITHUB_RUN_ID", "7")
+            .env("GITHUB_STEP_SUMMARY", self.path("summary"));
         bash.env("GITHUB_ACTION_PATH", self.path("action"))
             .current_dir(self.path("workspace"));
         for (name, expression) in step["env"].as_object().unwrap() {
@@ -199,6 +201,33 @@ fn a_downloaded_artifact_is_a_baseline_and_a_missing_one_a_warning() {
     fs::rename(job.output("runs-dir"), job.path("workspace/last run")).unwrap();
     let (code, said) = with_baseline("last run");
     assert!(code == 0 && said.contains("0 newly broken"), "{said}");
+}
+
+#[test]
+fn the_release_is_that_of_agentas_checkout_unless_it_is_given() {
+    let (job, stack) = (Job::new(), Server::reference(&[]));
+    fs::create_dir(job.path("workspace/api")).unwrap();
+    for (project, args, release) in [
+        ("Agenta API", "", "release v0.114.2"),
+        ("Agenta API", "--release v0.113.0", "release v0.113.0"),
+        ("Another API", "", "release not declared"),
+    ] {
+        let file = format!("[project]\nversion = \"0.114.2\"\ndescription = \"{project}\"\n");
+        fs::write(job.path("workspace/api/pyproject.toml"), file).unwrap();
+        let args = format!("--stand-in --only health {args}");
+        let inputs = [("args", args.as_str()), ("provider-key", "sk-for-tests")];
+        let (_, said) = job.step("gate", &stack.inputs(&inputs));
+        assert!(said.contains(release), "{said}");
+    }
+}
+
+#[test]
+fn a_red_job_says_how_to_accept_its_artifact() {
+    let job = Job::new();
+    assert_eq!(job.step("advice", &[("artifact-name", "the gate")]).0, 0);
+    let summary = fs::read_to_string(job.path("summary")).unwrap();
+    let download = r"gh run download 7 --name the\ gate --dir gate-runs/ci-7";
+    assert!(summary.contains(download) && summary.ends_with("accept gate-runs/ci-7\n"));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Repetition, Report, TrialResult};
 use crate::input::checks::CheckId;
-use crate::judge::{Finding, Verdict, steady};
+use crate::judge::{Finding, Gravity, Verdict, steady};
+use crate::output::escape::count;
 
 /// A finding, less its place in a journey.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,11 +17,12 @@ pub struct Cause {
     pub message: Option<String>,
 }
 
-/// One trial to tell in full, and the others that have a finding with the same cause.
+/// One trial to tell in full, and the others that fail for its first cause.
 pub struct Story<'a> {
     pub trial: &'a TrialResult,
     pub repetition: &'a Repetition,
-    pub shared: Option<&'a Finding>,
+    /// One for each of its causes that no earlier story has told of it.
+    pub findings: Vec<&'a Finding>,
     pub others: Vec<&'a TrialResult>,
 }
 
@@ -40,7 +42,8 @@ impl Cause {
     }
 }
 
-/// The stories of the trials that ran and have `verdict`, the most widely shared cause first.
+/// The stories of the trials that ran and have `verdict`, the gravest first. A trial that shares
+/// one cause and has another of its own is named in the first's story, and gets one for the other.
 pub fn stories(report: &Report, verdict: Verdict) -> Vec<Story<'_>> {
     let mut untold = Vec::new();
     for trial in report.with(verdict) {
@@ -51,28 +54,26 @@ pub fn stories(report: &Report, verdict: Verdict) -> Vec<Story<'_>> {
     }
     let mut stories = Vec::new();
     while let Some(cause) = most_shared(untold.iter().map(|it| &it.2)) {
-        let sharing: Vec<_> = untold.extract_if(.., |it| it.2.contains(&cause)).collect();
+        let mut sharing: Vec<_> = untold.extract_if(.., |it| it.2.contains(&cause)).collect();
         // The trial in which least else went wrong shows the cause best.
-        let plainest = sharing.iter().min_by_key(|it| it.2.len());
-        let &(trial, repetition, _) = plainest.expect("a cause comes from a trial");
-        let shared = repetition.unexcused().find(|it| Cause::of(it) == cause);
-        let mut others: Vec<_> = sharing.iter().map(|it| it.0).collect();
-        others.retain(|other| !std::ptr::eq(*other, trial));
-        stories.push(Story {
-            trial,
-            repetition,
-            shared,
-            others,
-        });
+        sharing.sort_by_key(|it| it.2.len());
+        let (trial, repetition, told) = sharing.remove(0);
+        let mut story = Story::new(trial, repetition, &told);
+        story.findings.sort_by_key(|it| Cause::of(it) != cause);
+        for (other, repetition, causes) in sharing {
+            story.others.push(other);
+            // What else it shares with the story's trial is most often an effect of that cause.
+            let own = &causes - &told;
+            if !own.is_empty() {
+                untold.push((other, repetition, own));
+            }
+        }
+        stories.push(story);
     }
-    for (trial, repetition, _) in untold {
-        stories.push(Story {
-            trial,
-            repetition,
-            shared: None,
-            others: Vec::new(),
-        });
+    for (trial, repetition, causes) in untold {
+        stories.push(Story::new(trial, repetition, &causes));
     }
+    stories.sort_by_key(Story::gravity);
     stories
 }
 
@@ -90,29 +91,38 @@ fn most_shared<'a>(trials: impl Iterator<Item = &'a BTreeSet<Cause>>) -> Option<
     Some(cause.clone())
 }
 
-impl Story<'_> {
-    /// The other trials by name, each with the checks that it fails for other causes.
-    pub fn others_in_words(&self) -> Vec<String> {
-        let told: BTreeSet<_> = self.repetition.unexcused().map(Cause::of).collect();
-        let mut words = Vec::new();
-        for other in &self.others {
-            let mut further = Vec::new();
-            for finding in other.decisive().iter().flat_map(|it| it.unexcused()) {
-                if !told.contains(&Cause::of(finding)) {
-                    further.push(finding.check.to_string());
-                }
-            }
-            further.dedup();
-            if further.is_empty() {
-                words.push(other.subject.to_string());
-            } else {
-                words.push(format!(
-                    "{} (also {})",
-                    other.subject,
-                    super::list(further, 3)
-                ));
-            }
+impl<'a> Story<'a> {
+    fn new(trial: &'a TrialResult, repetition: &'a Repetition, causes: &BTreeSet<Cause>) -> Self {
+        let mut causes = causes.clone();
+        let findings = repetition
+            .unexcused()
+            .filter(|it| causes.remove(&Cause::of(it)));
+        Self {
+            trial,
+            repetition,
+            findings: findings.collect(),
+            others: Vec::new(),
         }
-        words
+    }
+
+    pub fn gravity(&self) -> Option<Gravity> {
+        self.findings
+            .iter()
+            .map(|it| self.repetition.gravity(it))
+            .min()
+    }
+
+    /// `the same as step2.outcome in 3 more trials`, unless it stands alone.
+    pub fn shared_in_words(&self) -> Option<String> {
+        let shared = self.findings.first().filter(|_| !self.others.is_empty())?;
+        let others = count(self.others.len(), "more trial");
+        Some(format!("the same as {} in {others}", shared.check))
+    }
+
+    pub fn other_names(&self) -> Vec<String> {
+        self.others
+            .iter()
+            .map(|it| it.subject.to_string())
+            .collect()
     }
 }

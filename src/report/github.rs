@@ -8,8 +8,6 @@ use crate::input::environment::Environment;
 use crate::judge::{State, Verdict};
 use crate::output::{console, secrets};
 
-const MAX_TABLE_BYTES: usize = 500_000;
-
 pub fn publish(report: &Report, environment: &Environment) -> Result<(), String> {
     if environment.get("GITHUB_ACTIONS") == Some("true") {
         let workspace = environment.get("GITHUB_WORKSPACE").unwrap_or_default();
@@ -20,12 +18,7 @@ pub fn publish(report: &Report, environment: &Environment) -> Result<(), String>
         // A summary for each passing trial would bury the others.
         return Ok(());
     }
-    let mut text = summary::findings(report);
-    let table = summary::table(report);
-    if table.len() < MAX_TABLE_BYTES {
-        text += &format!("\n{table}");
-    }
-    add_to_job_summary(&text, environment)
+    add_to_job_summary(&summary::render(report), environment)
 }
 
 pub fn add_to_job_summary(text: &str, environment: &Environment) -> Result<(), String> {
@@ -43,7 +36,7 @@ fn annotate(report: &Report, workspace: &str) {
     for story in causes::stories(report, Verdict::Fail) {
         let file = from_checkout(&story.repetition.source.path, workspace);
         let title = story.trial.subject.to_string();
-        for finding in story.repetition.findings() {
+        for finding in story.findings {
             if finding.state == State::Broken {
                 console::annotate(&file, finding.line, &title, &finding.line_of_text());
             }

@@ -123,12 +123,6 @@ impl Report {
         ))
     }
 
-    /// The known defects, then what a comparison or an audit has added.
-    pub fn all_sections(&self) -> Vec<Section> {
-        let added = self.sections.iter().cloned();
-        self.known_section().into_iter().chain(added).collect()
-    }
-
     pub fn known_section(&self) -> Option<Section> {
         let mut lines = Vec::new();
         for (reason, journeys) in self.known_defects() {

@@ -1,20 +1,107 @@
-//! `summary.md`: the cell by journey table of Agenta's own gate, then our findings.
+//! `summary.md`: a comment for a pull request. The verdict and its causes come first, and the rest
+//! is folded, down to the cell by journey table of Agenta's own gate.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::causes::{self, Story};
 use super::run::{by_journey, weightiest};
-use super::{Report, Section, causes, list};
-use crate::judge::Verdict;
-use crate::output::escape::{brief, count, markdown};
+use super::{Report, Section, list};
+use crate::judge::{Finding, Verdict};
+use crate::output::escape::{at_most, brief, count, markdown};
 
-/// GitHub drops a job summary of more than 1 MiB.
-const MAX_LISTED: usize = 100;
+const MOST_CAUSES_SHOWN: usize = 3;
+const MOST_FINDINGS_OF_A_CAUSE: usize = 3;
+/// GitHub refuses a comment of more than 65,536 characters.
+const MAX_LISTED: usize = 40;
+const MAX_TABLE_BYTES: usize = 20_000;
 
 pub fn render(report: &Report) -> String {
-    format!("{}\n{}", table(report), findings(report))
+    let verdict = report.verdict().to_string().to_uppercase();
+    let (target, tally) = (markdown(&report.target), report.tally());
+    let mut text = format!("## agenta-gate: {verdict}\n\n{target}: {tally}\n\n");
+
+    let mut stories = causes::stories(report, Verdict::Fail);
+    stories.extend(causes::stories(report, Verdict::Blocked));
+    let further = stories.split_off(stories.len().min(MOST_CAUSES_SHOWN));
+    text.extend(stories.iter().map(|story| tell(story, report)));
+    let mut remarks = report.remarks();
+    remarks.retain(|it| Some(it) != report.not_asked_for().as_ref());
+    text += &bullets(&remarks);
+    if !further.is_empty() {
+        let told: String = further
+            .iter()
+            .take(MAX_LISTED)
+            .map(|it| tell(it, report))
+            .collect();
+        text += &folded(&count(further.len(), "more cause"), &told);
+    }
+    text += &sections(&report.sections);
+    if report.verdict() == Verdict::Fail {
+        text += "\nIf this is meant, or known, run `agenta-gate accept` on this run's folder or \
+            artifact, and commit what it writes.\n";
+    }
+
+    let mut rest = sections(report.known_section().as_slice());
+    rest += &sections(further_attempts(report).as_slice());
+    let table = table(report);
+    if table.len() < MAX_TABLE_BYTES {
+        rest += &format!("\n{table}\n");
+    }
+    rest += &bullets(report.not_asked_for().as_slice());
+    text + &folded("Known defects, and each journey's verdict", rest.trim())
 }
 
-pub fn table(report: &Report) -> String {
+/// The promise, what was seen, and the command that shows it again.
+fn tell(story: &Story, report: &Report) -> String {
+    let (trial, repetition) = (story.trial, story.repetition);
+    let name = markdown(&trial.subject.to_string());
+    let mut text = format!("- **{}** {name}", trial.verdict());
+    if report.repeat > 1 {
+        text += &format!(
+            " ({} of {} passed)",
+            trial.passes(),
+            trial.repetitions.len()
+        );
+    }
+    text += &format!(": {}\n", markdown(repetition.about.trim()));
+    let mut lines = at_most(
+        MOST_FINDINGS_OF_A_CAUSE,
+        story.findings.iter().map(|it| seen(it)),
+    );
+    if lines.is_empty() {
+        lines.push(markdown(&trial.why()));
+    }
+    if let Some(shared) = story.shared_in_words() {
+        let names = story.other_names().iter().map(|it| markdown(it)).collect();
+        lines.push(format!("{}: {}", markdown(&shared), list(names, 3)));
+    }
+    lines.extend(
+        report
+            .rerun(trial)
+            .map(|it| format!("next: {}", markdown(&it))),
+    );
+    text.extend(lines.iter().map(|line| format!("  - {line}\n")));
+    text
+}
+
+fn seen(finding: &Finding) -> String {
+    let mut line = finding.line_of_text();
+    if finding.quoted_error().is_some_and(|it| !it.is_empty()) {
+        line += &format!(": {}", brief(finding.detail.trim(), 160));
+    }
+    markdown(&line)
+}
+
+fn bullets(lines: &[String]) -> String {
+    let lines = at_most(MAX_LISTED, lines.iter().map(|it| markdown(it)));
+    lines.iter().map(|line| format!("- {line}\n")).collect()
+}
+
+fn folded(title: &str, text: &str) -> String {
+    format!("\n<details><summary>{title}</summary>\n\n{text}\n\n</details>\n")
+}
+
+fn table(report: &Report) -> String {
     let journeys: BTreeSet<_> = report.trials().map(|it| &*it.subject.journey).collect();
     let row = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
     let mut heads = ["cell", "harness", "sandbox", "model"].map(name).to_vec();
@@ -37,44 +124,6 @@ pub fn table(report: &Report) -> String {
         text += &row(&words);
     }
     text
-}
-
-pub fn findings(report: &Report) -> String {
-    let verdict = report.verdict().to_string().to_uppercase();
-    let (target, tally) = (markdown(&report.target), report.tally());
-    let mut text = format!("## agenta-gate: {verdict}\n\n{target}: {tally}\n\n");
-    for remark in report.remarks().iter().take(MAX_LISTED) {
-        text += &format!("- {}\n", markdown(remark));
-    }
-    for verdict in [Verdict::Fail, Verdict::Blocked] {
-        for story in causes::stories(report, verdict).iter().take(MAX_LISTED) {
-            let trial = story.trial;
-            text += &format!("- **{verdict}** {}", markdown(&trial.subject.to_string()));
-            if report.repeat > 1 {
-                text += &format!(
-                    " ({} of {} passed)",
-                    trial.passes(),
-                    trial.repetitions.len()
-                );
-            }
-            let Some(shared) = story.shared else {
-                text += &format!(": {}\n", markdown(&trial.why()));
-                continue;
-            };
-            let others = story
-                .others_in_words()
-                .iter()
-                .map(|it| markdown(it))
-                .collect();
-            text += &format!(
-                ": {}\n  - the same in {}: {}\n",
-                markdown(&shared.line_of_text()),
-                count(story.others.len(), "more trial"),
-                list(others, MAX_LISTED)
-            );
-        }
-    }
-    text + &sections(&report.all_sections()) + &sections(further_attempts(report).as_slice())
 }
 
 fn further_attempts(report: &Report) -> Option<Section> {

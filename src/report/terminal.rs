@@ -9,7 +9,7 @@ use super::explanation::explain;
 use super::{Repetition, Report, Section, TrialResult};
 use crate::judge::Verdict;
 use crate::output::console::{self, Colour};
-use crate::output::escape::count;
+use crate::output::escape::{self, count};
 
 /// More trials than this that are skipped for one reason share a line.
 const MOST_SKIPS_NAMED: usize = 5;
@@ -119,12 +119,19 @@ pub fn close(report: &Report, folder: Option<&Path>) {
             shout(&before, verdict, &after);
         }
     }
-    sections(&report.all_sections());
+    sections(&report.sections);
+    sections(report.known_section().as_slice());
     console::out("");
     for remark in report.remarks() {
         console::out(&remark);
     }
     if let Some(folder) = folder {
+        if report.verdict() == Verdict::Fail {
+            let folder = escape::shell(&folder.display().to_string());
+            console::out(&format!(
+                "if this is meant, or known: agenta-gate accept {folder}"
+            ));
+        }
         console::out(&format!("reports: {}", folder.display()));
     }
     let after = format!(" on {}: {}", report.target, report.tally());
@@ -133,12 +140,8 @@ pub fn close(report: &Report, folder: Option<&Path>) {
 
 fn tell(story: &Story, report: &Report) -> String {
     let mut text = explain(story.repetition, report.rerun(story.trial));
-    if let Some(shared) = story.shared {
-        let others = count(story.others.len(), "more trial");
-        text += &format!("\n\nthe same as {} in {others}:", shared.check);
-        for other in story.others_in_words() {
-            text += &format!("\n    {other}");
-        }
+    if let Some(shared) = story.shared_in_words() {
+        text += &format!("\n\n{shared}:\n    {}", story.other_names().join("\n    "));
     }
     text
 }

@@ -173,3 +173,15 @@ fn what_a_known_failure_keeps_from_being_checked_is_listed() {
         .says("step3.reply")
         .says("checks not reached");
 }
+
+#[test]
+fn known_defects_are_listed_gravest_first() {
+    let entries = "[{journey: a, check: step1.reply, seen: 'no \"never\"', reason: A wrong reply.},
+        {journey: b, check: step1.outcome, seen: ran, reason: Bypassed.}]";
+    let gate = Gate::new()
+        .journey("a", "{about: a, steps: [{reply: {contains: never}}]}")
+        .journey("b", "{about: b, steps: [{call: ls, expect: denied}]}")
+        .file("known-failures.yaml", entries);
+    gate.run("run")
+        .says("  Bypassed. (b)\n  A wrong reply. (a)");
+}

@@ -40,7 +40,6 @@ fn steady(text: &str) -> String {
         ),
         (r"[0-9a-f]{32}|[0-9a-f-]{36}|nx[0-9a-f]{10}", "[id]"),
         (r#"\d+\.\d s|time="[\d.]+""#, "[time]"),
-        (r"lacks \d+", "lacks [some]"),
         (r"\d{4}-\d\d-\d\d", "[day]"),
         (r"asked for: [^;]+", "asked for: [cells]"),
     ] {

@@ -45,7 +45,7 @@ fn the_story_starts_at_the_first_turn_and_the_page_has_the_traffic() {
 }
 
 #[test]
-fn one_cause_is_told_once() {
+fn one_cause_is_told_once_and_hides_no_trials_own() {
     let other = "{about: Other., snapshots: false, steps: [{reply: {contains: never}}]}";
     let gate = Gate::new()
         .journey("a", LS)
@@ -53,14 +53,21 @@ fn one_cause_is_told_once() {
         .journey("c", LS);
     let gate = gate.journey("other", other);
     let ran = gate.run("run --fault no-builtins");
+    ran.exits(1)
+        .says("in 3 more trials:\n    scripted::b\n    scripted::c\n    scripted::other\n")
+        .says("---- scripted::other FAIL");
+    assert_eq!(ran.text.matches("FAIL ----").count(), 2, "{}", ran.text);
+    let summary = ran.report("summary.md");
+    assert_eq!(summary.matches("**fail**").count(), 2);
+    assert!(summary.contains("`step1.reply: expected"), "{summary}");
+    let page = ran.report("report.html");
+    let (above_the_grid, _) = page.split_once("id=\"grid\"").unwrap();
     assert_eq!(
-        ran.exits(1).text.matches("FAIL ----").count(),
-        1,
-        "{}",
-        ran.text
+        above_the_grid
+            .matches("<details class=\"trial\" open")
+            .count(),
+        2
     );
-    ran.says("in 3 more trials:\n    scripted::b\n    scripted::c\n    scripted::other (also step1.reply)");
-    assert_eq!(ran.report("summary.md").matches("**fail**").count(), 1);
 
     let apart = Gate::new().journey("a", other);
     let ran = apart

@@ -86,7 +86,7 @@ fn results_and_summary_have_the_shape_of_agentas_gate() {
             .unwrap()
             .starts_with("step1.outcome: expected ran; seen denied")
     );
-    assert!(ran.report("summary.md").starts_with(
+    assert!(ran.report("summary.md").contains(
         "| cell | harness | sandbox | model | rule_case | rule_deny |\n|---|---|---|---|---|---|\n\
         | scripted | pi_core | local | gate-model | FAIL | PASS |\n\
         | C1 | claude | local | sonnet | SKIP | SKIP |\n"
@@ -205,6 +205,8 @@ fn and_in_every_file() {
             .all(|node| !node.has_tag_name("script"))
     );
     let outside_code: String = summary.split('`').step_by(2).collect();
+    let own_tags = regex_lite::Regex::new("</?(details|summary)>").unwrap();
+    let outside_code = own_tags.replace_all(&outside_code, "");
     assert!(!outside_code.contains(['<', '[', '@']), "{summary}");
 }
 

@@ -14,6 +14,7 @@ use crate::output::{escape, secrets};
 const TEMPLATE: &str = include_str!("../../../assets/report.html");
 const TRIAL_TEMPLATE: &str = include_str!("../../../assets/trial.html");
 const STYLE: &str = include_str!("../../../assets/report.css");
+const TRIALS_GO_HERE: &str = "<!-- trials -->";
 
 /// `folder` has the transcripts, whose traffic is shown for the trials that did not pass.
 pub fn render(report: &Report, folder: &Folder) -> String {
@@ -34,21 +35,28 @@ pub fn render(report: &Report, folder: &Folder) -> String {
     };
     // A name that ends in `.html` turns the escaping of markup on.
     let rendered = engine.render_named_str("report.html", TEMPLATE, values);
-    let mut page = rendered.expect("the template fits the page");
-    add_trials(&mut page, &engine, report, folder);
-    page + "</main>\n</html>"
-}
+    let frame = rendered.expect("the template fits the page");
 
-/// One at a time and straight onto the page, since the trials are nearly all of it, and take several
-/// times their size as the engine's values.
-fn add_trials(page: &mut String, engine: &Environment, report: &Report, folder: &Folder) {
+    // The trials go one at a time and straight onto the page, since they are nearly all of it, and
+    // take several times their size as the engine's values.
     let template = engine.template_from_named_str("trial.html", TRIAL_TEMPLATE);
     let template = template.expect("the template is valid");
-    for trial in trials::all(report, folder) {
-        let rendered = template.render(context! { trial => Serde(trial) });
-        *page += &rendered.expect("the template fits the trial");
-        page.push('\n');
+    let (causes, others) = trials::all(report, folder)
+        .into_iter()
+        .partition(|it| it.open);
+    let mut page = String::new();
+    for (part, trials) in frame
+        .split(TRIALS_GO_HERE)
+        .zip([causes, others, Vec::new()])
+    {
+        page += part;
+        for trial in trials {
+            let rendered = template.render(context! { trial => Serde(trial) });
+            page += &rendered.expect("the template fits the trial");
+            page.push('\n');
+        }
     }
+    page
 }
 
 fn engine() -> Environment<'static> {

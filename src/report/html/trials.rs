@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::judge::{Finding, State, Verdict};
 use crate::report::timeline::{Event, shortened};
-use crate::report::{Folder, Repetition, Report, Section, TrialResult, causes, traffic};
+use crate::report::{Folder, Repetition, Report, Section, TrialResult, causes, list, traffic};
 
 /// Of all the traffic on the page, which has to open at once. The transcripts hold the rest.
 const MAX_TRAFFIC_BYTES: usize = 4 << 20;
@@ -20,7 +20,10 @@ pub struct TrialView<'a> {
     name: String,
     verdict: Verdict,
     why: String,
-    open: bool,
+    /// It is the trial by which a cause is told.
+    pub open: bool,
+    /// The other trials with that cause.
+    shared: Option<String>,
     /// The trial that is told in full for the same cause.
     same_as: Option<String>,
     about: Option<&'a str>,
@@ -51,30 +54,36 @@ struct FindingView<'a> {
     hint: &'a str,
 }
 
-/// The trials that are not skipped, the weightiest first.
+/// The trials that are not skipped: those that tell a cause, then the weightiest first.
 pub fn all<'a>(report: &'a Report, folder: &Folder) -> Vec<TrialView<'a>> {
-    let mut same_as = HashMap::new();
-    for verdict in [Verdict::Fail, Verdict::Blocked] {
-        for story in causes::stories(report, verdict) {
-            for other in story.others {
-                same_as.insert(other.subject.to_string(), story.trial.subject.to_string());
-            }
-        }
+    let mut stories = causes::stories(report, Verdict::Fail);
+    stories.extend(causes::stories(report, Verdict::Blocked));
+    let (mut told, mut same_as) = (HashMap::new(), HashMap::new());
+    for (place, story) in stories.iter().enumerate() {
+        let name = story.trial.subject.to_string();
+        same_as.extend(story.other_names().into_iter().map(|it| (it, name.clone())));
+        told.insert(name, place);
     }
     let mut trials: Vec<_> = report.trials().enumerate().collect();
     trials.retain(|(_, trial)| trial.verdict() != Verdict::Skipped);
     trials.sort_by_cached_key(|(_, trial)| {
-        (
-            Reverse(trial.verdict()),
-            same_as.contains_key(&trial.subject.to_string()),
-        )
+        let place = told.get(&trial.subject.to_string());
+        (place.is_none(), place, Reverse(trial.verdict()))
     });
 
     let (mut views, mut room) = (Vec::new(), MAX_TRAFFIC_BYTES);
     for (number, trial) in trials {
         let mut view = view(number, trial);
-        view.same_as = same_as.remove(&view.name);
-        view.open &= view.same_as.is_none();
+        if let Some(story) = told.get(&view.name).map(|place| &stories[*place]) {
+            let others = list(story.other_names(), 10);
+            view.open = true;
+            view.shared = story.shared_in_words().map(|it| format!("{it}: {others}"));
+            if let Some(finding) = story.findings.first() {
+                view.why = finding.line_of_text();
+            }
+        } else {
+            view.same_as = same_as.remove(&view.name);
+        }
         if view.verdict != Verdict::Pass {
             view.rerun = report.rerun(trial);
             view.traffic = traffic(trial, folder, &mut room);
@@ -107,7 +116,8 @@ fn view(number: usize, trial: &TrialResult) -> TrialView<'_> {
         name: trial.subject.to_string(),
         verdict: trial.verdict(),
         why: trial.why(),
-        open: trial.verdict() >= Verdict::Blocked && decisive.is_some(),
+        open: false,
+        shared: None,
         same_as: None,
         about: trial.repetitions.first().map(|it| it.about.as_str()),
         attempts,
