@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use crate::support::http::{Answer, Server};
-use crate::support::recording::{Recording, SESSIONS};
+use crate::support::recording::{RECORDS, Recording, SESSIONS};
 use crate::support::{Gate, LS, Served};
 
 const FILE: &str = "known-failures.yaml";
@@ -238,6 +238,75 @@ async fn an_entry_with_no_journey_is_missed_only_by_a_run_that_would_show_it() {
         .says("added 1 known failure")
         .never_says("journey:");
     gate.run("run").exits(0).says("5 passed");
+}
+
+#[tokio::test]
+async fn an_entry_that_lists_no_trials_is_missed_by_a_run_of_the_whole_suite() {
+    let recording = Recording::start().await;
+    let gate = recording.gate();
+    gate.write(
+        FILE,
+        "- {check: session.ended, seen: still running, reason: x}\n",
+    );
+    let manifest = gate
+        .run("run --witness-wait 0")
+        .exits(0)
+        .folder()
+        .join("run.json");
+    let part = fs::read_to_string(&manifest).unwrap();
+    let whole = part.replace("\"is_whole_suite\":false", "\"is_whole_suite\":true");
+    fs::write(manifest, whole).unwrap();
+    gate.run("replay gate-runs")
+        .exits(1)
+        .says("1 mended known failure to remove");
+}
+
+#[tokio::test]
+async fn each_mismatch_of_a_witness_needs_its_own_entry() {
+    const WRITE: usize = 3;
+    const LS: usize = 9;
+    let recording = Recording::start().await;
+    let replaced: Arc<Mutex<Option<usize>>> = Arc::default();
+    let shared = replaced.clone();
+    let damage = move |_: &_, body: &mut Value| {
+        let output = &mut body["records"][WRITE]["attributes"]["output"];
+        *output = format!("{} ", output.as_str().unwrap()).into();
+        if let Some(record) = *shared.lock().unwrap() {
+            body["records"][record]["attributes"]["output"] = "something else".into();
+        }
+    };
+    recording.changing(RECORDS, damage).await;
+    let (gate, run) = (recording.gate().file(FILE, ""), "run --witness-wait 0");
+    fail(&gate, run);
+    gate.run("accept red --reason 'A trailing space.'").exits(0);
+    gate.run(run).says("rule_deny ... KNOWN");
+    for record in [WRITE, LS] {
+        *replaced.lock().unwrap() = Some(record);
+        gate.run(run).exits(1).says("something else");
+    }
+
+    let pinned = gate.read(FILE);
+    let unpinned: Vec<_> = pinned
+        .lines()
+        .filter(|it| !it.contains("message:"))
+        .collect();
+    gate.write(FILE, unpinned.join("\n"));
+    gate.run(run)
+        .exits(1)
+        .says("records.calls is a known failure");
+}
+
+#[test]
+fn a_copy_of_the_built_in_entries_takes_the_teams_after_it() {
+    let gate = Gate::new();
+    let shipped = include_str!("../../known-failures.yaml");
+    gate.write(FILE, shipped);
+    fail(&gate, RED);
+    gate.run(BOTH).exits(0);
+    assert!(gate.read(FILE).starts_with(shipped));
+    fail(&gate, SOUND);
+    gate.run("accept red").exits(0);
+    assert_eq!(gate.read(FILE), shipped);
 }
 
 #[test]
