@@ -141,11 +141,32 @@ fn the_service_calls_the_tap_and_the_runner_trusts_the_model() {
     let runner = part(&stack, "runner");
     let trusted = runner["variables"]["NODE_EXTRA_CA_CERTS"].as_str().unwrap();
     assert_eq!(runner["files"][trusted], "<ca>");
+}
+
+#[test]
+fn the_mcp_server_can_be_reached_directly_and_through_the_gateway() {
+    let stack = describe("");
+    let (api, runner) = (part(&stack, "api"), part(&stack, "runner"));
     // The MCP server is a path of the model's.
+    let relay = part(&stack, "relay")["name"].as_str().unwrap();
     assert_eq!(
         runner["variables"]["AGENTA_AGENT_MCPS_HOST_ALLOWLIST"],
-        relay
+        format!("{relay},{}", api["name"].as_str().unwrap())
     );
+    assert_eq!(api["variables"]["AGENTA_MCP_GATEWAY_HOST_ALLOWLIST"], relay);
+    let trusted = api["variables"]["SSL_CERT_FILE"].as_str().unwrap();
+    assert_eq!(api["files"][trusted], "<ca>");
+}
+
+#[test]
+fn only_the_api_and_the_services_hold_their_shared_key() {
+    let stack = describe("--store");
+    let holders = roles(&stack, |it| {
+        it["variables"]["AGENTA_SERVICES_INTERNAL_KEY"] == "<services_key>"
+    });
+    assert_eq!(holders, ["api", "services"]);
+    let others = roles(&stack, |it| it.to_string().contains("<services_key>"));
+    assert_eq!(others, holders);
 }
 
 #[test]

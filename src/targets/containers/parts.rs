@@ -36,6 +36,10 @@ const RELAY_FILE: &str = "/etc/agenta-gate/relay.cjs";
 const AUTHORITY_FILE: &str = "/etc/agenta-gate/ca.pem";
 /// For what has an address but no off switch. Nothing listens here in any container.
 const NOWHERE: &str = "http://127.0.0.1:9";
+/// From v0.114.0 the API does not start without this. Only it and the services may hold it.
+const SERVICES_KEY: &str = "AGENTA_SERVICES_INTERNAL_KEY";
+/// From v0.119.0 the runner reaches MCP servers through the API, which has no HTTPS here.
+const PLAIN_GATEWAY: &str = "AGENTA_GATEWAYS_INSECURE_HTTP_ALLOWED";
 
 type Variables = BTreeMap<&'static str, String>;
 
@@ -140,10 +144,18 @@ fn api(settings: &Settings, run: &Run) -> Container {
         // The API makes the store's bucket as it starts, and never again.
         after.push(Role::Store);
     }
+    let mut variables = api_variables(settings, run);
+    variables.extend([
+        (SERVICES_KEY, run.services_key.clone()),
+        // From v0.119.0 it is the API that calls the scripted MCP server, at its private address.
+        ("AGENTA_MCP_GATEWAY_HOST_ALLOWLIST", run.host(Role::Relay)),
+        ("SSL_CERT_FILE", AUTHORITY_FILE.into()),
+    ]);
     Container {
         after,
         command: gunicorn("entrypoints.routers:app", API_PORT),
-        variables: api_variables(settings, run),
+        variables,
+        files: [(AUTHORITY_FILE, run.authority.clone())].into(),
         ready: Ready::Health(API_PORT),
         ..run.container(Role::Api, &settings.images.api)
     }
@@ -160,7 +172,11 @@ fn worker(settings: &Settings, run: &Run, role: Role, module: &str) -> Container
 
 fn services(settings: &Settings, run: &Run) -> Container {
     let mut variables = python_variables(run);
-    variables.insert("AGENTA_RUNNER_INTERNAL_URL", run.url(Role::Relay, TAP.port));
+    variables.extend([
+        ("AGENTA_RUNNER_INTERNAL_URL", run.url(Role::Relay, TAP.port)),
+        (SERVICES_KEY, run.services_key.clone()),
+        (PLAIN_GATEWAY, "true".into()),
+    ]);
     Container {
         after: vec![Role::Relay],
         command: gunicorn("entrypoints.main:app", SERVICES_PORT),
@@ -171,6 +187,7 @@ fn services(settings: &Settings, run: &Run) -> Container {
 }
 
 fn runner(settings: &Settings, run: &Run) -> Container {
+    let mcp_hosts = [Role::Relay, Role::Api].map(|role| run.host(role));
     let mut variables = Variables::from([
         ("AGENTA_RUNNER_HOST", "0.0.0.0".into()),
         ("AGENTA_RUNNER_PORT", RUNNER_PORT.to_string()),
@@ -179,9 +196,11 @@ fn runner(settings: &Settings, run: &Run) -> Container {
         ("AGENTA_RUNNER_DEFAULT_SANDBOX_PROVIDER", "local".into()),
         // Without it, traces go to Agenta's cloud.
         ("AGENTA_API_INTERNAL_URL", run.url(Role::Api, API_PORT)),
+        ("AGENTA_API_URL", run.url(Role::Api, API_PORT) + "/api"),
+        (PLAIN_GATEWAY, "true".into()),
         ("NODE_EXTRA_CA_CERTS", AUTHORITY_FILE.into()),
-        // The scripted MCP server has a private address, which a runner can be set to refuse.
-        ("AGENTA_AGENT_MCPS_HOST_ALLOWLIST", run.host(Role::Relay)),
+        // The scripted MCP server and the gateway have private addresses, which a runner can refuse.
+        ("AGENTA_AGENT_MCPS_HOST_ALLOWLIST", mcp_hosts.join(",")),
         ("PI_CODING_AGENT_DIR", "/pi-agent".into()),
         // Pi and its adapter would look for updates and report their installation.
         ("PI_OFFLINE", "1".into()),
