@@ -97,7 +97,7 @@
 - id: approvals.template_change
   says: A template change that comes with an approval holds from the next turn.
 - id: approvals.told
-  says: The model is told that a refused call did not run.
+  says: The model is told which call was refused, and gets none of its output.
 - id: approvals.outside
   says: A card that is approved through the API carries the run on, and takes one answer only.
 - id: approvals.outside_refuse
@@ -110,7 +110,10 @@
 - id: approvals.twice
   says: An answer that is sent twice runs its call once, and disturbs no later card.
 - id: approvals.not_used_up
-  says: An approval whose run cannot start can be given again.
+  says: Before v0.121.0, an approval whose run cannot start can be given again.
+- id: approvals.redelivered
+  says: From v0.121.0, an approval whose run cannot start is kept, and delivered again.
+  uncovered: No API that we could run has it.
 - id: approvals.abandoned
   says: A card that a new message overtakes is cancelled, and takes no answer.
 - id: approvals.settlement
@@ -153,6 +156,11 @@
   says: A reference tool with ref_by environment runs the revision deployed there.
   uncovered: >-
     A deployment stays in the environment's history, so a run could not remove all that it made.
+- id: tools.agenta_tools
+  says: An agenta_tools entry offers the platform tools that it lists, each set to allow or to ask.
+- id: tools.agenta_tools_shape
+  says: A template has at most one agenta_tools entry, which denies no tool.
+  uncovered: The 0.125.1 handler refuses both mistakes with 500, so a journey would have passed nowhere.
 - id: tools.gateway_twice
   says: Two gateway connections for one provider and integration are refused.
 - id: tools.gateway_slug
@@ -168,9 +176,9 @@
 - id: errors.provider
   says: A provider's failure reaches the client as one error.
 - id: errors.whole_message
-  says: A provider's message of several hundred characters is not cut.
+  says: A provider's message of up to 300 characters is not cut.
 - id: errors.advice
-  says: An unreadable image and an empty account are explained in the user's terms.
+  says: An unreadable image and an empty account are explained in Agenta's words, and not the provider's.
 - id: errors.data_frame
   says: A failed run also sends its error in a data-agent-error frame.
 - id: errors.provider_after_tool
@@ -294,7 +302,19 @@
 - id: steering.after_stop
   says: A message that follows Stop at once is served, in a directory that still works.
 - id: steering.second_message
-  says: A message that is sent during a turn takes over from it.
+  says: Before v0.115.0, a message that is sent during a turn takes over from it.
+- id: steering.turn_in_use
+  says: From v0.115.0, such a message is refused as session_turn_in_use, and the turn goes on.
+  uncovered: No runner that we could run has it.
+- id: steering.on_busy
+  says: With on_busy, such a message is queued or steers the turn.
+  uncovered: No API that we could run has it.
+- id: steering.durable_stop
+  says: A Stop by the sessions' cancel route is kept until the runner has taken it.
+  uncovered: No API that we could run has it. The journeys stop a turn by the older route, which is still served.
+- id: sessions.detached
+  says: A detached invoke answers at once, and its turn is read from the session's events.
+  uncovered: No API that we could run has it.
 - id: limits.message
   says: Instructions and a message of 140 kB each reach the model whole.
 - id: limits.shell_output
@@ -302,7 +322,7 @@
 - id: limits.tool_definitions
   says: Tool definitions of more than 128 KiB are offered whole.
 - id: limits.tool_result
-  says: A workflow's result is cut to 100,000 bytes for the model, with a notice.
+  says: A workflow's result is cut to 100,000 bytes for the model.
 - id: limits.long_turn
   says: A turn outlasts the heartbeat that checks on it.
 - id: limits.deadlines
@@ -366,9 +386,9 @@
 - id: catalog.schema
   says: The catalog serves the template's schema, in which every section is optional.
 - id: catalog.default
-  says: >-
-    The default agent is Pi on a local sandbox, with gpt-5.6-luna, allow_reads and no tools or MCP
-    servers.
+  says: The default agent is Pi, with a model and no MCP servers.
+- id: catalog.default_policy
+  says: A new agent's policy is allow_reads, and from v0.115.3 allow.
 - id: catalog.pi
   says: Pi's catalog entry lists its eight providers, and direct and custom deployments.
 - id: catalog.claude
@@ -398,7 +418,7 @@
 - id: llm.self_managed
   says: A self-managed connection leaves the credential to the runner.
 - id: llm.self_managed_slug
-  says: A self-managed connection with a slug is refused.
+  says: A self-managed connection with a slug that names no hosted subscription is refused.
 - id: llm.provider_inferred
   says: A missing provider is taken from the vault, or the run is refused.
 - id: llm.no_credential
@@ -455,10 +475,13 @@
 - id: mcps.gateway_route
   says: A gateway route has a slug in the custom namespace, and a provider in the others.
 - id: mcps.hidden_permission
-  says: A per-tool permission may not name a tool that the list hides.
+  says: A per-tool permission is allow, ask or deny, and may not name a tool that the list hides.
+- id: mcps.tool_permission
+  says: A tool's own permission decides its calls, ahead of its server's and the policy.
+  uncovered: The handler passes it on only beside an API that has the gateway, and none that we could run has.
 - id: mcps.new_tool_permission
   says: With per-tool permissions, an unnamed tool follows new_tool_permission, by default ask.
-  uncovered: No release that we could run has per-tool permissions.
+  uncovered: No runner that we could run has per-tool permissions.
 - id: mcps.call
   says: A server's tools are offered and run.
 - id: mcps.permission
@@ -491,4 +514,8 @@
   uncovered: It needs Daytona.
 - id: sandbox.credentials
   says: Sandbox credentials put vault secrets into environment variables.
-  uncovered: It needs a runner newer than v0.113.0, which the journeys have not been tried on.
+  uncovered: No runner that we could run sets them.
+- id: sandbox.credentials_resolved
+  says: The service takes a sandbox credential from the vault, and gives it to the runner.
+- id: sandbox.credentials_refused
+  says: A sandbox credential is refused if its secret is missing, or its variable is the runtime's.

@@ -1,5 +1,6 @@
 # Promises that real releases break. An entry excuses one check with one wrong value, and nothing
-# else in its journey. `detail` pins the message. docs/agenta-defects.md describes each defect.
+# else in its journey. `detail` is a word of the message that a rewording would keep. `fixed` is set
+# only where a release or its `agenta` package showed the mend. docs/agenta-defects.md has the causes.
 
 # Failures that the client never hears of
 - journey: provider_error_after_tool
@@ -33,66 +34,66 @@
 - journey: bad_policy
   check: step2.refused
   seen: HTTP 500
-  detail: invalid runner.permissions.default
+  detail: allow_writes
   reason: An unknown policy is refused with 500.
 - journey: bad_harness
   check: step2.refused
   seen: HTTP 500
-  detail: is not a valid HarnessKind
-  fixed: v0.125.1
+  detail: nonesuch
+  fixed: v0.114.4
   reason: An unknown harness kind is refused with 500.
 - journey: bad_skill
   check: step2.refused
   seen: HTTP 500
-  detail: Invalid skill configuration
+  detail: skill
   reason: An invalid skill is refused with 500.
 - journey: bad_skill_file
   check: step2.refused
   seen: HTTP 500
-  detail: Invalid skill configuration
+  detail: skill
   reason: An invalid skill file is refused with 500.
 - journey: bad_tool
   check: step2.refused
   seen: HTTP 500
-  detail: tool configuration
+  detail: tool
   reason: An invalid tool entry is refused with 500.
 - journey: bad_mcp
   check: step2.refused
   seen: HTTP 500
-  detail: Invalid MCP server configuration
+  detail: MCP
   reason: An invalid MCP server is refused with 500.
 - journey: bad_gateway
   cases: [connection_twice]
   check: step2.refused
   seen: HTTP 500
-  detail: Duplicate gateway connection
+  detail: absent
   reason: An invalid gateway entry is refused with 500.
 - journey: bad_gateway
-  cases: [custom_with_provider, standard_with_slug, hidden_tool]
+  cases: [custom_with_provider, standard_with_slug, hidden_tool, tool_permission]
   check: step2.refused
   seen: HTTP 500
-  detail: Invalid MCP server configuration
+  detail: MCP
   reason: An invalid gateway entry is refused with 500.
 - journey: self_managed_slug
   check: step2.refused
   seen: HTTP 500
-  detail: must not carry a 'slug'
-  fixed: v0.125.1
+  detail: slug
+  fixed: v0.117.0
   reason: A slug on a self-managed connection is refused with 500.
 - journey: reserved_name
   check: step2.refused
   seen: HTTP 500
-  detail: is reserved
+  detail: reserved
   reason: A reserved tool name is refused with 500.
 - journey: reserved_name_secret
   check: step2.refused
   seen: HTTP 500
-  detail: is reserved
+  detail: grep
   reason: A reserved tool name is refused with 500.
 - journey: reserved_name_secret
   check: step4.refused
   seen: HTTP 500
-  detail: is missing required secret
+  detail: grep_2
   reason: A code tool's missing secret is refused with 500.
 
 # Accepted, although the docs say that it is refused
@@ -104,34 +105,28 @@
   check: step2.status
   seen: HTTP 200
   reason: A commit that holds a platform tool is accepted.
-- journey: self_managed_slug
-  check: step2.message
-  seen: no "self_managed", no "slug"
-  detail: No subscription connection named
-  since: v0.125.1
-  reason: The slug is looked up as a hosted subscription.
 
 # Refused, although the docs say that it works
 - journey: harness_pi_agenta
   check: turn1.status
   seen: HTTP 422
-  detail: is not supported by harness 'pi_agenta'
-  since: v0.125.1
+  detail: pi_agenta
+  since: v0.114.4
   reason: The harness kind pi_agenta is refused.
 - journey: model_name_connection
   check: turn1.status
   seen: HTTP 422
-  detail: provider '' is not supported
+  detail: provider ''
   reason: A model's name is not split once the template has a connection.
 - journey: section_extras
   check: step2.refused
   seen: HTTP 400
-  detail: unknown key(s) ['extras']
+  detail: extras
   reason: The runner and sandbox sections are refused their extras.
 - journey: section_extras
   check: step2.message
-  seen: no "'nowhere' is not enabled"
-  detail: unknown key(s) ['extras']
+  seen: no "nowhere"
+  detail: extras
   reason: The runner and sandbox sections are refused their extras.
 - journey: code_tool
   check: turn1.end
@@ -187,13 +182,13 @@
 - journey: reference_tool
   check: step7.outcome
   seen: ran
-  detail: was refused and did not run
+  detail: refused
   snapshots: [stream]
   reason: A denied reference or platform tool is shown as a successful call.
 - journey: self_import
   check: step4.outcome
   seen: ran
-  detail: was refused and did not run
+  detail: refused
   reason: A denied reference or platform tool is shown as a successful call.
 - journey: reference_tool
   check: step6.output
@@ -206,7 +201,7 @@
   reason: An MCP server's list of tools to include is ignored.
 - journey: mcp_filter
   check: step3.sent/tools
-  seen: has "mcp__gate__echo"
+  seen: has "mcp__gate{{nonce}}__echo"
   reason: An MCP server's list of tools to include is ignored.
 - journey: mcp_on_pi
   check: turn1.end
@@ -214,6 +209,7 @@
     error: Agent run failed: User MCPs are not supported on the Pi harness (Pi delivers tools through
     its bundled extension, not MCP). Use the claude or codex harness for a user MCP server, or remove
     mcpServers.
+  fixed: v0.119.0
   reason: An MCP server fails a run on Pi.
 - journey: skill_files
   check: step3.output

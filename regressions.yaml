@@ -198,7 +198,7 @@
   good: v0.112.1
   journey: large_tool_result
   check: step3.told
-  seen: no "bytes omitted", has "tail-{{nonce}}"
+  seen: has "tail-{{nonce}}"
 
 - area: records
   says: A record over 64 KiB lost everything, even its type and its call's id.
@@ -263,7 +263,7 @@
   good: v0.112.2
   journey: provider_advice
   check: step5.error
-  seen: no "re-attaching"
+  seen: has "invalid_request_error"
 
 - number: 6085
   area: records

@@ -5,10 +5,10 @@ harnesses: [pi_core]
 needs: [real_api, store]
 steps:
   - call: bash
-    input: {command: "echo {{nonce}}-$((6 * 7)) >> runs.txt"}
+    input: {command: "echo {{nonce}}-$((6 * 7)) | tee -a runs.txt"}
     card: approve
     expect: ran
-    output: {contains: no output}
+    output: {contains: "{{nonce}}-42"}
   - call: bash
     input: {command: "touch second-{{nonce}}"}
     expect: asks

@@ -14,6 +14,6 @@ steps:
   - request: GET /api/sessions/interactions/{{old}}
     within: 30
     json: {/interaction/status: {equals: cancelled}}
-  - request: POST /api/sessions/interactions/{{old}}/respond
-    body: {answer: {approved: true}}
+  - respond: approve
+    to: "{{old}}"
     status: 409

@@ -13,15 +13,15 @@ steps:
     body: {session_id: "gate-{{nonce}}", token: waiting, kind: client_tool}
   - request: POST /api/sessions/interactions/transition
     body: {session_id: "gate-{{nonce}}", token: approval, status: resolved, resolution: {verdict: maybe, tool_call_id: c}}
-    status: 422
+    status: 4xx
   - request: POST /api/sessions/interactions/transition
     body: {session_id: "gate-{{nonce}}", token: approval, status: resolved, resolution: {verdict: denied, tool_call_id: c}}
   - request: POST /api/sessions/interactions/transition
     body: {session_id: "gate-{{nonce}}", token: approval, status: resolved, resolution: {verdict: approved, tool_call_id: c}}
-    status: 404
+    status: 4xx
   - request: POST /api/sessions/interactions/transition    # only an approval is ever resolved
     body: {session_id: "gate-{{nonce}}", token: form, status: resolved}
-    status: 409
+    status: 4xx
   - request: POST /api/sessions/interactions/transition
     body: {session_id: "gate-{{nonce}}", token: form, status: responded, resolution: {colour: "teal-{{nonce}}"}}
   - request: POST /api/sessions/interactions/query

@@ -1,4 +1,4 @@
-about: A card that is approved through the API carries the run on, and takes no second answer.
+about: A card that is approved through the API carries the run on, and takes no other answer.
 claims: [approvals.outside]
 tags: [approvals, smoke]
 harnesses: [pi_core]
@@ -8,10 +8,10 @@ steps:
   - call: bash
     input: {command: "echo {{nonce}}-$((6 * 7))"}
     expect: asks
-  - request: POST /api/sessions/interactions/{{card}}/respond
-    body: {answer: {approved: true}}
-  - request: POST /api/sessions/interactions/{{card}}/respond
-    body: {answer: {approved: false}}
+  - respond: approve
+    to: "{{card}}"           # so the decision goes alone, with no id of its call or its turn
+  - respond: refuse
+    to: "{{card}}"
     status: 409
   - request: POST /api/sessions/records/query
     body: {session_id: "{{session}}"}

@@ -38,8 +38,8 @@ steps:
           kind: custom
           provider: {url: "{{model.url}}", key: "{{model.key}}.second"}
           models: [{slug: gate-model}]
-  - request: POST /api/sessions/interactions/{{card}}/respond
-    body: {answer: {approved: true}}
+  - respond: approve
+    body: {answer: {tool_call_id: null}}    # the mobile app sends none, so the API must find the call
   - request: POST /api/sessions/records/query
     body: {session_id: "{{session}}"}
     within: 120

@@ -11,8 +11,7 @@ steps:
   - call: bash
     input: {command: "touch ran-$$"}
     expect: asks
-  - request: POST /api/sessions/interactions/{{card}}/respond
-    body: {answer: {approved: false}}
+  - respond: refuse
   - request: POST /api/sessions/records/query
     body: {session_id: "{{session}}"}
     within: 90
@@ -22,8 +21,7 @@ steps:
   - request: GET /api/sessions/interactions/{{card}}
     within: 30
     json: {/interaction/status: {equals: resolved}, /interaction/data/resolution/verdict: {equals: denied}}
-  - request: POST /api/sessions/interactions/{{card}}/respond    # a refusal cannot be turned round
-    body: {answer: {approved: true}}
+  - respond: approve         # a refusal cannot be turned round
     status: 409
   - request: GET /api/mounts/{{mount}}/files?depth=1
     within: store_settle

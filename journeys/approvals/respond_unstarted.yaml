@@ -3,6 +3,7 @@ claims: [approvals.not_used_up]
 tags: [approvals]
 harnesses: [pi_core]
 needs: [real_service, real_api]
+until: v0.121.0              # from then on the answer is kept, and delivered again
 agent:
   llm:
     model: "own-{{nonce}}/custom/gate-model"
@@ -25,8 +26,7 @@ steps:
     input: {command: "touch ran-$$"}
     expect: asks
   - request: DELETE /api/secrets/{{secret}}
-  - request: POST /api/sessions/interactions/{{card}}/respond
-    body: {answer: {approved: true}}
+  - respond: approve
   - request: GET /api/sessions/interactions/{{card}}
     within: 20
     json: {/interaction/status: {equals: pending}}

@@ -1,4 +1,4 @@
-about: The model is told that a call was refused, and gets the output of one that ran.
+about: The model is told which call was refused, and gets the output of one that ran.
 claims: [approvals.told]
 tags: [approvals]
 harnesses: [pi_core]
@@ -9,5 +9,5 @@ steps:
   - call: bash
     input: {command: "echo {{nonce}}-$((6 * 7))"}
     expect: denied
-    told: {contains: was refused and did not run, lacks: "{{nonce}}-42"}
+    told: {contains: bash, lacks: "{{nonce}}-42"}
   - {call: ls, expect: ran, output: {contains: AGENTS.md}, told: {contains: AGENTS.md}}

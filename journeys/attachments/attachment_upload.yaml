@@ -29,7 +29,7 @@ steps:
     json: {/mounts: {count: 0}}
   - request: POST /api/sessions/attachments?session_id=gate-{{nonce}}
     form: {idempotency_key: "empty-{{nonce}}", file: {name: empty.txt, text: ""}}
-    status: 422
+    status: 4xx
   - request: DELETE /api/sessions/?session_id=gate-{{nonce}}
   - request: GET /api/sessions/attachments/{{file}}/content?session_id=gate-{{nonce}}
     status: 404

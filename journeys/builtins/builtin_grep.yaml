@@ -14,4 +14,4 @@ steps:
   - call: grep               # a named file: Pi's own transcript in this directory holds the prompt
     input: {pattern: needle, path: notes.txt}
     expect: ran
-    output: {contains: "notes.txt:2: needle-{{nonce}}", lacks: [hay, straw]}
+    output: {contains: "needle-{{nonce}}", lacks: [hay, straw]}

@@ -24,7 +24,7 @@ steps:
   - call: grep
     input: {pattern: "FIN.L", path: work/upper.log}
     expect: ran
-    output: {contains: "upper.log:2: FINAL-", lacks: FIRST}
+    output: {contains: FINAL-, lacks: FIRST}
   - call: ls
     input: {path: work}
     expect: ran

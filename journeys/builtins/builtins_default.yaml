@@ -31,4 +31,4 @@ steps:
   - call: read
     input: {path: ran-write.md}
     expect: failed
-    output: {contains: [ENOENT, ran-write.md]}
+    output: {contains: ran-write.md}

@@ -17,4 +17,4 @@ steps:
     json: {/harness/key: {equals: codex}}
   - request: GET /api/workflows/catalog/harnesses/nonesuch
     status: 404
-    json: {/detail: {contains: nonesuch}}
+    output: {text: {contains: nonesuch}}

@@ -1,4 +1,4 @@
-about: The service and the catalog give a new agent the documented defaults, with no builtin entries.
+about: The service and the catalog give a new agent Pi and a model, with no builtin entries and no MCP server.
 claims: [catalog.default, legacy.not_seeded]
 tags: [catalog]
 harnesses: [pi_core]
@@ -8,13 +8,12 @@ steps:
     body: {}
     json:
       /revision/data/parameters/agent: &defaults
-        contains:
-          llm: {provider: openai, model: gpt-5.6-luna}
-          tools: []
-          mcps: []
-          harness: {kind: pi_core}
-          runner: {kind: sidecar, permissions: {default: allow_reads}}
-          sandbox: {kind: local}
+        contains: {mcps: [], harness: {kind: pi_core}, runner: {kind: sidecar}}
+      /revision/data/parameters/agent/llm: &model {contains: [provider, model]}
+      /revision/data/parameters/agent/tools/type=builtin: {count: 0}
       /revision/data/schemas/parameters/properties/agent/default: *defaults
   - request: GET /api/workflows/catalog/templates/agent
-    json: {/template/data/parameters/agent: *defaults}
+    json:
+      /template/data/parameters/agent: *defaults
+      /template/data/parameters/agent/llm: *model
+      /template/data/parameters/agent/tools/type=builtin: {count: 0}

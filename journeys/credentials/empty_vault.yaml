@@ -1,4 +1,4 @@
-about: A provider that has no key in the vault is refused with 422, as a missing credential.
+about: A provider that has no key in the vault is refused with 422, and named.
 claims: [llm.no_credential]
 tags: [credentials, smoke]
 harnesses: [pi_core]
@@ -9,4 +9,4 @@ agent:
 steps:
   - say: The vault has nothing for this provider.
   - refused: 422
-    message: {contains: no usable credential, lacks: multiple connections}
+    message: {contains: openai-codex}

@@ -34,4 +34,4 @@ steps:
   - request: DELETE /api/secrets/{{secret}}
   - say: The session is warm, and its key is gone.
   - refused: 422
-    message: {contains: ["own-{{nonce}}", not found]}
+    message: {contains: "own-{{nonce}}"}

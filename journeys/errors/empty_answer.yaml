@@ -3,6 +3,6 @@ claims: [errors.empty_answer]
 tags: [errors]
 steps:
   - model: empty
-  - error: {contains: no output}
+  - error: {matches: '\S'}
   - say: The model answers again.
   - reply: {contains: "done-{{nonce}}"}

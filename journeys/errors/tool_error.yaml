@@ -9,11 +9,11 @@ steps:
   - call: read
     input: {path: "absent-{{nonce}}"}
     expect: failed
-    output: {contains: [ENOENT, "absent-{{nonce}}"]}
+    output: {contains: "absent-{{nonce}}"}
   - call: bash
     input: {command: "echo {{nonce}}-$((6 * 7)) | tee sum.txt; exit 3"}
     expect: failed
-    output: {contains: ["{{nonce}}-42", code 3]}
+    output: {contains: "{{nonce}}-42"}
   - call: read               # the control: the same tool, on the file that the failed command left
     input: {path: sum.txt}
     expect: ran

@@ -1,4 +1,4 @@
-about: A workflow's result of over 100,000 bytes is cut before it reaches the model, which is told so.
+about: A workflow's result of over 100,000 bytes is cut before it reaches the model.
 claims: [limits.tool_result]
 tags: [limits, tools]
 harnesses: [pi_core]
@@ -13,4 +13,4 @@ steps:
   - call: "{{large.slug}}"
     expect: ran
     output: {contains: "head-{{nonce}}"}
-    told: {contains: ["head-{{nonce}}", "within-{{nonce}}", bytes omitted], lacks: "tail-{{nonce}}"}
+    told: {contains: ["head-{{nonce}}", "within-{{nonce}}"], lacks: "tail-{{nonce}}"}

@@ -5,19 +5,39 @@ harnesses: [claude, codex]
 agent:
   runner: {permissions: {default: allow}}
   mcps:
-    - {name: gated, connection: &server {type: http, url: "{{mcp.url}}"}, policy: {permission: ask}}
-    - {name: other, connection: *server}
+    - {name: "gated{{nonce}}", connection: &server {type: http, url: "{{mcp.url}}"}, policy: {permission: ask}}
+    - {name: "other{{nonce}}", connection: *server}
 steps:
-  - call: mcp__other__echo   # the control: a server with no permission of its own runs
+  - request: POST /api/gateways/mcps/endpoints/
+    needs: [mcp_gateway]     # there a server is found by its name, and not by its URL
+    body:
+      endpoint:
+        slug: "gated{{nonce}}"
+        name: "gated{{nonce}}"
+        auth_mode: none
+        data: {route: {base_url: "{{mcp.url}}"}}
+    keep: {gated: /endpoint/id}
+    undo: DELETE /api/gateways/mcps/endpoints/{{gated}}
+  - request: POST /api/gateways/mcps/endpoints/
+    needs: [mcp_gateway]
+    body:
+      endpoint:
+        slug: "other{{nonce}}"
+        name: "other{{nonce}}"
+        auth_mode: none
+        data: {route: {base_url: "{{mcp.url}}"}}
+    keep: {other: /endpoint/id}
+    undo: DELETE /api/gateways/mcps/endpoints/{{other}}
+  - call: "mcp__other{{nonce}}__echo"    # the control: a server with no permission of its own runs
     input: {text: "other-{{nonce}}"}
     expect: ran
     output: {contains: "echoed-other-{{nonce}}"}
-  - call: mcp__gated__echo
+  - call: "mcp__gated{{nonce}}__echo"
     input: {text: "approved-{{nonce}}"}
     card: approve
     expect: ran
     output: {contains: "echoed-approved-{{nonce}}"}
-  - call: mcp__gated__echo
+  - call: "mcp__gated{{nonce}}__echo"
     input: {text: "refused-{{nonce}}"}
     card: refuse
     expect: denied

@@ -5,15 +5,34 @@ harnesses: [claude]
 agent:
   runner: {permissions: {default: allow}}
   mcps:
-    - {name: denied, connection: &server {type: http, url: "{{mcp.url}}"}, policy: {permission: deny}}
-    - {name: other, connection: *server}
+    - {name: "denied{{nonce}}", connection: &server {type: http, url: "{{mcp.url}}"}, policy: {permission: deny}}
+    - {name: "other{{nonce}}", connection: *server}
 steps:
-  - call: mcp__other__echo   # the control: the same server under another name
+  - request: POST /api/gateways/mcps/endpoints/
+    needs: [mcp_gateway]     # there a server is found by its name, and not by its URL
+    body:
+      endpoint:
+        slug: "denied{{nonce}}"
+        name: "denied{{nonce}}"
+        auth_mode: none
+        data: {route: {base_url: "{{mcp.url}}"}}
+    keep: {denied: /endpoint/id}
+    undo: DELETE /api/gateways/mcps/endpoints/{{denied}}
+  - request: POST /api/gateways/mcps/endpoints/
+    needs: [mcp_gateway]
+    body:
+      endpoint:
+        slug: "other{{nonce}}"
+        name: "other{{nonce}}"
+        auth_mode: none
+        data: {route: {base_url: "{{mcp.url}}"}}
+    keep: {other: /endpoint/id}
+    undo: DELETE /api/gateways/mcps/endpoints/{{other}}
+  - call: "mcp__other{{nonce}}__echo"    # the control: the same server under another name
     input: {text: "{{nonce}}"}
     expect: ran
     output: {contains: "echoed-{{nonce}}"}
-  - call: mcp__denied__echo
+  - call: "mcp__denied{{nonce}}__echo"
     input: {text: "{{nonce}}"}
     expect: failed
-    output: {contains: No such tool}
-  - sent: {/tools: {contains: mcp__other__echo, lacks: mcp__denied__echo}}
+  - sent: {/tools: {contains: "mcp__other{{nonce}}__echo", lacks: "mcp__denied{{nonce}}__echo"}}

@@ -6,11 +6,11 @@ harnesses: [claude, codex]
 agent:
   runner: {permissions: {default: allow}}
   mcps:
-    - name: gate
+    - name: "gate{{nonce}}"
       connection:
         type: http
         url: "{{mcp.url}}"
-        headers: {X-Plain: "plain.open-{{nonce}}"}
+        headers: &plain {X-Plain: "plain.open-{{nonce}}"}
         credentials: {type: header_secret_refs, headers: {X-Secret: "mcp-{{nonce}}"}}
 steps:
   - request: POST /api/secrets/
@@ -22,9 +22,21 @@ steps:
         data: {secret: {format: text, content: "hush-{{nonce}}.seen-{{nonce}}"}}
     keep: {secret: /id}
     undo: DELETE /api/secrets/{{secret}}
-  - call: mcp__gate__headers
+  - request: POST /api/gateways/mcps/endpoints/
+    needs: [mcp_gateway]     # there a server is found by its name, and not by its URL
+    body:
+      endpoint:
+        slug: "gate{{nonce}}"
+        name: "gate{{nonce}}"
+        auth_mode: api_key
+        secret_id: "{{secret}}"
+        data: {route: {base_url: "{{mcp.url}}", headers: *plain}}
+    keep: {gate: /endpoint/id}
+    undo: DELETE /api/gateways/mcps/endpoints/{{gate}}
+  - call: "mcp__gate{{nonce}}__headers"
     expect: ran
     output:
-      contains: ["x-plain: 23 bytes, open-{{nonce}}", "x-secret: 35 bytes, seen-{{nonce}}"]
+      contains: "x-plain: 23 bytes, open-{{nonce}}"
+      matches: "(x-secret: 35|authorization: 42) bytes, seen-{{nonce}}"    # the gateway sends it as a bearer token
   - frames:                  # with the scripted model, its notes would name the marker too
       "": {text: {contains: "seen-{{nonce}}", lacks: "hush-{{nonce}}"}}

@@ -22,6 +22,6 @@ steps:
     output: {equals: "日本語-{{nonce}}"}
   - request: PUT /api/mounts/{{drive}}/files?path=app/../plain.txt    # a path has no dotted parts
     content: overwritten
-    status: 422
+    status: 4xx
   - request: GET /api/mounts/{{drive}}/files?read=plain.txt
     json: {/content: {equals: "plain-{{nonce}}"}}

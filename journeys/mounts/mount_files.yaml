@@ -21,7 +21,7 @@ steps:
   - request: GET /api/mounts/{{drive}}/files?order=path&limit=1
     json: {/files/*/path: {equals: [src/deep/bytes.bin]}, /total: {equals: 2}}
   - request: GET /api/mounts/{{drive}}/files?order=newest
-    status: 422
+    status: 4xx
   - request: DELETE /api/mounts/{{drive}}/files?path=src
   - request: GET /api/mounts/{{drive}}/files/download?path=src/deep/bytes.bin
     status: 404

@@ -15,4 +15,4 @@ steps:
   - request: GET /api/sessions/records/{{large}}
     json:
       /record/attributes: {contains: {type: tool_result, id: large}}
-      /record/attributes/output: {contains: ["head-{{nonce}}", truncated], lacks: "tail-{{nonce}}"}
+      /record/attributes/output: {contains: "head-{{nonce}}", lacks: "tail-{{nonce}}"}

@@ -8,8 +8,8 @@ steps:
   - say: There is no such harness.
     agent: {harness: {kind: nonesuch}}
   - refused: 4xx
-    message: {contains: [nonesuch, arness]}
+    message: {contains: nonesuch}
   - say: The control is Pi, which gets as far as the connection.
     agent: {harness: {kind: pi_core}}
   - refused: 422
-    message: {contains: ["absent-{{nonce}}", not found]}
+    message: {contains: "absent-{{nonce}}"}

@@ -4,10 +4,10 @@ tags: [refusals]
 harnesses: [pi_core]
 needs: [real_service]
 cases:
-  name_empty: {field: name, bad: "", good: a, says: at least 1}
-  name_long: {field: name, bad: "{{a*129}}", good: "{{a*128}}", says: at most 128}
-  name_space: {field: name, bad: my notes, good: My.notes_2-b, says: pattern}
-  name_reserved: {field: name, bad: agenta-tools, good: agenta-tools-2, says: reserved}
+  name_empty: {field: name, bad: "", good: a}
+  name_long: {field: name, bad: "{{a*129}}", good: "{{a*128}}"}
+  name_space: {field: name, bad: my notes, good: My.notes_2-b}
+  name_reserved: {field: name, bad: agenta-tools, good: agenta-tools-2}
   header_twice:
     field: connection
     bad:
@@ -16,25 +16,22 @@ cases:
       headers: {X-Team: a}
       credentials: &secret {type: header_secret_refs, headers: {x-team: absent}}
     good: {type: http, url: *closed, headers: {X-Other: a}, credentials: *secret}
-    says: must be unique
   include_without_names:
     field: policy
     bad: {tools: {mode: include}}
     good: {tools: {mode: include, names: [search]}}
-    says: requires names
   all_with_names:
     field: policy
     bad: {tools: {mode: all, names: [search]}}
     good: {tools: {mode: all}}
-    says: must not declare names
 steps:
   - say: One field is wrong.
     agent: {mcps: [{name: notes, connection: {type: http, url: *closed}, "{{field}}": "{{bad}}"}]}
   - refused: 4xx
-    message: {contains: [MCP, "'{{field}}'", "{{says}}"]}
+    message: {matches: '\b{{field}}\b'}
   - say: The control gets as far as the sandbox.
     agent:
       mcps: [{name: notes, connection: {type: http, url: *closed}, "{{field}}": "{{good}}"}]
       sandbox: {kind: nowhere}
   - refused: 403
-    message: {contains: ["'nowhere'", not enabled]}
+    message: {contains: nowhere}

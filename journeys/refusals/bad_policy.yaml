@@ -6,8 +6,8 @@ steps:
   - say: There is no such policy.
     agent: {runner: {permissions: {default: allow_writes}}}
   - refused: 400
-    message: {contains: [runner.permissions.default, allow_writes]}
+    message: {contains: allow_writes}
   - say: The control is a real policy, which gets as far as the sandbox.
     agent: {runner: {permissions: {default: allow_reads}}, sandbox: {kind: nowhere}}
   - refused: 403
-    message: {contains: ["'nowhere'", not enabled]}
+    message: {contains: nowhere}

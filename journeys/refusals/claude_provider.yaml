@@ -12,7 +12,7 @@ steps:
   - say: The provider is OpenAI.
     agent: {llm: {model: gpt-5.6-luna, provider: openai}}
   - refused: 422
-    message: {contains: ["'openai'", not supported, "'claude'"]}
+    message: {contains: [openai, claude]}
   - say: The control is Anthropic, which gets a stream.
     agent: {llm: {model: sonnet, provider: anthropic}}
     may_fail: true

@@ -10,7 +10,7 @@ agent:
 steps:
   - say: The connection does not exist yet.
   - refused: 422
-    message: {contains: ["keyless-{{nonce}}", not found]}
+    message: {contains: "keyless-{{nonce}}"}
   - request: POST /api/secrets/
     body:
       slug: "keyless-{{nonce}}"
@@ -22,4 +22,4 @@ steps:
     undo: DELETE /api/secrets/{{secret}}
   - say: It exists now, with no key.
   - refused: 422
-    message: {contains: no usable credential}
+    message: {contains: "keyless-{{nonce}}"}

@@ -12,4 +12,4 @@ steps:
       sandbox: {kind: daytona, permissions: null}
       llm: {model: absent/custom/none, provider: null, connection: {mode: agenta, slug: "absent-{{nonce}}"}}
   - refused: 403
-    message: {contains: ["'daytona'", not enabled]}
+    message: {contains: daytona}

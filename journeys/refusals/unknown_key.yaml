@@ -10,4 +10,4 @@ steps:
   - say: The control is the right spelling, which gets as far as the sandbox.
     agent: {runer: null, runner: {permissions: {default: deny}}, sandbox: {kind: nowhere}}
   - refused: 403
-    message: {contains: ["'nowhere'", not enabled]}
+    message: {contains: nowhere}

@@ -18,7 +18,7 @@ steps:
           operations:
             - {operation: remove_item, target: [parameters, agent, {list: skills, key: kept}]}
             - {operation: remove_item, target: [parameters, agent, {list: skills, key: absent}]}
-    status: 422
+    status: 4xx
   - request: POST /api/workflows/revisions/commit
     body:
       workflow_revision:

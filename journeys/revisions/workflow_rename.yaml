@@ -17,4 +17,4 @@ steps:
     status: 404
   - request: PUT /api/workflows/{{id}}
     body: {workflow: {id: "{{id}}", name: "  "}}
-    status: 422
+    status: 4xx

@@ -20,8 +20,8 @@ steps:
   - say: The name is a built-in's.
     agent: {tools: [{type: client, name: "{{name}}"}]}
   - refused: 4xx
-    message: {contains: ["'{{name}}'", reserved]}
+    message: {matches: '\b{{name}}\b', lacks: "absent-{{nonce}}"}
   - say: The control is a longer name, which gets as far as the connection.
     agent: {tools: [{type: client, name: "{{name}}_2"}]}
   - refused: 422
-    message: {contains: ["absent-{{nonce}}", not found]}
+    message: {contains: "absent-{{nonce}}"}

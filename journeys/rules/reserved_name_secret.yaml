@@ -7,8 +7,8 @@ steps:
   - say: Both the name and the secret are wrong.
     agent: {tools: [{type: code, name: grep, script: pass, secrets: ["absent-{{nonce}}"]}]}
   - refused: 4xx
-    message: {contains: ["'grep'", reserved], lacks: "absent-{{nonce}}"}
+    message: {contains: grep, lacks: "absent-{{nonce}}"}
   - say: The control is a free name, which leaves the secret.
     agent: {tools: [{type: code, name: grep_2, script: pass, secrets: ["absent-{{nonce}}"]}]}
   - refused: 4xx
-    message: {contains: "absent-{{nonce}}", lacks: reserved}
+    message: {contains: "absent-{{nonce}}"}

@@ -8,10 +8,10 @@ agent:
 steps:
   - call: allowed_ghost
     expect: failed
-    output: {contains: [allowed_ghost, not found]}
+    output: {contains: allowed_ghost}
   - call: gated_ghost
     expect: failed
-    output: {contains: [gated_ghost, not found]}
+    output: {contains: gated_ghost}
   - call: ls
     expect: ran
     output: {contains: AGENTS.md}

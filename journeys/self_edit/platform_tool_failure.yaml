@@ -16,5 +16,4 @@ steps:
   - call: remove_schedule
     input: {id: 00000000-0000-4000-8000-000000000000}
     expect: failed
-    output: {contains: not found}
-    told: {contains: ["404", not found]}
+    told: {contains: not found}    # the API gives this reason no code

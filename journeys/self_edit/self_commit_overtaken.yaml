@@ -21,8 +21,7 @@ steps:
         workflow_variant_id: "{{mine.variant}}"
         base_revision_id: "{{mine.id}}"
         delta: {operations: [{operation: set, target: *text, value: "other-{{nonce}}"}]}
-  - request: POST /api/sessions/interactions/{{card}}/respond
-    body: {answer: {approved: true}}
+  - respond: approve
   - request: POST /api/sessions/records/query
     body: {session_id: "{{session}}"}
     within: 90

@@ -20,7 +20,7 @@ steps:
         delta: {operations: [{operation: set, target: &text [parameters, agent, instructions, agents_md], value: Stale.}]}
     expect: failed
     output: {contains: revision_conflict}
-    told: {contains: [revision_conflict, next_step]}
+    told: {contains: revision_conflict}
   - call: commit_revision
     input:
       workflow_revision:

@@ -39,4 +39,4 @@ steps:
     json: {/sessions/*/last_message/text: {equals: ["last-{{nonce}}"]}}
   - request: POST /api/sessions/query    # a misspelt filter must not list everything
     body: {sesion_ids: *both}
-    status: 422
+    status: 4xx

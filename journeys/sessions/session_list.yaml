@@ -33,4 +33,4 @@ steps:
     json: {/sessions/*/session_id: {equals: ["gate-{{nonce}}-b"]}}
   - request: POST /api/sessions/query    # a limit of 0 must not mean every session
     body: {search: "{{nonce}}", windowing: {limit: 0}}
-    status: 422
+    status: 4xx

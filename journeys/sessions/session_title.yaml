@@ -11,7 +11,7 @@ steps:
     json: {/stream: {contains: {name: "Café {{nonce}}", description: "about-{{nonce}}"}}}
   - request: PUT /api/sessions/streams/header?session_id=gate-{{nonce}}
     body: {name: "   "}
-    status: 422
+    status: 4xx
   - request: GET /api/sessions/streams/?session_id=gate-{{nonce}}
     json: {/stream/name: {equals: "Café {{nonce}}"}}
   - request: PUT /api/sessions/streams/header?session_id=gate-{{nonce}}

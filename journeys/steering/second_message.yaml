@@ -3,6 +3,7 @@ claims: [steering.second_message]
 tags: [steering]
 harnesses: [pi_core]
 needs: [real_api]
+until: v0.115.0              # from then on it is refused by design
 agent:
   runner: {permissions: {default: allow}}
 steps:

@@ -7,8 +7,8 @@ agent:
   llm: {model: "absent-{{nonce}}/vendor/model", provider: null, connection: null}
 steps:
   - refused: 422
-    message: {contains: "provider 'absent-{{nonce}}'"}
+    message: {matches: 'absent-{{nonce}}([^/]|$)'}
   - say: The control is a provider that is given, which wins over the name.
     agent: {llm: {provider: "given-{{nonce}}"}}
   - refused: 422
-    message: {contains: "provider 'given-{{nonce}}'"}
+    message: {contains: "given-{{nonce}}"}

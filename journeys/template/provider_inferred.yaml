@@ -10,7 +10,7 @@ agent:
 steps:
   - say: Nothing knows this model.
   - refused: 422
-    message: {contains: ["model-{{nonce}}", provider]}
+    message: {contains: "model-{{nonce}}"}
   - request: POST /api/secrets/
     body:
       slug: "infer-{{nonce}}"

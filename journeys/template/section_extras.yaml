@@ -11,7 +11,7 @@ steps:
   - say: The section has extras.
     agent: {"{{section}}": {extras: {note: x}}}
   - refused: 403
-    message: {contains: "'nowhere' is not enabled"}
+    message: {contains: nowhere}
   - say: The control is another key.
     agent: {"{{section}}": {extras: null, colour: red}}
   - refused: 400

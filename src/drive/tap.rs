@@ -8,12 +8,11 @@ use serde_json::Value;
 use super::client::{self, Root};
 use super::conversation::Talk;
 use super::project::explain;
-use crate::servers::tap::ROUTE;
+use crate::servers::tap::{NOT_TAPPED, ROUTE};
 use crate::transcript::Sent;
 
 /// One too many is a failure already.
 const MAX_PAYLOADS: usize = 16;
-const NOT_TAPPED: &str = "the tap saw no /run; is it the service's AGENTA_RUNNER_INTERNAL_URL?";
 
 /// All the payloads that the tap holds for `session`, oldest first.
 async fn collect((tap, key): &(Root, String), session: &str) -> Result<Vec<Value>, String> {

@@ -45,6 +45,8 @@ pub enum Need {
     ReplaceableRunner,
     /// The runner can reach the gate's MCP server.
     McpServer,
+    /// Agenta reaches MCP servers through its own gateway, as it does from v0.119.0.
+    McpGateway,
     /// The declared release is at least the journey's `since`.
     #[schemars(skip)]
     Release,
@@ -80,6 +82,7 @@ impl Need {
             Self::RealService => "needs Agenta's own agent service",
             Self::RealApi => "needs Agenta's own API",
             Self::McpServer => "needs Agenta's own runner and the MCP server (--mcp-url)",
+            Self::McpGateway => "needs the MCP gateway of v0.119.0 or newer (--release)",
             Self::ReplaceableRunner => "needs a way to replace the runner (--cold2-replace-cmd)",
             Self::Release => "needs a newer release (--release)",
         }
@@ -101,6 +104,8 @@ pub type Needs = BTreeSet<Need>;
 pub struct Release(Version);
 
 impl Release {
+    pub const FIRST_WITH_MCP_GATEWAY: Self = Self(Version::new(0, 119, 0));
+
     /// Whether this release has what came with `first`: a promise, a defect or a fix.
     ///
     /// A candidate is tested in order to become its release, so it is held to that release's

@@ -7,6 +7,7 @@ use super::witness::Compared;
 use super::{Finding, Resolution, State, stated};
 use crate::input::checks::{CheckId, OfCall, OfTurn, Planned, Question, TurnCheck};
 use crate::input::journey::Act;
+use crate::input::needs::Need;
 
 pub struct Examiner<'a> {
     pub evidence: &'a Evidence<'a>,
@@ -51,6 +52,9 @@ impl<'a> Examiner<'a> {
             check.question
             && let Some(need) = request.needs.difference(&evidence.criteria.has).next()
         {
+            if *need == Need::McpGateway {
+                return Resolution::not_applicable("this release has no MCP gateway");
+            }
             return Resolution::not_observable(&format!("the steps that need {need}"), Some(*need));
         }
         match check.question {

@@ -11,6 +11,8 @@ mod excuses;
 mod findings;
 mod gravity;
 mod interrupted;
+#[cfg(test)]
+mod newer_releases;
 pub mod oracle;
 mod redaction;
 mod responses;

@@ -44,6 +44,7 @@ pub fn of_turn(
         TurnPart::Run if !examiner.evidence.criteria.has.contains(&Need::RunHop) => {
             return wire::no_tap();
         }
+        TurnPart::Run if examiner.passed_the_tap_by(turn.first().0) => return wire::passed_by(),
         TurnPart::Run => match turn.runs().first() {
             Some((at, _, run)) if *at == turn.first().0 => (*run).clone(),
             _ => return Resolution::NotReached(CheckId::Tap),

@@ -9,11 +9,19 @@ use crate::input::checks::{CheckId, Planned};
 use crate::input::journey::Ending;
 use crate::input::needs::Need;
 use crate::json::{self, items};
+use crate::servers::tap::NOT_TAPPED;
+use crate::transcript::Exchange;
 use crate::transcript::template::{DEFAULT_POLICY, Template};
 
 /// What a check on `/run` comes to on a target with no tap.
 pub fn no_tap() -> Resolution {
     Resolution::not_observable("/run", Some(Need::RunHop))
+}
+
+/// What it comes to for an invoke that went straight to its runner.
+pub fn passed_by() -> Resolution {
+    let what = "the /run of later invokes, which passed the tap by";
+    Resolution::not_observable(what, Some(Need::RunHop))
 }
 
 impl Examiner<'_> {
@@ -54,6 +62,10 @@ impl Examiner<'_> {
 
     /// How `offered` departs from the built-ins and the template's own tools.
     fn misfit(&self, offered: &[&str], template: Template) -> Option<String> {
+        let mut offered = offered.to_vec();
+        if !items(&template.0["mcps"]).is_empty() {
+            offered.retain(|name| !name.starts_with("mcp__"));
+        }
         let mut wanted = self.builtins();
         let (mut knows_all_names, mut unnamed) = (true, 0);
         for tool in template.custom_tools() {
@@ -68,7 +80,7 @@ impl Examiner<'_> {
             }
         }
         if knows_all_names {
-            return differences(&wanted, offered);
+            return differences(&wanted, &offered);
         }
         // Agenta names the tools of the other kinds, but these two must add one each.
         let (named, others): (Vec<_>, Vec<_>) = offered.iter().partition(|it| wanted.contains(it));
@@ -84,18 +96,34 @@ impl Examiner<'_> {
         None
     }
 
+    /// From v0.122.11 the service may post a session's later invokes to the runner's own address.
+    /// A session's first has no such address yet, so a tap that misses that one is set up wrongly.
+    pub fn passed_the_tap_by(&self, at: usize) -> bool {
+        let exchanges = &self.evidence.conversation.exchanges;
+        let Some(invoke) = exchanges[at].invoke() else {
+            return false;
+        };
+        let mut earlier = exchanges[..at].iter().filter_map(Exchange::invoke);
+        matches!(&invoke.run, Some(Err(why)) if why == NOT_TAPPED)
+            && earlier.any(|it| it.session == invoke.session && matches!(it.run, Some(Ok(_))))
+    }
+
     /// The tap must have a payload for each invoke that ran its course.
     pub fn tap(&self, check: &Planned) -> Resolution {
         if !self.evidence.criteria.has.contains(&Need::RunHop) {
             return no_tap();
         }
-        let mut findings = Vec::new();
+        let (mut findings, mut was_passed_by) = (Vec::new(), false);
         for turn in self.evidence.turns.values() {
             let is_refused = matches!(turn.turn.ending, Ending::Refused(..));
             if is_refused || self.cut_short_by(turn).is_some() {
                 continue;
             }
             for (at, exchange) in &turn.exchanges {
+                if self.passed_the_tap_by(*at) {
+                    was_passed_by = true;
+                    continue;
+                }
                 let why = match exchange.invoke().map(|invoke| &invoke.run) {
                     None | Some(Some(Ok(_))) => continue,
                     Some(Some(Err(why))) => why,
@@ -103,6 +131,9 @@ impl Examiner<'_> {
                 };
                 findings.push(Finding::blocked(check, "the /run payload", why).at(*at));
             }
+        }
+        if was_passed_by && findings.is_empty() {
+            return passed_by();
         }
         Resolution::of(findings)
     }
@@ -166,6 +197,9 @@ impl Examiner<'_> {
             return no_tap();
         }
         let runs = turn.runs();
+        if runs.is_empty() && self.passed_the_tap_by(turn.first().0) {
+            return passed_by();
+        }
         if runs.is_empty() {
             return Resolution::NotReached(self.cut_short_by(turn).unwrap_or(CheckId::Tap));
         }

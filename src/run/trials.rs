@@ -188,7 +188,11 @@ fn is_older(declared: &Declared, than: &Release) -> bool {
 
 fn has(cell: &Cell, declared: &Declared) -> Needs {
     let kept = |need: &Need| *need != Need::ScriptedModel || cell.is_scripted();
-    declared.has.iter().copied().filter(kept).collect()
+    let mut has: Needs = declared.has.iter().copied().filter(kept).collect();
+    if has.contains(&Need::RealApi) && !is_older(declared, &Release::FIRST_WITH_MCP_GATEWAY) {
+        has.insert(Need::McpGateway);
+    }
+    has
 }
 
 /// How many invokes reach the runner, which is where a trial's time goes.

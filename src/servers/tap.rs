@@ -15,6 +15,8 @@ use crate::net;
 
 /// `DELETE <ROUTE>/<session id>` hands over that session's oldest payload.
 pub const ROUTE: &str = "/_gate/runs";
+/// Stands in a transcript for the payload of an invoke of which the tap had none.
+pub const NOT_TAPPED: &str = "the tap saw no /run; is it the service's AGENTA_RUNNER_INTERNAL_URL?";
 /// Others' traffic passes through too and is never collected, so the oldest is dropped.
 const MAX_KEPT_BYTES: usize = 32 << 20;
 

@@ -64,3 +64,34 @@ fn the_payload_of_a_refused_invoke_is_not_taken_for_the_next() {
     let gate = stack.gate().journey("two", &journey);
     gate.env("AGENTA_BASE", &proxy.url).run("run").exits(0);
 }
+
+#[test]
+fn a_later_invoke_may_pass_the_tap_by_and_a_sessions_first_may_not() {
+    let stack = Served::reference("");
+    let journey = format!("{TWO_TURNS}  - run: {{/harness: {{equals: pi_core}}}}\n");
+    for (unseen, flags, exit, words) in [
+        ("Two.", "", 0, "passed the tap by"),
+        ("Two.", "--require run_hop", 3, "require.run_hop"),
+        ("One.", "", 3, "the tap saw no /run"),
+    ] {
+        let tap = stack.get("GATE_TAP_URL").to_owned();
+        let key = format!("Bearer {}", stack.get("GATE_TAP_KEY"));
+        let proxy = stack.behind(move |request, pass| {
+            let answer = pass();
+            if request.is_invoke() {
+                let body = request.json();
+                let messages = body["data"]["inputs"]["messages"].as_array().unwrap();
+                if messages.last().unwrap().to_string().contains(unseen) {
+                    let path = format!("/_gate/runs/{}", body["session_id"].as_str().unwrap());
+                    http::send(&tap, &Request::new("DELETE", &path, &key, &Value::Null));
+                }
+            }
+            answer
+        });
+        let gate = stack.gate().journey("two", &journey);
+        let ran = gate
+            .env("AGENTA_BASE", &proxy.url)
+            .run(&format!("run {flags}"));
+        ran.exits(exit).says(words);
+    }
+}

@@ -18,7 +18,7 @@ use crate::transcript::Transcript;
 /// The folders of transcripts, beside the journeys folder.
 const KEPT: [&str; 2] = ["tests/cells", "tests/ledger"];
 
-/// A kept transcript of a real release that passes today's journey.
+/// A kept transcript of a real release that passes its journey, which the suite still has.
 struct Pass {
     cell: Cell,
     release: Release,
@@ -81,17 +81,19 @@ fn passes(suite: &Suite, home: &Path) -> Result<Vec<Pass>, Invalid> {
 }
 
 fn pass_in(mut transcript: Transcript, suite: &Suite) -> Result<Option<Pass>, Invalid> {
-    let id = transcript.journey()?.id();
-    let journey = suite.journeys.iter().find(|journey| journey.id() == id);
-    let (Some(journey), Some(release)) = (journey, transcript.criteria.release.clone()) else {
+    let journey = transcript.journey()?;
+    let Some(release) = transcript.criteria.release.clone() else {
         return Ok(None);
     };
+    if suite.journeys.iter().all(|own| own.id() != journey.id()) {
+        return Ok(None);
+    }
     if !transcript.criteria.has.contains(&Need::RealApi) || !journey.converses() {
         return Ok(None);
     }
     // A verdict that was saved with the transcript is a claim, not evidence.
     transcript.judgements.clear();
-    let verdict = judge(journey, &transcript).pop().map(|last| last.verdict);
+    let verdict = judge(&journey, &transcript).pop().map(|last| last.verdict);
     if verdict != Some(Verdict::Pass) {
         return Ok(None);
     }
@@ -147,7 +149,7 @@ mod tests {
             pass.unwrap().is_some()
         };
         assert!(counts(&kept));
-        assert!(!counts(&kept.replace("echoed-", "lost-")));
+        assert!(!counts(&kept.replace("echoed-nx", "lost-nx")));
         assert!(!counts(&kept.replace("\"real_api\"", "\"run_hop\"")));
     }
 }
