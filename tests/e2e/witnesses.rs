@@ -411,7 +411,7 @@ fn two_real_bugs_show_after_any_conversation_until_their_fixes() {
 }
 
 #[test]
-fn no_damage_to_what_a_real_release_stored_goes_unnoticed() {
+fn each_check_of_what_a_real_release_stored_can_fail() {
     let ran = Gate::new().run(&format!("mutate {ROOT}/tests/recorded/v0.113.0-stored"));
     ran.exits(0).says("0 survivors").says("0 left out");
 }

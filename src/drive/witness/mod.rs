@@ -23,6 +23,8 @@ use crate::transcript::{Break, Conversation, Response};
 const SESSIONS_IN_A_PAGE: usize = 100;
 /// The newest come first, so a conversation's own is never this far down.
 const MOST_PAGES: usize = 20;
+/// Each trace repeats the history, so all of a long conversation's would not fit in one answer.
+const TRACES_IN_A_QUERY: usize = 10;
 /// Of a file that is longer than it should be, or of an answer that is not the one asked for.
 const SPARE_BYTES: usize = 1000;
 
@@ -116,14 +118,13 @@ impl<'a> Looks<'a> {
 
     async fn spans(&mut self, streams: &Streams<'_>) -> Answer<Vec<Value>> {
         let traces: Vec<_> = streams.all.iter().filter_map(|it| it.trace()).collect();
-        if traces.is_empty() {
-            return Ok(Vec::new());
+        let (route, mut spans) = (Route::new("POST", "/api/spans/query"), Vec::new());
+        for traces in traces.chunks(TRACES_IN_A_QUERY) {
+            let condition = json!({"field": "trace_id", "operator": "in", "value": traces});
+            let query = json!({"filtering": {"conditions": [condition]}});
+            let body = self.list("spans", &route, Some(&query)).await?;
+            spans.extend_from_slice(items(&body["spans"]));
         }
-        let condition = json!({"field": "trace_id", "operator": "in", "value": traces});
-        let query = json!({"filtering": {"conditions": [condition]}});
-        let route = Route::new("POST", "/api/spans/query");
-        let body = self.list("spans", &route, Some(&query)).await?;
-        let mut spans = items(&body["spans"]).to_vec();
         repeats::cut(&mut spans);
         Ok(spans)
     }

@@ -9,7 +9,12 @@ use serde_json::Value;
 
 use crate::json::text;
 
-const INPUTS: &str = "/attributes/ag/data/inputs";
+/// Agenta's own copy of the input, and the two that the harness sent.
+const INPUTS: [&str; 3] = [
+    "/attributes/ag/data/inputs",
+    "/attributes/llm/input_messages",
+    "/attributes/input/value",
+];
 
 /// Where a span's input starts as that of the last span of its type did, says so in its place.
 pub fn cut(spans: &mut [Value]) {
@@ -19,11 +24,12 @@ pub fn cut(spans: &mut [Value]) {
     for span in in_order {
         let kind = text(&span["span_type"]).to_owned();
         // A tool's input is its call's alone, and is compared with the stream's.
-        if kind != "tool"
-            && let Some(inputs) = span.pointer_mut(INPUTS)
-            && let Some(before) = last_of_type.insert(kind, inputs.clone())
-        {
-            cut_start(inputs, &before);
+        for pointer in INPUTS.into_iter().filter(|_| kind != "tool") {
+            if let Some(input) = span.pointer_mut(pointer)
+                && let Some(before) = last_of_type.insert((kind.clone(), pointer), input.clone())
+            {
+                cut_start(input, &before);
+            }
         }
     }
 }
@@ -50,8 +56,10 @@ fn cut_start(value: &mut Value, before: &Value) {
         }
         // A rebuilt session gets its history as one text. Whole lines are cut, so no secret is split.
         (Value::String(own), Value::String(earlier)) => {
-            let lines = own.split_inclusive('\n').zip(earlier.split_inclusive('\n'));
-            let same = lines.take_while(|(a, b)| a == b && a.ends_with('\n'));
+            // A text that is JSON has its line ends escaped.
+            let end = if own.contains('\n') { "\n" } else { r"\n" };
+            let lines = own.split_inclusive(end).zip(earlier.split_inclusive(end));
+            let same = lines.take_while(|(a, b)| a == b && a.ends_with(end));
             let lengths: Vec<_> = same.map(|(line, _)| line.len()).collect();
             if !lengths.is_empty() {
                 let mark = format!("[{} lines as before]\n", lengths.len());
@@ -84,7 +92,7 @@ mod tests {
             span("tool", 2, json!({"edits": ["a"]})),
         ];
         cut(&mut spans);
-        let inputs: Vec<_> = spans.iter().map(|it| it.pointer(INPUTS)).collect();
+        let inputs: Vec<_> = spans.iter().map(|it| it.pointer(INPUTS[0])).collect();
         let expected = json!([
             {"prompt": ["[3 items as before]", "d"]},
             {"prompt": ["a"]},
@@ -95,5 +103,13 @@ mod tests {
             {"edits": ["a"]},
         ]);
         assert_eq!(json!(inputs), expected);
+
+        let copies = |list: Value, text: &str| json!({"attributes": {"llm": {"input_messages": list}, "input": {"value": text}}});
+        let mut spans = [copies(json!([1]), r"a\nb"), copies(json!([1, 2]), r"a\nc")];
+        cut(&mut spans);
+        assert_eq!(
+            spans[1],
+            copies(json!(["[1 items as before]", 2]), "[1 lines as before]\nc")
+        );
     }
 }

@@ -58,6 +58,15 @@ impl Comparisons {
         self.mismatches.entry(check).or_default().extend(found);
     }
 
+    /// As [`Self::made`], for one over `count` things. Where there are none and no mismatch either,
+    /// nothing was shown.
+    pub fn made_over(&mut self, check: WitnessCheck, count: usize, found: Vec<Mismatch>) {
+        if count == 0 && found.is_empty() {
+            return self.does_not_apply(check, "neither telling has anything of its kind");
+        }
+        self.made(check, found);
+    }
+
     pub fn not_made(&mut self, check: WitnessCheck, why: Resolution) {
         self.unmade.push((check, why));
     }

@@ -91,10 +91,7 @@ pub fn compare(
         }
     }
     if streams.go_on_unseen {
-        if cards.is_empty() {
-            comparisons.none_applies(InteractionsStored.witness(), "no stream showed a card");
-        }
-        return;
+        return comparisons.none_applies(InteractionsStored.witness(), "no stream showed a card");
     }
     let (mut cardless, mut left_pending) = (Vec::new(), Vec::new());
     for row in rows
@@ -114,8 +111,8 @@ pub fn compare(
             );
         }
     }
-    comparisons.made(InteractionsStored, cardless);
-    comparisons.made(InteractionsSettled, left_pending);
+    comparisons.made_over(InteractionsStored, cards.len(), cardless);
+    comparisons.made_over(InteractionsSettled, cards.len(), left_pending);
 }
 
 /// `rows` are those with the card's id.

@@ -43,7 +43,7 @@ pub fn compare(
         };
         comparisons.made(RecordsStored, frameless(stream, turn));
         compare_events(comparisons, stream, turn);
-        comparisons.made(RecordsCards, wrong_answers(stream, turn, &cards));
+        comparisons.made_over(RecordsCards, 0, wrong_answers(stream, turn, &cards));
     }
     for other in others {
         let is_refused = streams.refused.iter().any(|it| has_prompt(it, other[0]));
@@ -154,7 +154,12 @@ fn compare_events(comparisons: &mut Comparisons, stream: &Stream, turn: &StoredT
                 found.extend(surplus(event, &streamed, stream));
             }
         }
-        comparisons.made(check, found.into_iter().map(|it| it.at(stream.at)));
+        let count = streamed
+            .iter()
+            .filter(|it| kinds.contains(&it.kind))
+            .count();
+        let found = found.into_iter().map(|it| it.at(stream.at));
+        comparisons.made_over(check, count, found.collect());
     }
 
     let in_stream_order: Vec<_> = places.into_iter().flatten().collect();
@@ -166,7 +171,7 @@ fn compare_events(comparisons: &mut Comparisons, stream: &Stream, turn: &StoredT
             .at(stream.at)
             .between(due, found)
     });
-    comparisons.made(RecordsOrder, found);
+    comparisons.made_over(RecordsOrder, in_stream_order.len() / 2, found.collect());
 }
 
 /// The place among `stored` of each streamed event: its equal, or else one about the same thing.

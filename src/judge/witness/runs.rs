@@ -21,6 +21,11 @@ impl<'a> HarnessRun<'a> {
         &self.streams[self.streams.len() - 1]
     }
 
+    /// Whether it spoke in exchange `at`.
+    pub fn has(&self, at: usize) -> bool {
+        self.streams.iter().any(|stream| stream.at == at)
+    }
+
     pub fn spans_of(&self, kind: &'a str) -> impl Iterator<Item = &'a Span<'a>> {
         self.spans.iter().copied().filter(move |it| it.kind == kind)
     }

@@ -55,7 +55,12 @@ pub fn compare(
     for (index, run) in runs.iter().enumerate() {
         let may_go_on = index + 1 == runs.len() || streams.go_on_unseen;
         if is_filed(comparisons, run, may_go_on) {
-            comparisons.made(TraceCalls, wrong_calls(run, &log, streams.go_on_unseen));
+            let found = wrong_calls(run, &log, streams.go_on_unseen);
+            let ended = log
+                .calls
+                .iter()
+                .filter(|it| it.outcomes.first().is_some_and(|(at, _)| run.has(*at)));
+            comparisons.made_over(TraceCalls, ended.count(), found);
             traced.push(run);
         }
     }
@@ -133,10 +138,9 @@ fn is_filed(comparisons: &mut Comparisons, run: &HarnessRun, may_go_on: bool) ->
 }
 
 fn wrong_calls(run: &HarnessRun, log: &CallLog, goes_on_unseen: bool) -> Vec<Mismatch> {
-    let is_in_run = |at: &usize| run.streams.iter().any(|stream| stream.at == *at);
     let mut found = Vec::new();
     for call in &log.calls {
-        let Some((at, outcome)) = call.outcomes.first().filter(|(at, _)| is_in_run(at)) else {
+        let Some((at, outcome)) = call.outcomes.first().filter(|(at, _)| run.has(*at)) else {
             continue;
         };
         let mismatch = |seen| Mismatch::new(ONE_EACH, seen).at(*at);
@@ -163,8 +167,9 @@ fn wrong_calls(run: &HarnessRun, log: &CallLog, goes_on_unseen: bool) -> Vec<Mis
         }
     }
     for span in run.spans_of("tool") {
-        let is_its =
-            |call: &Call| Some(call.id) == span.call && call.announced.iter().any(is_in_run);
+        let is_its = |call: &Call| {
+            Some(call.id) == span.call && call.announced.iter().any(|at| run.has(*at))
+        };
         if !goes_on_unseen && !log.calls.iter().any(is_its) {
             let mismatch = Mismatch::new(ONE_EACH, "a span of a call that the stream did not show");
             let stored = format!("{} {}", span.call.unwrap_or_default(), span.inputs);

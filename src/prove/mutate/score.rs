@@ -11,7 +11,6 @@ use crate::output::console;
 use crate::output::escape::count;
 use crate::report::Exit;
 use crate::transcript::calls::CallLog;
-use crate::transcript::witness::Streams;
 use crate::transcript::{Conversation, Criteria, Transcript};
 
 #[derive(Default)]
@@ -19,6 +18,7 @@ pub struct Score {
     transcripts: usize,
     mutants: usize,
     survivors: usize,
+    witnessed: witness::Witnessed,
     snapshots: snapshots::Worth,
     /// The journeys that were not tried, by the reason.
     left_out: BTreeMap<String, BTreeSet<String>>,
@@ -55,17 +55,10 @@ impl Score {
         self.try_all(&original, original.mutants());
         self.snapshots.add(journey, transcript);
 
-        if attempt[0].stored.is_none() {
-            return;
+        if attempt[0].stored.is_some() {
+            criteria.witnesses = saved.witnesses.clone();
+            self.witnessed.add(journey, &criteria, attempt);
         }
-        if Streams::of(&attempt[0]).go_on_unseen {
-            let reason = "its witnesses only, which hold more than its streams showed";
-            return self.leave_out(&journey.id(), reason);
-        }
-        criteria.witnesses = saved.witnesses.clone();
-        let witnessed = Original::new(journey, criteria, attempt);
-        let mutants = witness::mutants(&attempt[0], &witnessed.judgement, journey.name_line);
-        self.try_all(&witnessed, mutants);
     }
 
     fn try_all(&mut self, original: &Original, mutants: Vec<Mutant>) {
@@ -88,6 +81,12 @@ impl Score {
 
     /// Prints what was left out, and the totals.
     pub fn tell(&self) -> Exit {
+        for check in &self.witnessed.survivors {
+            console::out(&format!(
+                "{check} still holds with every change to what is stored"
+            ));
+        }
+        let survivors = self.survivors + self.witnessed.survivors.len();
         let mut left_out = 0;
         for (reason, journeys) in &self.left_out {
             let names: Vec<_> = journeys.iter().map(String::as_str).collect();
@@ -97,14 +96,14 @@ impl Score {
         let all_fail_alone = self.snapshots.tell();
         console::out(&format!(
             "agenta-gate: {} among {} of {}; {left_out} left out",
-            count(self.survivors, "survivor"),
-            count(self.mutants, "mutant"),
+            count(survivors, "survivor"),
+            count(self.mutants + self.witnessed.mutants, "mutant"),
             count(self.transcripts, "transcript"),
         ));
         if self.mutants == 0 {
             return Exit::Blocked;
         }
-        if self.survivors > 0 || !all_fail_alone {
+        if survivors > 0 || !all_fail_alone {
             return Exit::Failed;
         }
         Exit::Passed
