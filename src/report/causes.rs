@@ -33,11 +33,22 @@ impl Cause {
             CheckId::Turn(_, check) => CheckId::Turn(0, *check).to_string(),
             other => other.to_string(),
         };
+        // Where `seen` names the text that is there or is missing, the rest is the journey's own.
+        let names_a_text = finding.seen.starts_with("has \"") || finding.seen.starts_with("no \"");
+        let expected = if names_a_text { "" } else { &finding.expected };
+        // One defect words its error for each tool, with the tool's name in quotes.
+        let without_names = |message: String| {
+            let is_name = |word: &&str| word.starts_with('\'') && word.ends_with('\'');
+            message
+                .split_whitespace()
+                .filter(|it| !is_name(it))
+                .collect()
+        };
         Self {
             kind,
-            expected: finding.expected.clone(),
+            expected: expected.to_owned(),
             seen: steady(&finding.seen),
-            message: finding.quoted_error(),
+            message: finding.quoted_error().map(without_names),
         }
     }
 }

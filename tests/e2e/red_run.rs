@@ -82,6 +82,20 @@ fn one_cause_is_told_once_and_hides_no_trials_own() {
 }
 
 #[test]
+fn two_faults_are_two_causes_whatever_tools_show_them() {
+    let only = "--only deny,rule_deny,rule_deny_some,policy_deny,rule_prefix";
+    let ran = Gate::new().run(&format!(
+        "run {only} --fault denied-still-runs,denial-as-error"
+    ));
+    assert_eq!(
+        ran.exits(1).text.matches("FAIL ----").count(),
+        2,
+        "{}",
+        ran.text
+    );
+}
+
+#[test]
 fn every_report_names_what_was_declared_and_unasked_cells_take_one_line() {
     let stack = Served::reference("");
     let gate = stack.gate().journey("ls", LS);
