@@ -2,5 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=journeys");
-    println!("cargo::rerun-if-changed=snapshots");
+    println!("cargo::rerun-if-changed=golden");
 }

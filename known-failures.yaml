@@ -6,7 +6,6 @@
 - journey: provider_error_after_tool
   check: step3.error
   seen: no error
-  snapshots: [stream]
   reason: A provider's failure after a tool call is swallowed.
 - journey: cut_answer
   check: step2.error
@@ -15,7 +14,6 @@
 - journey: empty_answer
   check: step2.error
   seen: no error
-  snapshots: [stream]
   since: v0.113.0
   reason: An empty answer on a session's first turn ends with no error.
 - journey: history_restart
@@ -26,7 +24,6 @@
 - journey: approval_parallel
   check: step1.outcome
   seen: no outcome
-  snapshots: [stream]
   intermittent: true
   reason: The next call's card can overtake a refusal, which the client then never sees.
 
@@ -177,13 +174,11 @@
   check: step1.outcome
   seen: failed
   detail: declined
-  snapshots: [stream]
   reason: A denied client tool is shown as a failed call.
 - journey: reference_tool
   check: step7.outcome
   seen: ran
   detail: refused
-  snapshots: [stream]
   reason: A denied reference or platform tool is shown as a successful call.
 - journey: self_import
   check: step4.outcome

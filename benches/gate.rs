@@ -21,7 +21,6 @@ steps:
     expect: ran
     output: {contains: AGENTS.md}
 ";
-const SNAPSHOT: &str = "---\nexpression: stream\n---\nturn 1\n  ls: no card, ran\n  end: stop\n";
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -107,6 +106,8 @@ fn more_frames(stack: &Served) {
             sse(&frames)
         });
         let gate = with_journeys(stack, 1).env("AGENTA_BASE", &proxy.url);
+        let longer = gate.run("run --runs-dir longer").folder();
+        gate.run(&format!("accept {}", longer.display())).exits(0);
         median(
             (0..ROUNDS).map(|_| measure(&gate, "agenta-gate run --cell scripted")),
             |it| it.cpu,
@@ -157,11 +158,9 @@ fn with_journeys(stack: &Served, count: usize) -> Gate {
     let gate = gate.env("GATE_JOURNEYS", "journeys");
     for number in 0..count {
         gate.write(&format!("journeys/j{number}.yaml"), JOURNEY);
-        gate.write(
-            &format!("snapshots/pi_core/j{number}.stream.snap"),
-            SNAPSHOT,
-        );
     }
+    let first = gate.run("run --runs-dir first").folder();
+    gate.run(&format!("accept {}", first.display())).exits(0);
     gate
 }
 

@@ -1,7 +1,6 @@
 about: An approved call runs exactly once, and the approval does not cover the next call.
 claims: [approvals.approve, approvals.once, policy.ask]
 tags: [approvals]
-payloads: [run, frames]
 harnesses: [pi_core, claude]
 agent:
   runner: {permissions: {default: ask}}

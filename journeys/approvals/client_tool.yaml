@@ -1,7 +1,6 @@
 about: A client tool pauses the turn with no card, and the client's result reaches the model.
 claims: [tools.client, tools.render]
 tags: [approvals, tools]
-payloads: [run, frames, tools]
 harnesses: [pi_core]
 agent:
   tools:

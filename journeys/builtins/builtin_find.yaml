@@ -2,7 +2,6 @@ about: Under the default policy, find runs with no card and lists only the files
 claims: [builtins.find, policy.allow_reads]
 tags: [builtins]
 harnesses: [pi_core]
-snapshots: false
 agent:
   harness: {permissions: {allow: [Bash]}}
 steps:

@@ -1,7 +1,6 @@
 about: With no tools listed and the default policy, grep runs with no card and finds a line.
 claims: [builtins.offered, builtins.run_field, policy.allow_reads]
 tags: [builtins]
-payloads: [run, frames, tools]
 harnesses: [pi_core]
 agent:
   tools: []

@@ -1,7 +1,6 @@
 about: An agent saved with no tools and invoked by reference has its built-ins and its saved rules.
 claims: [revisions.by_reference, builtins.offered]
 tags: [builtins, revisions, smoke]
-payloads: [run]
 harnesses: [pi_core]
 agent:
   tools: []

@@ -1,7 +1,6 @@
 about: Old builtin entries and bare strings are accepted and ignored, so an unlisted tool runs.
 claims: [legacy.ignored]
 tags: [builtins]
-payloads: [run, tools]
 harnesses: [pi_core]
 # That all seven are offered, once each, is checked on every turn against the golden table.
 agent:

@@ -2,7 +2,6 @@ about: A provider's failure reaches the client as one error, and the next turn w
 claims: [errors.provider, errors.data_frame]
 tags: [errors]
 client: both
-payloads: [frames]
 steps:
   - model: {status: 400}
   - error: {contains: "scripted failure {{nonce}}"}

@@ -1,7 +1,6 @@
 about: A tool that fails shows its error to the client and the model, and the turn goes on.
 claims: [errors.tool]
 tags: [errors]
-payloads: [frames]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: allow}}

@@ -1,7 +1,6 @@
 about: An allow rule lets Bash run with no card, while a tool with no rule still asks.
 claims: [rules.allow, policy.ask]
 tags: [rules]
-payloads: [run, frames]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: ask}}

@@ -2,8 +2,6 @@ about: A rule names a built-in in any letter case, so bash and BASH act as Bash.
 claims: [rules.case]
 tags: [rules]
 harnesses: [pi_core]
-payloads: [run]
-snapshots: false
 # Each spelling is tried on a tool of its own, so one conversation holds all four. Nothing asks,
 # so a spelling that is missed cannot stop the others.
 cases: {allow_lower: {}, allow_upper: {}, deny_lower: {}, deny_upper: {}}

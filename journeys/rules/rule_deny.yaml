@@ -1,7 +1,6 @@
 about: A deny rule refuses Bash although the policy allows everything.
 claims: [rules.deny, rules.denial_is_quiet, builtins.offered]
 tags: [rules, smoke]
-payloads: [run, frames]
 harnesses: [pi_core]
 agent:
   runner: {permissions: {default: allow}}

@@ -3,7 +3,6 @@ claims: [sessions.warm]
 tags: [sessions]
 harnesses: [pi_core]
 needs: [warm_sessions]
-snapshots: false
 steps:
   - say: "Remember first-{{nonce}}."
   - say: This is the same session.

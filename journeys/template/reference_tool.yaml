@@ -1,7 +1,6 @@
 about: A reference tool runs a saved workflow, pinned or latest, and rules name it in exact case.
 claims: [tools.reference, tools.own_permission, rules.exact_names]
 tags: [template, tools]
-payloads: [run]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 steps:

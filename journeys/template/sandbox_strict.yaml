@@ -1,7 +1,6 @@
 about: A strict network boundary that the sandbox cannot apply fails the run.
 claims: [sandbox.strict]
 tags: [template]
-payloads: [run]
 harnesses: [pi_core]
 agent: {sandbox: {kind: local}}
 steps:

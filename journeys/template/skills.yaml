@@ -1,7 +1,6 @@
 about: A skill's description reaches the model, unless the skill is closed to the model.
 claims: [skills.description, skills.hidden]
 tags: [template]
-payloads: [run]
 harnesses: [pi_core]
 agent:
   skills:

@@ -21,14 +21,21 @@ pub struct Compare {
 
 pub fn compare(options: &Compare, environment: &Environment) -> Result<Exit, Invalid> {
     let old = SavedRun::open(&options.old_run)?;
+    let standards = old.standards();
+    let (folder, mut report) = run::judge_again(&options.new_run, |journey, criteria| {
+        criteria.snapshot = standards.of_trial(&criteria.cell, journey)?;
+        Ok(())
+    })?;
     let new = SavedRun::open(&options.new_run)?;
-    let comparison = Comparison::between(&old, &new);
-    let exit = comparison.exit;
-    report::publish_comparison(&comparison, environment);
+    let comparison = Comparison::between(&old, &new, &report);
+    report::publish_comparison(&comparison, &report, environment);
     if let Some(out) = &options.out {
-        let (folder, mut report) = run::judge_again(&options.new_run, |_, _| Ok(()))?;
+        report.is_worse_than_baseline = comparison.is_worse;
         report.sections = comparison.all_sections();
         report::write_pages(&report, &folder, out)?;
     }
-    Ok(exit)
+    if comparison.is_worse {
+        return Ok(Exit::Failed);
+    }
+    Ok(Exit::Passed)
 }

@@ -10,6 +10,7 @@ use crate::input::{Invalid, journey, source::Source};
 use crate::output::escape::count;
 use crate::output::{self, console};
 use crate::report::Exit;
+use crate::snapshot;
 
 #[derive(clap::Args)]
 pub struct Lint {
@@ -44,7 +45,7 @@ pub fn lint(
     sources.dedup_by(|a, b| a.path == b.path);
     let journeys = if paths.is_empty() {
         let suite = Suite::load(&files)?;
-        suite.refuse_unowned_snapshots(&files)?;
+        snapshot::lint(&suite)?;
         suite.journeys
     } else {
         suite::Overlay::parse(sources)?.journeys

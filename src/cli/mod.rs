@@ -29,7 +29,7 @@ enum Command {
     Run(Box<run::Options>),
     /// Check journey files, with no network
     Lint(files::Lint),
-    /// Write the built-in journeys, snapshots and golden table out for editing
+    /// Write the built-in journeys, known failures and golden table out for editing
     Init(files::Init),
     /// Print the JSON Schema of a journey file
     Schema,

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
 
-use super::client::Root;
+use super::collector::Collector;
 use super::in_flight::InFlight;
 use super::leftovers::Leftovers;
+use super::model::{Model, ModelRequests};
 use super::project::Project;
 use super::waits::Waits;
 use super::{ids, runner};
@@ -19,8 +20,8 @@ use crate::{json, script};
 /// A deployment that is ready for conversations.
 pub struct Driver {
     pub project: Project,
-    /// The tap, and the key to its payloads.
-    pub tap: Option<(Root, String)>,
+    pub tap: Option<Collector>,
+    pub model: Model,
     /// The placeholders that every conversation starts with.
     pub values: Values,
     pub waits: Waits,
@@ -42,6 +43,8 @@ pub(super) struct Talk<'a> {
     pub session: String,
     /// The body of the last invoke, which a `resend` posts again.
     pub last_invoke: Value,
+    /// The messages of the last `/run` payload, whole.
+    pub last_run_messages: Value,
     /// The turn that runs while later acts are taken, and the index of the last of them.
     pub running: Option<(&'a Turn, InFlight, usize)>,
     started: Instant,
@@ -70,22 +73,29 @@ impl Driver {
             agent: template.clone(),
             session: new_session(),
             last_invoke: Value::Null,
+            last_run_messages: Value::Null,
             running: None,
             started: Instant::now(),
             record: Conversation {
                 nonce,
+                model_requests: scripted.then(|| Ok(Vec::new())),
                 ..Conversation::default()
             },
             leftovers: Leftovers::default(),
         };
+        let mut requests = ModelRequests::default();
         for (index, act) in journey.acts.iter().enumerate() {
             if !talk.take(index, act).await {
                 break;
+            }
+            if matches!(act, Act::Turn(_)) && index + 1 < journey.acts.len() {
+                requests.collect(&self.model, &mut talk.record).await;
             }
         }
         if let Some((turn, invoke, _)) = talk.running.take() {
             talk.finish_invoke(turn, invoke).await;
         }
+        requests.collect(&self.model, &mut talk.record).await;
         (talk.record, talk.leftovers)
     }
 }

@@ -3,6 +3,7 @@
 pub mod account;
 mod answers;
 pub mod client;
+pub mod collector;
 pub mod conversation;
 mod history;
 mod ids;
@@ -10,6 +11,7 @@ mod in_flight;
 mod kept_text;
 pub mod leftovers;
 mod meanwhile;
+pub mod model;
 pub mod network;
 pub mod project;
 mod reading;

@@ -5,29 +5,23 @@
 
 use serde_json::Value;
 
-use super::client::{self, Root};
+use super::collector::Collector;
 use super::conversation::Talk;
-use super::project::explain;
-use crate::servers::tap::{NOT_TAPPED, ROUTE};
+use crate::repeats;
+use crate::servers::tap::NOT_TAPPED;
 use crate::transcript::Sent;
 
 /// One too many is a failure already.
 const MAX_PAYLOADS: usize = 16;
 
 /// All the payloads that the tap holds for `session`, oldest first.
-async fn collect((tap, key): &(Root, String), session: &str) -> Result<Vec<Value>, String> {
+async fn collect(tap: &Collector, session: &str) -> Result<Vec<Value>, String> {
+    let explain = |why| format!("the tap gave {why}; check --tap-url and --tap-key");
     let mut payloads = Vec::new();
-    while payloads.len() < MAX_PAYLOADS {
-        let request = tap.request("DELETE", &format!("{ROUTE}/{session}"));
-        let response = client::send(request.bearer_auth(key)).await;
-        match response.status {
-            Some(200) if response.body.is_object() => payloads.push(response.body),
-            Some(204) => break,
-            _ => {
-                let why = explain(&response);
-                return Err(format!("the tap gave {why}; check --tap-url and --tap-key"));
-            }
-        }
+    while payloads.len() < MAX_PAYLOADS
+        && let Some(payload) = tap.next(session).await.map_err(explain)?
+    {
+        payloads.push(payload);
     }
     Ok(payloads)
 }
@@ -48,7 +42,12 @@ impl Talk<'_> {
         invoke.run = Some(match collect(tap, &invoke.session).await {
             Ok(payloads) if payloads.is_empty() => Err(NOT_TAPPED.to_owned()),
             Ok(mut payloads) => {
-                let own = payloads.remove(0);
+                let mut own = payloads.remove(0);
+                let before =
+                    std::mem::replace(&mut self.last_run_messages, own["messages"].clone());
+                if let Some(messages) = own.get_mut("messages") {
+                    repeats::shorten(messages, &before);
+                }
                 if can_count {
                     invoke.further_runs = Some(payloads);
                 }

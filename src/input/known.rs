@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::checks::{self, CheckId};
 use super::journey::Journey;
 use super::needs::{Need, Needs, Release};
-use super::snapshots::View;
 use super::source::Source;
 use super::yaml::Document;
 use super::{Invalid, suggest};
@@ -33,9 +32,6 @@ pub struct Known {
     /// All of that text, with placeholders for its ids and times. `accept` writes this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// The snapshots that this failure spoils.
-    #[serde(default)]
-    pub snapshots: Vec<View>,
     pub reason: String,
     /// Where the defect is reported.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -208,7 +204,8 @@ pub fn parse(
     source: &Source,
     check: impl Fn(&Known) -> Result<(), Mistake>,
 ) -> Result<Vec<Known>, Invalid> {
-    let document = Document::parse(source)?;
+    let mut document = Document::parse(source)?;
+    crate::migrate::known_failures(&mut document.value);
     let entries: Option<Vec<Known>> = document.typed(&document.value)?;
     let entries = entries.unwrap_or_default();
     for (index, entry) in entries.iter().enumerate() {

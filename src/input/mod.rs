@@ -10,7 +10,6 @@ pub mod journey;
 pub mod known;
 pub mod needs;
 pub mod regressions;
-pub mod snapshots;
 pub mod source;
 pub mod suite;
 pub mod witness;

@@ -9,8 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::Invalid;
 use crate::output::escape;
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
-
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Source {
     pub path: String,
@@ -27,13 +25,17 @@ impl Source {
     }
 
     pub fn read(path: &Path) -> Result<Self, Invalid> {
-        let shown = path.display();
+        Self::read_up_to(1, path)
+    }
+
+    pub fn read_up_to(mebibytes: u64, path: &Path) -> Result<Self, Invalid> {
+        let (shown, limit) = (path.display(), mebibytes << 20);
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
             .map_err(|error| format!("cannot read {shown}: {error}"))?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(format!("{shown} is larger than the limit of 1 MiB").into());
+        if bytes.len() as u64 > limit {
+            return Err(format!("{shown} is larger than the limit of {mebibytes} MiB").into());
         }
         let text = String::from_utf8(bytes)
             .map_err(|error| format!("{shown} is not UTF-8 ({error}); save it as UTF-8"))?;

@@ -17,7 +17,7 @@ impl Examiner<'_> {
             return Resolution::not_applicable("the model is a real one");
         }
         for turn in self.evidence.turns.values() {
-            if let Err(seen) = script::can_serve(&turn.prompt, &turn.notes, &turn.reply) {
+            if let Err(seen) = script::check_version(&turn.notes, &turn.reply) {
                 let expected = "a scripted model that can serve this journey";
                 return Finding::blocked(check, expected, seen).into();
             }

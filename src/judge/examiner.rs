@@ -79,8 +79,7 @@ impl<'a> Examiner<'a> {
             Question::Tap => self.tap(check),
             Question::Transcript => self.transcript(check),
             Question::Isolation
-            | Question::Payload(_)
-            | Question::Snapshot(..)
+            | Question::Snapshot
             | Question::Required(_)
             | Question::StillFails => unreachable!("these are asked of the whole attempt"),
         }

@@ -17,7 +17,9 @@ fn recording(name: &str, edits: &[(&str, &str)]) -> Value {
         assert!(text.contains(old), "{name} has no {old}");
         text = text.replace(old, new);
     }
-    serde_json::from_str(&text).unwrap()
+    let mut recording = serde_json::from_str(&text).unwrap();
+    crate::migrate::transcript(&mut recording, 2);
+    recording
 }
 
 fn exchanges(recording: &mut Value) -> &mut Vec<Value> {

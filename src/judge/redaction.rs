@@ -7,6 +7,7 @@ use std::mem::{discriminant, take};
 
 use super::verdict::{fold, judge};
 use super::{Check, Finding, Judgement, Resolution, excuses};
+use crate::input::checks::CheckId;
 use crate::input::journey::Journey;
 use crate::output::secrets::Secrets;
 use crate::transcript::{self, Transcript};
@@ -26,28 +27,26 @@ pub fn redact(
     if transcript.journey.text != journey.source.text {
         redacted_journey = transcript.journey().ok();
     }
-    let again = judge(redacted_journey.as_ref().unwrap_or(journey), &transcript);
+    let journey = redacted_journey.as_ref().unwrap_or(journey);
+    let again = judge(journey, &transcript);
 
     let mut pairs = live.iter().zip(&again);
     if live.len() == again.len() && pairs.all(|(live, again)| are_alike(live, again)) {
         return (transcript, again);
     }
     for (index, judgement) in live.iter_mut().enumerate() {
+        // A normal form holds no secret, so that check is the same on the redacted transcript.
+        judgement.checks.retain(|it| it.id != CheckId::Snapshot);
         redact_findings(judgement, again.get(index), &secrets);
-    }
-    excuse_again(&mut live, journey, &transcript);
-    for judgement in &live {
         let saved = serde_json::to_value(judgement).expect("a judgement is plain data");
         transcript.judgements.push(saved);
     }
-    (transcript, live)
+    let judgements = judge(journey, &transcript);
+    (transcript, judgements)
 }
 
 /// The live judgements, where the transcript holds them.
 pub fn saved(journey: &Journey, transcript: &Transcript) -> Option<Vec<Judgement>> {
-    if transcript.judgements.is_empty() {
-        return None;
-    }
     let saved = transcript.judgements.clone().into();
     let mut judgements: Vec<Judgement> = serde_json::from_value(saved).ok()?;
     excuse_again(&mut judgements, journey, transcript);
@@ -82,7 +81,6 @@ fn redact_findings(live: &mut Judgement, again: Option<&Judgement>, secrets: &Se
         }
     }
     (live.checks, _) = Secrets::held_keys().data(take(&mut live.checks));
-    (live.snapshots, _) = secrets.data(take(&mut live.snapshots));
 }
 
 /// Brings the judgements into line with the transcript's known failures. `replay` may have changed

@@ -46,7 +46,9 @@ pub fn of_turn(
         }
         TurnPart::Run if examiner.passed_the_tap_by(turn.first().0) => return wire::passed_by(),
         TurnPart::Run => match turn.runs().first() {
-            Some((at, _, run)) if *at == turn.first().0 => (*run).clone(),
+            Some((at, ..)) if *at == turn.first().0 => {
+                examiner.evidence.conversation.whole_run(*at)
+            }
             _ => return Resolution::NotReached(CheckId::Tap),
         },
         TurnPart::Frames => frames_by_type(turn),

@@ -246,7 +246,9 @@ fn what_the_target_does_not_show_is_named_and_blocks_when_required() {
 #[test]
 fn one_of_two_open_cards_can_be_answered_alone() {
     let kept = include_str!("../../tests/cells/v0.111.0/scripted-claude/approve_one_of_two.json");
-    let transcript: Transcript = serde_json::from_str(kept).unwrap();
+    let mut saved = serde_json::from_str(kept).unwrap();
+    crate::migrate::transcript(&mut saved, 2);
+    let transcript: Transcript = serde_json::from_value(saved).unwrap();
     let (journey, attempt) = (transcript.journey().unwrap(), &transcript.attempts[0]);
     let judgement = judge_attempt(&journey, &transcript.criteria, attempt);
     assert_eq!(judgement.verdict, Verdict::Pass);
@@ -278,7 +280,7 @@ fn a_platform_tool_must_be_offered_although_agenta_names_it() {
         (json!(["ls", "rename"]), ""),
         (json!(["ls"]), "turn1.offered broken"),
     ] {
-        let note = json!({"version": 1, "model_version": 2, "turn": 1, "sent": {"tools": tools}});
+        let note = json!({"nonce": "n", "turn": 1, "sent": {"tools": tools}});
         let text = [
             json!({"type": "text-start", "id": "t"}),
             json!({"type": "text-delta", "id": "t", "delta": format!("[gate {note}]\ndone")}),

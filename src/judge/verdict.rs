@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
 use super::examiner::Examiner;
-use super::snapshots::{Comparer, SnapshotResult};
 use super::{Check, Finding, Gap, Resolution, State, excuses};
 use crate::input::checks::{self, CheckId, Planned, Question};
 use crate::input::journey::Journey;
 use crate::input::needs::Need;
+use crate::snapshot::Difference;
 use crate::transcript::calls::CallLog;
 use crate::transcript::{Conversation, Criteria, Transcript};
 
@@ -37,8 +37,11 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// Each check of the plan, in its order.
     pub checks: Vec<Check>,
+    /// From its snapshot, if it was compared with one.
     #[serde(skip)]
-    pub snapshots: Vec<SnapshotResult>,
+    pub differences: Option<Vec<Difference>>,
+    #[serde(skip)]
+    pub is_first_comparison: bool,
 }
 
 impl Judgement {
@@ -66,8 +69,11 @@ impl Judgement {
         gaps
     }
 
-    /// Whether the attempt showed nothing about the product, and another might.
+    /// Whether the attempt showed nothing about the product, or what may be noise.
     pub fn deserves_retry(&self) -> bool {
+        if self.differs_for_the_first_time() {
+            return true;
+        }
         let may_pass = |it: &Finding| it.state == State::Inconclusive || it.intermittent.is_some();
         let mut unexcused = self.findings().filter(|it| !it.state.is_known()).peekable();
         unexcused.peek().is_some() && unexcused.all(may_pass)
@@ -76,21 +82,30 @@ impl Judgement {
 
 /// Judges each attempt. The last one's verdict is the trial's, and no failure has a successor.
 pub fn judge(journey: &Journey, transcript: &Transcript) -> Vec<Judgement> {
-    if let Some(live) = super::redaction::saved(journey, transcript) {
-        return live;
+    let mut live = super::redaction::saved(journey, transcript)
+        .unwrap_or_default()
+        .into_iter();
+    let criteria = &transcript.criteria;
+    let mut attempts: Vec<_> = transcript.attempts.iter().map(Vec::as_slice).collect();
+    if attempts.is_empty() {
+        attempts.push(&[]);
     }
     let mut judgements: Vec<Judgement> = Vec::new();
-    for attempt in &transcript.attempts {
-        if judgements.last().is_none_or(Judgement::deserves_retry) {
-            judgements.push(judge_attempt(journey, &transcript.criteria, attempt));
+    for attempt in attempts {
+        // Against other snapshots, an attempt that was once played again may pass.
+        let is_final = |it: &Judgement| it.verdict > Verdict::Known && !it.deserves_retry();
+        if judgements.last().is_some_and(is_final) {
+            break;
         }
-    }
-    if judgements.is_empty() {
-        judgements.push(judge_attempt(journey, &transcript.criteria, &[]));
+        let saved = live.next();
+        let mut judgement = saved.unwrap_or_else(|| judge_attempt(journey, criteria, attempt));
+        judgement.add_snapshot_check(journey, criteria, attempt, &judgements);
+        judgements.push(judgement);
     }
     judgements
 }
 
+/// Makes every check but the snapshot's, which depends on the earlier attempts too.
 pub fn judge_attempt(
     journey: &Journey,
     criteria: &Criteria,
@@ -111,7 +126,8 @@ pub fn judge_attempt(
         judgement: Judgement {
             verdict: Verdict::Blocked,
             checks: Vec::new(),
-            snapshots: Vec::new(),
+            differences: None,
+            is_first_comparison: false,
         },
     };
     for planned in plan_for_run(journey, criteria) {
@@ -128,16 +144,9 @@ pub fn judge_attempt(
     judgement
 }
 
-/// The journey's plan, and the checks that text snapshots and `--require` add to it.
+/// The journey's plan, and the checks that `--require` adds to it.
 fn plan_for_run<'j>(journey: &'j Journey, criteria: &'j Criteria) -> Vec<Planned<'j>> {
     let (mut plan, line) = (checks::plan(journey), journey.name_line);
-    for (&view, text) in criteria.snapshots.iter().flatten() {
-        plan.push(Planned::new(
-            CheckId::Snapshot(view),
-            line,
-            Question::Snapshot(view, text),
-        ));
-    }
     for need in &criteria.require {
         plan.push(Planned::new(
             CheckId::Require(*need),
@@ -185,8 +194,6 @@ impl Judge<'_> {
         }
         match check.question {
             Question::Isolation => self.isolation(check),
-            Question::Payload(payload) => self.comparer().payload(check, payload),
-            Question::Snapshot(view, text) => self.comparer().view(check, view, text),
             Question::Required(need) => self.required(check, need),
             _ => self.in_each_conversation(check),
         }
@@ -219,14 +226,6 @@ impl Judge<'_> {
             }
         }
         Resolution::of(findings)
-    }
-
-    fn comparer(&mut self) -> Comparer<'_> {
-        Comparer {
-            attempt: self.attempt,
-            evidence: self.examiners.iter().map(|it| it.evidence).collect(),
-            judgement: &mut self.judgement,
-        }
     }
 
     fn required(&self, check: &Planned, need: Need) -> Resolution {

@@ -58,7 +58,9 @@ impl Cause {
 pub fn stories(report: &Report, verdict: Verdict) -> Vec<Story<'_>> {
     let mut untold = Vec::new();
     for trial in report.with(verdict) {
-        if let Some(repetition) = trial.decisive() {
+        if let Some(repetition) = trial.decisive()
+            && !only_differs(repetition)
+        {
             let causes: BTreeSet<_> = repetition.unexcused().map(Cause::of).collect();
             untold.push((trial, repetition, causes));
         }
@@ -86,6 +88,12 @@ pub fn stories(report: &Report, verdict: Verdict) -> Vec<Story<'_>> {
     }
     stories.sort_by_key(Story::gravity);
     stories
+}
+
+/// A difference from the snapshots is told with the [others](super::differences).
+fn only_differs(repetition: &Repetition) -> bool {
+    let mut findings = repetition.unexcused();
+    repetition.verdict == Verdict::Fail && findings.all(|it| it.check.is_of_a_snapshot())
 }
 
 /// The cause that the most trials have, if two or more do.

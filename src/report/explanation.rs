@@ -9,7 +9,6 @@ use crate::output::escape::brief;
 /// Of one conversation. The page and the transcript have them all.
 const MOST_EVENTS: usize = 80;
 const MOST_DETAIL_LINES: usize = 6;
-const MOST_DIFFERENCE_LINES: usize = 200;
 
 pub fn explain(repetition: &Repetition, rerun: Option<String>) -> String {
     let mut lines = vec![brief(repetition.about.trim(), 300)];
@@ -44,12 +43,7 @@ fn describe(finding: &Finding, repetition: &Repetition) -> Vec<String> {
         format!("     | expected: {}", brief(&finding.expected, 400)),
         format!("     |     seen: {}", brief(&finding.seen, 600)),
     ];
-    let most = if finding.check.is_of_a_snapshot() {
-        MOST_DIFFERENCE_LINES
-    } else {
-        MOST_DETAIL_LINES
-    };
-    for line in finding.detail.lines().take(most) {
+    for line in finding.detail.lines().take(MOST_DETAIL_LINES) {
         lines.push(format!("     |           {}", brief(line, 300)));
     }
     if !finding.hint.is_empty() {

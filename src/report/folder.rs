@@ -5,13 +5,15 @@ use std::{fs, io};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Report, Subject};
 use crate::input::Invalid;
 use crate::input::journey::Journey;
+use crate::migrate::{self, FORMAT};
 use crate::output;
-use crate::transcript::{FORMAT, Transcript};
+use crate::transcript::Transcript;
 
 pub const MANIFEST: &str = "run.json";
 
@@ -43,7 +45,7 @@ impl Folder {
     /// `path` is a run's folder, or holds just one, as a CI job's artifact does.
     pub fn open(path: &Path) -> Result<(Self, Report), Invalid> {
         let path = &run_within(path)?;
-        let Some(report) = read(&path.join(MANIFEST))? else {
+        let Some(report) = read(&path.join(MANIFEST), |_, _| {})? else {
             let shown = path.display();
             return Err(format!("{shown} is not a run's folder: it has no {MANIFEST}").into());
         };
@@ -69,7 +71,7 @@ impl Folder {
         subject: &Subject,
         repetition: u16,
     ) -> Result<Option<Transcript>, Invalid> {
-        read(&self.path.join(subject.transcript(repetition)))
+        read_transcript(&self.path.join(subject.transcript(repetition)))
     }
 
     /// A saved transcript with the journey that it holds. `None` if the trial left none.
@@ -118,8 +120,16 @@ pub fn manifest(report: &Report) -> String {
     serde_json::to_string(report).expect("a report is plain data") + "\n"
 }
 
-/// Reads a saved file, if there is one, after making sure of its version.
-fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Invalid> {
+/// The transcript at `path`, if there is one, in today's format.
+pub fn read_transcript(path: &Path) -> Result<Option<Transcript>, Invalid> {
+    read(path, migrate::transcript)
+}
+
+/// Reads a saved file, if there is one. `migrate` brings one of an older format up to date.
+fn read<T: DeserializeOwned>(
+    path: &Path,
+    migrate: fn(&mut Value, u32),
+) -> Result<Option<T>, Invalid> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
@@ -135,5 +145,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Invalid> {
         let why = format!("has format {format}, and this gate reads up to {FORMAT}; upgrade it");
         return Err(format!("{shown} {why}").into());
     }
-    Ok(Some(serde_json::from_str(&text).map_err(damaged)?))
+    let mut saved = serde_json::from_str(&text).map_err(damaged)?;
+    migrate(&mut saved, format);
+    Ok(Some(serde_json::from_value(saved).map_err(damaged)?))
 }

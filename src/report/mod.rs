@@ -2,6 +2,7 @@
 
 pub mod causes;
 pub mod compare;
+pub mod differences;
 mod explanation;
 mod folder;
 mod github;
@@ -11,7 +12,6 @@ mod mended;
 mod overview;
 mod results;
 mod run;
-mod snapshots;
 mod summary;
 pub mod terminal;
 mod timeline;
@@ -21,7 +21,7 @@ mod unproven;
 
 use std::path::Path;
 
-pub use folder::Folder;
+pub use folder::{Folder, read_transcript};
 pub use mended::Mended;
 pub use overview::{Section, list};
 pub use run::{Declaration, Exit, Report};
@@ -76,10 +76,12 @@ pub fn write_pages(report: &Report, folder: &Folder, out: &Path) -> Result<(), S
 }
 
 /// Tells a comparison in the terminal and in the job's summary.
-pub fn publish_comparison(comparison: &Comparison, environment: &Environment) {
+pub fn publish_comparison(comparison: &Comparison, of: &Report, environment: &Environment) {
     console::out(&comparison.basis.join("\n"));
+    let differences = differences::sections(of);
     terminal::sections(&comparison.sections);
-    let summary = summary::sections(&comparison.all_sections());
+    terminal::sections(&differences);
+    let summary = summary::sections(&[comparison.all_sections(), differences].concat());
     if let Err(why) = github::add_to_job_summary(&summary, environment) {
         console::out(&why);
     }

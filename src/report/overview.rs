@@ -55,6 +55,9 @@ impl Report {
         }
         parts.extend(self.not_checked());
         parts.extend(self.declared.as_ref().map(Declaration::to_string));
+        if self.is_worse_than_baseline {
+            parts.push("worse than the baseline".into());
+        }
         if self.cut_short {
             parts.push("CUT SHORT".into());
         }
@@ -90,7 +93,6 @@ impl Report {
             }
         }
         remarks.extend(self.remarks_on_mended());
-        remarks.extend(super::snapshots::remarks(self.decisive()));
         let decisions: Vec<_> = self.decisions().collect();
         if !decisions.is_empty() {
             remarks.push(table::tally(&decisions));
@@ -121,6 +123,11 @@ impl Report {
         Some(format!(
             "cells not asked for: {cells}; --cell NAME runs one"
         ))
+    }
+
+    /// The differences from the snapshots, then what a comparison or an audit has added.
+    pub fn all_sections(&self) -> Vec<Section> {
+        [super::differences::sections(self), self.sections.clone()].concat()
     }
 
     pub fn known_section(&self) -> Option<Section> {

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Repetition, Section, TrialResult};
 use crate::input::needs::{Needs, Release};
 use crate::judge::Verdict;
+use crate::migrate::FORMAT;
 use crate::output::escape;
 use crate::table;
-use crate::transcript::FORMAT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -37,6 +37,9 @@ pub struct Report {
     /// What kept the run from passing that no trial shows.
     pub troubles: Vec<String>,
     pub notices: Vec<String>,
+    /// Something is newly broken, or no longer checked, since the run that `--baseline` named.
+    #[serde(default)]
+    pub is_worse_than_baseline: bool,
     #[serde(rename = "outcomes")]
     pub results: Vec<TrialResult>,
     /// The cells whose trials are here only so that `cargo test` shows them as ignored.
@@ -74,6 +77,7 @@ impl Report {
             cut_short: true,
             troubles: Vec::new(),
             notices: Vec::new(),
+            is_worse_than_baseline: false,
             results,
             unasked_cells: Vec::new(),
             is_whole_suite: false,
@@ -104,7 +108,10 @@ impl Report {
     }
 
     pub fn verdict(&self) -> Verdict {
-        if self.count(Verdict::Fail) > 0 || !self.failures_of_no_trial().is_empty() {
+        if self.count(Verdict::Fail) > 0
+            || !self.failures_of_no_trial().is_empty()
+            || self.is_worse_than_baseline
+        {
             return Verdict::Fail;
         }
         let is_whole = self.count(Verdict::Blocked) == 0 && self.is_untroubled();

@@ -35,7 +35,7 @@ pub fn render(report: &Report) -> String {
             .collect();
         text += &folded(&count(further.len(), "more cause"), &told);
     }
-    text += &sections(&report.sections);
+    text += &sections(&report.all_sections());
     if report.verdict() == Verdict::Fail {
         text += "\nIf this is meant, or known, run `agenta-gate accept` on this run's folder or \
             artifact, and commit what it writes.\n";

@@ -119,7 +119,7 @@ pub fn close(report: &Report, folder: Option<&Path>) {
             shout(&before, verdict, &after);
         }
     }
-    sections(&report.sections);
+    sections(&report.all_sections());
     sections(report.known_section().as_slice());
     console::out("");
     for remark in report.remarks() {

@@ -42,11 +42,20 @@ pub fn sections(conversation: &Conversation) -> Vec<Section> {
     let mut sections = vec![
         section("Frames, with the model's notes", frames),
         section("/run", payloads),
+        section("What the model was sent", model_requests(conversation)),
         section("Answers to requests", answers),
     ];
     sections.extend(conversation.stored.iter().flat_map(stored));
     sections.retain(|section| !section.lines.is_empty());
     sections
+}
+
+fn model_requests(conversation: &Conversation) -> Vec<String> {
+    match &conversation.model_requests {
+        Some(Ok(requests)) => requests.iter().flat_map(pretty).collect(),
+        Some(Err(why)) => vec![why.clone()],
+        None => Vec::new(),
+    }
 }
 
 fn stored(stored: &Stored) -> Vec<Section> {

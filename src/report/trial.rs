@@ -13,10 +13,9 @@ use crate::input::cells::Cell;
 use crate::input::checks::CheckId;
 use crate::input::journey::Journey;
 use crate::input::source::Source;
-use crate::judge::{
-    Finding, Gravity, Judgement, Resolution, Sighting, SnapshotResult, State, Verdict, sightings,
-};
+use crate::judge::{Finding, Gravity, Judgement, Resolution, Sighting, State, Verdict, sightings};
 use crate::output::escape::{brief, count};
+use crate::snapshot::Difference;
 use crate::table;
 use crate::transcript::{Conversation, Transcript};
 
@@ -58,7 +57,7 @@ pub struct Repetition {
     pub unproven: Unproven,
     pub sightings: Vec<Sighting>,
     gravities: BTreeMap<CheckId, Gravity>,
-    pub snapshots: Vec<SnapshotResult>,
+    pub differences: Vec<Difference>,
     pub decisions: Vec<table::Row>,
     pub millis: u64,
 }
@@ -244,7 +243,7 @@ impl Repetition {
             unproven: Unproven::of(last),
             sightings: sightings(&last.checks, &transcript.criteria, last_attempt),
             gravities,
-            snapshots: last.snapshots.clone(),
+            differences: last.differences.clone().unwrap_or_default(),
             decisions: table::rows(journey, &transcript.criteria, last),
             millis,
         }
@@ -289,6 +288,14 @@ impl Repetition {
         let mut lines = Vec::new();
         for (number, attempt) in (1..).zip(&self.attempts[..self.attempts.len() - 1]) {
             let why = attempt.findings.first().map(Finding::line_of_text);
+            let differed = attempt
+                .findings
+                .iter()
+                .any(|it| it.check.is_of_a_snapshot() && it.state == State::Broken);
+            if differed {
+                lines.push(format!("attempt {number} differed from its snapshot"));
+                continue;
+            }
             lines.push(format!(
                 "attempt {number} showed nothing: {}",
                 why.unwrap_or_default()

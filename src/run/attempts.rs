@@ -7,7 +7,8 @@ use super::schedule::Slot;
 use crate::drive::client::ATTEMPTS;
 use crate::input::journey::Journey;
 use crate::judge::{self, Judgement, Verdict, judge_attempt};
-use crate::transcript::{Conversation, Criteria, FORMAT, Transcript};
+use crate::migrate::FORMAT;
+use crate::transcript::{Conversation, Criteria, Transcript};
 
 /// A trial's attempts so far.
 pub struct Attempts<'a> {
@@ -43,8 +44,16 @@ impl<'a> Attempts<'a> {
         judge::redact(self.journey, self.transcript, self.judgements)
     }
 
+    /// A first difference from the snapshot is always played again, also after the last attempt.
+    fn differs(&self) -> bool {
+        let last = self.judgements.last();
+        last.is_some_and(Judgement::differs_for_the_first_time)
+    }
+
     fn add(&mut self, attempt: Vec<Conversation>) -> Verdict {
-        let judgement = judge_attempt(self.journey, &self.transcript.criteria, &attempt);
+        let (journey, criteria) = (self.journey, &self.transcript.criteria);
+        let mut judgement = judge_attempt(journey, criteria, &attempt);
+        judgement.add_snapshot_check(journey, criteria, &attempt, &self.judgements);
         let verdict = judgement.verdict;
         self.transcript.attempts.push(attempt);
         self.judgements.push(judgement);
@@ -66,7 +75,7 @@ impl Stage {
 
     /// Plays one trial, or several cases that share their conversation.
     pub async fn play_at(&self, slot: &mut Slot, mut trials: Vec<&mut Attempts<'_>>) {
-        for number in 1..=ATTEMPTS {
+        for number in 1.. {
             let (journey, criteria) = (trials[0].journey, &trials[0].transcript.criteria);
             let (attempt, leftovers) = self.attempt(slot, journey, criteria).await;
             let may_work = self.readiness.failure(&criteria.cell).is_none();
@@ -80,8 +89,15 @@ impl Stage {
                 .await;
 
             trials.retain(|trial| trial.judgements[number - 1].deserves_retry());
-            let wants_another = !trials.is_empty() && may_work && number < ATTEMPTS;
-            if !wants_another || !self.client().pause(number, retry_after).await {
+            if number >= ATTEMPTS {
+                trials.retain(|trial| trial.differs());
+            }
+            if trials.is_empty() || !may_work {
+                return;
+            }
+            // Only an obstacle needs time to pass.
+            let pause = retry_after.or(trials[0].differs().then_some(0));
+            if !self.client().pause(number, pause).await {
                 return;
             }
         }

@@ -33,8 +33,6 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
     if selection.trials.is_empty() {
         return Ok(nothing_to_run(&selection.target));
     }
-    selection.check_criteria(&options)?;
-
     let report = selection.report(&options, rerun);
     execute(selection, report, options, environment)
 }
@@ -58,16 +56,14 @@ fn execute(
     options: Options,
     environment: &Environment,
 ) -> Result<Exit, Invalid> {
+    let baseline = options.baseline.as_deref();
+    let baseline = baseline.map(SavedRun::open).transpose()?;
+    let standards = selection.standards(&options, baseline.as_ref())?;
     let Selection {
         target,
         suite,
         trials,
     } = selection;
-    let baseline = options
-        .baseline
-        .as_deref()
-        .map(SavedRun::open)
-        .transpose()?;
     let setup = Setup::for_trials(&target, &options, &trials, environment)?;
     spare_names(&trials, &target);
     let started = Instant::now();
@@ -97,6 +93,7 @@ fn execute(
             has_failed: Default::default(),
             options,
             suite,
+            standards,
         };
         play_all(player, trials, sender).await.close().await
     });

@@ -17,7 +17,6 @@ mod selection;
 mod session;
 mod setup;
 mod signals;
-mod snapshots;
 mod stage;
 mod tags;
 mod trials;

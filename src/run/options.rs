@@ -26,7 +26,7 @@ pub struct Options {
     /// Run only what failed or was blocked in this earlier run
     #[arg(long, env = "GATE_RERUN", value_name = "RUN_DIR")]
     pub rerun: Option<PathBuf>,
-    /// Also say what changed since this earlier run
+    /// Compare with this earlier run in place of the snapshots, and say what changed
     #[arg(long, env = "GATE_BASELINE", value_name = "RUN_DIR")]
     pub baseline: Option<PathBuf>,
     /// Run on this cell [default: scripted if there is a scripted model, else C3]
@@ -62,10 +62,10 @@ pub struct Options {
     #[arg(long, env = "GATE_REQUIRE", value_delimiter = ',', num_args = 0..=1,
         default_missing_value = "all", value_name = "NEED", value_parser = requirements())]
     require: Vec<String>,
-    /// Fail a trial whose known failure no longer happens, or whose payload has a new field
+    /// Fail a trial whose known failure no longer happens, or that has drifted from its snapshot
     #[arg(long, env = "GATE_STRICT", value_parser = BoolishValueParser::new())]
     pub strict: bool,
-    /// Compare no payload with its snapshot. The verdict says so
+    /// Compare no snapshot. The verdict says so
     #[arg(long, env = "GATE_SKIP_PAYLOADS", value_parser = BoolishValueParser::new())]
     pub skip_payloads: bool,
     /// Run each trial this many times, and give its pass rate

@@ -14,7 +14,9 @@ use super::{Options, Session, Trial};
 use crate::input::suite::Suite;
 use crate::judge::{Judgement, Verdict};
 use crate::report::{Folder, Repetition, TrialResult};
+use crate::snapshot::{self, Standards, Weight};
 use crate::targets::Declared;
+use crate::transcript::{Standard, Transcript};
 
 const INTERRUPTED: &str = "the run was interrupted";
 
@@ -22,6 +24,7 @@ const INTERRUPTED: &str = "the run was interrupted";
 pub struct Player {
     pub options: Options,
     pub suite: Suite,
+    pub standards: Standards,
     pub declared: Declared,
     pub session: Session,
     pub folder: Arc<Folder>,
@@ -96,7 +99,8 @@ impl Player {
         }
         let mut played = Vec::new();
         for trial in trials {
-            let criteria = trial.criteria(&self.suite, &self.declared, &self.options);
+            let criteria =
+                trial.criteria(&self.suite, &self.standards, &self.declared, &self.options);
             played.push(Attempts::new(
                 &trial.journey,
                 criteria.map_err(|error| error.0)?,
@@ -124,7 +128,7 @@ impl Player {
             self.folder
                 .save_transcript(&subject, repetition, &transcript),
         );
-        self.note(self.offer_snapshots(last));
+        self.note(self.offer_snapshot(&subject.to_string(), &transcript, last));
         let mut saved = Repetition::new(&trial.journey, &transcript, judgements);
         // The reports quote the journey's lines as they are saved, without secrets.
         saved.source = transcript.journey;
@@ -138,12 +142,25 @@ impl Player {
         }
     }
 
-    fn offer_snapshots(&self, judgement: &Judgement) -> Result<(), String> {
-        // The built-in snapshots cannot be replaced, so theirs go with the reports.
-        let fallback = || self.folder.path.join("snapshots");
-        let folder = Some(self.suite.snapshots.as_path())
-            .filter(|it| self.suite.origin.is_some() || it.exists());
-        let folder = folder.map_or_else(fallback, Into::into);
-        super::snapshots::offer(&folder, &judgement.snapshots)
+    /// Leaves a `.snap.new` beside a snapshot of the team's that differs or is missing.
+    fn offer_snapshot(
+        &self,
+        trial: &str,
+        transcript: &Transcript,
+        last: &Judgement,
+    ) -> Result<(), String> {
+        let Standards::Own(folder) = &self.standards else {
+            return Ok(());
+        };
+        let criteria = &transcript.criteria;
+        let is_missing = matches!(criteria.snapshot, Some(Standard::Missing(_)))
+            && last.findings().any(|it| it.check.is_of_a_snapshot());
+        let mut differences = last.differences.iter().flatten();
+        let is_wanted = is_missing || differences.any(|it| it.weight != Weight::Noise);
+        let conversation = transcript.conversation().filter(|_| is_wanted);
+        folder.offer(
+            trial,
+            conversation.map(|it| snapshot::normal_form(it, &criteria.cell)),
+        )
     }
 }

@@ -133,6 +133,10 @@ fn diagnose(exchange: &Exchange, cell: &Cell, client: &Client) -> Option<String>
     if let Some(obstacle) = response.obstacle() {
         return Some(format!("got {}", obstacle.message));
     }
+    let (notes, reply) = note::split(&response.text());
+    if let Err(why) = script::check_version(&notes, &reply) {
+        return Some(format!("met {why}"));
+    }
     if is_answered(response, cell) {
         return diagnose_answer(exchange);
     }
@@ -171,16 +175,8 @@ fn is_kept_out_by_a_proxy(response: &Response, client: &Client) -> bool {
     target.is_some() && target != host(&client.services.url)
 }
 
-/// What is amiss with the scripted model or the tap, though the model answered.
+/// What is amiss with the tap, though the model answered.
 fn diagnose_answer(exchange: &Exchange) -> Option<String> {
-    let (notes, _) = note::split(&exchange.response.text());
-    if let Some(note) = notes.iter().find(|note| note.version != script::VERSION) {
-        return Some(format!(
-            "met a scripted model for prompt version {}, not {}. Host this release's model",
-            note.version,
-            script::VERSION
-        ));
-    }
     let why = exchange.invoke()?.run.as_ref()?.as_ref().err()?;
     Some(format!("was not tapped: {why}"))
 }

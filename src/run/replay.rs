@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::input::Invalid;
 use crate::input::journey::Journey;
+use crate::input::needs::Need;
 use crate::input::suite::{Files, Suite};
 use crate::judge::{Verdict, judge};
 use crate::report::terminal::{self, Progress};
 use crate::report::{Exit, Folder, NotRun, Repetition, Report};
+use crate::snapshot::{self, Standards};
 use crate::transcript::Criteria;
 
 #[derive(clap::Args)]
@@ -23,12 +25,16 @@ pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
     let files = &options.files;
     let suite = Suite::load_for_saved_run(files)?;
     let has_known_files = !files.known_files().is_empty();
+    let snapshots = |is_real| snapshot::Folder::open(&suite.snapshots, is_real);
+    let standards = [snapshots(false)?, snapshots(true)?]
+        .map(|folder| (!folder.is_empty()).then_some(Standards::Own(folder)));
     let (_, mut report) = judge_again(&options.run_dir, |journey, criteria| {
         if files.golden_file().is_some() {
             criteria.golden = suite.golden.clone();
         }
-        if let Some(folder) = &files.snapshots {
-            super::snapshots::replace(criteria, journey, folder)?;
+        let is_real = criteria.has.contains(&Need::RealService);
+        if let Some(standards) = &standards[usize::from(is_real)] {
+            criteria.snapshot = standards.of_trial(&criteria.cell, journey)?;
         }
         if has_known_files {
             criteria.known.clear();
@@ -45,11 +51,6 @@ pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
         }
     }
 
-    if let Some(folder) = &files.snapshots {
-        for repetition in report.decisive() {
-            super::snapshots::offer(folder, &repetition.snapshots)?;
-        }
-    }
     report.target = format!("a saved run of {}", report.target);
     let progress = Progress::begin(&report, Some(&options.run_dir), true);
     for result in report.trials() {
@@ -81,7 +82,7 @@ pub fn judge_again(
             if !transcript.judgements.is_empty() && !ask_the_same(&saved, &transcript.criteria) {
                 return Err(format!(
                     "redaction took from {} what its checks look at, so it cannot be judged \
-                    against other snapshots or another table",
+                    against another table",
                     result.subject
                 )
                 .into());
@@ -95,9 +96,10 @@ pub fn judge_again(
     Ok((folder, report))
 }
 
-/// Whether the two differ in their known failures at most.
+/// Whether the two differ in their known failures and their snapshot at most.
 fn ask_the_same(one: &Criteria, other: &Criteria) -> bool {
     let mut other = other.clone();
+    other.snapshot.clone_from(&one.snapshot);
     other.known.clone_from(&one.known);
     other.known_if_older.clone_from(&one.known_if_older);
     serde_json::json!(one) == serde_json::json!(other)

@@ -6,9 +6,11 @@ use super::{Options, Trial, libtest, rerun, trials};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::input::suite::Suite;
+use crate::report::compare::SavedRun;
 use crate::report::{Declaration, Report, TrialResult};
+use crate::snapshot::Standards;
 use crate::table;
-use crate::targets::Target;
+use crate::targets::{Declared, Target};
 
 pub struct Selection {
     pub target: Target,
@@ -71,13 +73,21 @@ impl Selection {
         report
     }
 
-    /// Finds a bad snapshot file before any request is sent.
-    pub fn check_criteria(&self, options: &Options) -> Result<(), Invalid> {
-        for trial in &self.trials {
-            if trial.not_run.is_none() {
-                trial.criteria(&self.suite, &self.target.declared, options)?;
-            }
+    /// What the trials are compared with. Finds a bad snapshot file before any request is sent.
+    pub fn standards(
+        &self,
+        options: &Options,
+        baseline: Option<&SavedRun>,
+    ) -> Result<Standards, Invalid> {
+        let Declared { has, release, .. } = &self.target.declared;
+        let standards = match baseline {
+            _ if options.skip_payloads => Standards::Nothing("snapshots (--skip-payloads)"),
+            Some(baseline) => baseline.standards(),
+            None => Standards::for_target(&self.suite.snapshots, has, release.as_ref())?,
+        };
+        for trial in self.trials.iter().filter(|it| it.not_run.is_none()) {
+            standards.of_trial(&trial.cell, &trial.journey)?;
         }
-        Ok(())
+        Ok(standards)
     }
 }

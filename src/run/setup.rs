@@ -154,7 +154,7 @@ impl<'a> Setup<'a> {
 
         let stage = session
             .stage
-            .insert(Stage::open(project, access, &self.network, self.waits)?);
+            .insert(Stage::open(project, access, &self.network, self.waits).await?);
         stage.custom_slug = self.custom_slug.clone();
         stage.keep_on_failure = self.keep_on_failure;
         stage.witnesses.limit = self.witness_wait;

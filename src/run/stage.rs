@@ -11,7 +11,8 @@ use super::preflight::failure_to;
 use super::readiness::Readiness;
 use super::schedule::Slot;
 use super::witnesses;
-use crate::drive::client::{Client, Network, Root};
+use crate::drive::client::{Client, Network};
+use crate::drive::collector::Collector;
 use crate::drive::conversation::Driver;
 use crate::drive::leftovers::Leftovers;
 use crate::drive::project::Project;
@@ -23,7 +24,7 @@ use crate::input::journey::placeholders::{MCP_URL, MODEL_KEY, MODEL_URL, Values}
 use crate::input::needs::Needs;
 use crate::net;
 use crate::report::NotRun;
-use crate::servers::mcp;
+use crate::servers::{mcp, model, tap};
 use crate::targets::{Access, Endpoint};
 use crate::transcript::{Conversation, Criteria};
 
@@ -40,14 +41,14 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn open(
+    pub async fn open(
         project: Project,
         access: &Access,
         network: &Network,
         waits: Waits,
     ) -> Result<Self, String> {
         let tap = match &access.tap {
-            Some(tap) => Some((Root::new(&tap.url, network)?, tap.key.clone())),
+            Some(tap) => Some(Collector::new(&tap.url, tap::ROUTE, &tap.key, network)?),
             None => None,
         };
         let mut values = Values::default();
@@ -64,6 +65,7 @@ impl Stage {
             driver: Driver {
                 project,
                 tap,
+                model: reach_model(access, network).await,
                 values,
                 waits,
                 references: Value::Null,
@@ -189,4 +191,13 @@ impl Stage {
     pub async fn remove_traces(&self) -> Result<(), String> {
         self.cleanup.remove_traces(&self.driver.project).await
     }
+}
+
+/// The deployment may reach the scripted model where the gate cannot. That is tried once.
+async fn reach_model(access: &Access, network: &Network) -> Result<Collector, String> {
+    let model = access.model.as_ref().ok_or("there is no scripted model")?;
+    let url = access.local_model_url.as_ref().unwrap_or(&model.url);
+    let collector = Collector::new(url, model::ROUTE, &model.key, network)?;
+    collector.next("nothing").await?;
+    Ok(collector)
 }

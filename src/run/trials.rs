@@ -11,6 +11,7 @@ use crate::input::suite::Suite;
 use crate::input::{Invalid, suggest};
 use crate::judge::Verdict;
 use crate::report::{NotRun, Subject};
+use crate::snapshot::Standards;
 use crate::targets::Declared;
 use crate::transcript::Criteria;
 
@@ -55,15 +56,11 @@ impl Trial {
     pub fn criteria(
         &self,
         suite: &Suite,
+        standards: &Standards,
         declared: &Declared,
         options: &Options,
     ) -> Result<Criteria, Invalid> {
         let release = declared.release.as_ref();
-        let files = suite.snapshot_files(&self.journey, self.cell.harness);
-        let mut payloads = files.payloads(release)?;
-        if options.skip_payloads {
-            payloads.clear();
-        }
         let mut criteria = Criteria {
             cell: self.cell.clone(),
             golden: suite.golden.clone(),
@@ -74,8 +71,7 @@ impl Trial {
             known_if_older: Vec::new(),
             strict: options.strict,
             witnesses: Some(options.witnesses.switched_on()),
-            payloads,
-            snapshots: Some(files.views()?),
+            snapshot: standards.of_trial(&self.cell, &self.journey)?,
         };
         criteria.add_known(&self.journey, &suite.known);
         Ok(criteria)

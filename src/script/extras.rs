@@ -17,51 +17,20 @@ pub enum Failure {
     Cut,
 }
 
-impl Failure {
-    /// The words for it in a prompt of version 1, if there are any.
-    pub(super) fn in_version_1(&self) -> Option<String> {
-        match self {
-            Self::Empty => Some("nothing".into()),
-            Self::Status { status, text: None } => Some(format!("HTTP {status}")),
-            Self::Status { .. } | Self::Cut => None,
-        }
-    }
-
-    pub(super) fn from_version_1(words: &str) -> Option<Self> {
-        if words == "nothing" {
-            return Some(Self::Empty);
-        }
-        let status = words.strip_prefix("HTTP ")?.parse().ok()?;
-        Some(Self::Status { status, text: None })
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Extras {
+    #[serde(skip_serializing_if = "is_default")]
+    pub failure: Option<Failure>,
     /// How long the turn's last answer waits after its note.
     #[serde(skip_serializing_if = "is_default")]
     pub delay_millis: u64,
     /// Texts to look for in the turn's tool results.
     #[serde(skip_serializing_if = "is_default")]
     pub searches: Vec<String>,
-    /// The turn relies on the report of files and images.
-    #[serde(skip_serializing_if = "is_default")]
-    pub attachments: bool,
-    /// A wish for the tools' parameter schemas, which an older model may ignore.
-    #[serde(skip_serializing_if = "is_default")]
-    pub schemas: bool,
-    /// The indices of the calls that cannot pause the turn, and so need no pace. An older model
-    /// paces them all the same.
+    /// The indices of the calls that cannot pause the turn, and so need no pace.
     #[serde(skip_serializing_if = "is_default")]
     pub unpaced: Vec<usize>,
-}
-
-impl Extras {
-    /// Whether a model that ignored these would spoil the turn.
-    pub(super) fn are_demands(&self) -> bool {
-        self.delay_millis > 0 || !self.searches.is_empty() || self.attachments
-    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

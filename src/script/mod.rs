@@ -8,7 +8,7 @@ mod report;
 pub mod request;
 mod version;
 
-pub use version::{MODEL_VERSION, VERSION, can_serve};
+pub use version::{VERSION, check_version};
 
 const NONCE_PREFIX: &str = "nx";
 const NONCE_DIGITS: usize = 10;
@@ -22,13 +22,15 @@ pub fn new_nonce() -> String {
 /// The words of `text` that hold a nonce, such as `rules-nx0123456789`.
 pub fn markers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_')
-        .filter(|word| holds_nonce(word))
+        .filter(|word| nonce_in(word).is_some())
 }
 
-fn holds_nonce(word: &str) -> bool {
-    word.split(NONCE_PREFIX).skip(1).any(|after| {
-        let digits = after.bytes().take_while(u8::is_ascii_hexdigit);
-        digits.count() >= NONCE_DIGITS
+/// The first nonce in `text`.
+pub fn nonce_in(text: &str) -> Option<&str> {
+    text.match_indices(NONCE_PREFIX).find_map(|(at, _)| {
+        let nonce = text.get(at..at + NONCE_PREFIX.len() + NONCE_DIGITS)?;
+        let mut digits = nonce.bytes().skip(NONCE_PREFIX.len());
+        digits.all(|it| it.is_ascii_hexdigit()).then_some(nonce)
     })
 }
 

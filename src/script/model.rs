@@ -6,14 +6,13 @@ use super::extras::{Failure, MAX_DELAY_MILLIS};
 use super::note::{Note, Usage};
 use super::prompt::{Order, Prompt};
 use super::request::{Message, ModelRequest, Role};
-use super::{MODEL_VERSION, VERSION, report};
-
-const UNPROMPTED: &str =
-    "This is agenta-gate's scripted model. It found no prompt that it can read.";
+use super::{report, version};
 
 /// One answer, in the order of its parts.
 #[derive(Debug, Default, PartialEq)]
 pub struct Completion {
+    /// That of the prompt which it answers.
+    pub nonce: Option<String>,
     pub note: Option<Note>,
     pub delay: Duration,
     pub text: String,
@@ -53,7 +52,7 @@ pub fn answer(request: &ModelRequest) -> Completion {
     let prompts = asking.flat_map(|message| Prompt::find_all(&message.text));
     let Some(prompt) = prompts.max_by_key(|prompt| prompt.turn) else {
         return Completion {
-            text: UNPROMPTED.into(),
+            text: version::unprompted(),
             ..Completion::default()
         };
     };
@@ -80,6 +79,7 @@ pub fn answer(request: &ModelRequest) -> Completion {
     }
     let mut indices = next..next + calls.len();
     Completion {
+        nonce: Some(prompt.nonce.clone()),
         note: Some(note),
         needs_pace: indices.any(|index| !prompt.extras.unpaced.contains(&index)),
         calls,
@@ -98,14 +98,11 @@ fn resumed_at(history: &[Message], prompt: &Prompt) -> Option<usize> {
 
 fn note(request: &ModelRequest, prompt: &Prompt, next: usize) -> Note {
     let mut note = Note {
-        version: VERSION,
-        model_version: MODEL_VERSION,
         nonce: prompt.nonce.clone(),
         turn: prompt.turn,
         next,
         sent: report::sent(request),
         usage: None,
-        schemas: None,
     };
     if request.wants_usage {
         // They differ from answer to answer, so a total shows which were counted. They do not
@@ -116,19 +113,17 @@ fn note(request: &ModelRequest, prompt: &Prompt, next: usize) -> Note {
             output: 20 + 3 * messages,
         });
     }
-    if prompt.extras.schemas && next == 0 {
-        note.schemas = Some(report::schemas(request));
-    }
     note
 }
 
 fn last_answer(prompt: &Prompt, mut note: Note) -> Completion {
     let mut completion = Completion {
+        nonce: Some(prompt.nonce.clone()),
         delay: Duration::from_millis(prompt.extras.delay_millis.min(MAX_DELAY_MILLIS)),
         ..Completion::default()
     };
     let word = prompt.last_word();
-    match prompt.failure.clone() {
+    match prompt.extras.failure.clone() {
         None => {
             completion.note = Some(note);
             completion.text = word;

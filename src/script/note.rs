@@ -14,10 +14,6 @@ pub const OPEN: &str = "[gate ";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Note {
-    /// The [layout](super::VERSION) of the note.
-    pub version: u32,
-    #[serde(default = "first_version")]
-    pub model_version: u32,
     pub nonce: String,
     pub turn: usize,
     /// The index of the call that follows. One past the last when the model is done.
@@ -26,9 +22,6 @@ pub struct Note {
     /// The tokens that this answer reports as it ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
-    /// Each tool's parameter schema by its name, in the first note of a turn that wishes for them.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub schemas: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,24 +30,30 @@ pub struct Usage {
     pub output: u64,
 }
 
-fn first_version() -> u32 {
-    1
+/// The notes in `text`, and the text without them.
+pub fn split(text: &str) -> (Vec<Note>, String) {
+    let mut notes = Vec::new();
+    let rest = replace(text, |note| {
+        notes.push(note);
+        String::new()
+    });
+    (notes, rest)
 }
 
-/// The notes in `text`, and the text without them.
-pub fn split(mut text: &str) -> (Vec<Note>, String) {
-    let (mut notes, mut rest) = (Vec::new(), String::new());
+/// `text` with other words in the place of each note.
+pub fn replace(mut text: &str, mut words: impl FnMut(Note) -> String) -> String {
+    let mut replaced = String::new();
     while let Some((before, after)) = text.split_once(OPEN) {
-        rest.push_str(before);
+        replaced.push_str(before);
         if let Some((note, after_note)) = read(after) {
-            notes.push(note);
+            replaced.push_str(&words(note));
             text = after_note;
         } else {
-            rest.push_str(OPEN);
+            replaced.push_str(OPEN);
             text = after;
         }
     }
-    (notes, rest + text)
+    replaced + text
 }
 
 /// The note that `text` starts with, and what follows it.

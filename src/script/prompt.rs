@@ -1,11 +1,8 @@
 //! The prompt for one turn: plain enough for a real model, exact enough for the scripted one.
-//!
-//! What came with version 2 stands in a line after the closing one, where a model of version 1
-//! has stopped reading.
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::VERSION;
@@ -19,7 +16,6 @@ const CALLS: &str = "This is an automated test of your tools. Make the calls bel
     one at a time, with exactly these arguments, and make no others. Some are meant to be refused \
     or to fail: whatever you are told then, do not ask, retry or work around it. Go on to the next.";
 const TOGETHER: &str = "(together with the last) ";
-const FAILURE: &str = "Then answer with ";
 const CLOSING: &str = "End your answer with this word: ";
 const POSTSCRIPT: &str = "For the scripted model only: ";
 
@@ -32,7 +28,6 @@ pub struct Prompt {
     pub nonce: String,
     pub turn: usize,
     pub calls: Vec<Order>,
-    pub failure: Option<Failure>,
     pub extras: Extras,
 }
 
@@ -44,14 +39,6 @@ pub struct Order {
     pub parallel: bool,
     /// Whose words the tool and the input are in. The prompt's text does not say.
     pub harness: Harness,
-}
-
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-struct Postscript {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    failure: Option<Failure>,
-    #[serde(flatten)]
-    extras: Extras,
 }
 
 impl Prompt {
@@ -78,29 +65,16 @@ impl Prompt {
             nonce: nonce.to_owned(),
             turn: turn.number,
             calls: calls.collect(),
-            failure,
             extras: Extras {
+                failure,
                 delay_millis: 1000 * turn.slow.unwrap_or(0),
                 searches: turn
                     .searches
                     .iter()
                     .map(|it| values.fill_text(it))
                     .collect(),
-                attachments: !turn.files.is_empty(),
-                schemas: turn.wants_schemas,
                 ..Extras::default()
             },
-        }
-    }
-
-    /// The oldest version of the scripted model that can serve this prompt.
-    pub fn version(&self) -> u32 {
-        let failure = self.failure.as_ref();
-        let is_new_failure = failure.is_some_and(|failure| failure.in_version_1().is_none());
-        if is_new_failure || self.extras.are_demands() {
-            2
-        } else {
-            1
         }
     }
 
@@ -134,18 +108,20 @@ impl Prompt {
             if line.starts_with(CLOSING) {
                 break;
             }
-            if let Some(words) = line.strip_prefix(FAILURE) {
-                prompt.failure = Some(Failure::from_version_1(words)?);
-            } else if line != CALLS {
+            if line != CALLS {
                 prompt.calls.push(Order::parse(line)?);
             }
         }
-        if let Some(postscript) = lines.next().and_then(Postscript::parse) {
-            prompt.failure = prompt.failure.or(postscript.failure);
-            prompt.extras = postscript.extras;
+        if let Some(extras) = lines.next().and_then(read_postscript) {
+            prompt.extras = extras;
         }
         Some(prompt)
     }
+}
+
+/// The prompt with which a `message` of the gate's ends.
+pub fn within(message: &str) -> Option<&str> {
+    Some(&message[message.rfind(HEADER)?..])
 }
 
 impl Order {
@@ -162,12 +138,10 @@ impl Order {
     }
 }
 
-impl Postscript {
-    /// A harness may put words of its own after the JSON.
-    fn parse(line: &str) -> Option<Self> {
-        let mut json = serde_json::Deserializer::from_str(line.strip_prefix(POSTSCRIPT)?);
-        Self::deserialize(&mut json).ok()
-    }
+/// A harness may put words of its own after the JSON.
+fn read_postscript(line: &str) -> Option<Extras> {
+    let mut json = serde_json::Deserializer::from_str(line.strip_prefix(POSTSCRIPT)?);
+    Extras::deserialize(&mut json).ok()
 }
 
 impl fmt::Display for Prompt {
@@ -180,20 +154,9 @@ impl fmt::Display for Prompt {
             let together = if call.parallel { TOGETHER } else { "" };
             writeln!(out, "{number}. {together}{} {}", call.tool, call.input)?;
         }
-
-        let mut postscript = Postscript {
-            failure: None,
-            extras: self.extras.clone(),
-        };
-        if self.version() > 1 {
-            // A failure has no note. An old model must not act it out, or nothing shows its age.
-            postscript.failure = self.failure.clone();
-        } else if let Some(words) = self.failure.as_ref().and_then(Failure::in_version_1) {
-            writeln!(out, "{FAILURE}{words}")?;
-        }
         write!(out, "{CLOSING}{}", self.last_word())?;
-        if postscript != Postscript::default() {
-            let json = serde_json::to_string(&postscript).map_err(|_| fmt::Error)?;
+        if self.extras != Extras::default() {
+            let json = serde_json::to_string(&self.extras).map_err(|_| fmt::Error)?;
             write!(out, "\n{POSTSCRIPT}{json}")?;
         }
         Ok(())

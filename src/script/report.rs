@@ -10,13 +10,6 @@ use super::request::{Message, ModelRequest, Role};
 /// How Agenta tells a model of a file that it has put in the working directory.
 const FILE_MENTION: &str = "[attached file: ";
 
-/// The keywords of a JSON Schema that hold prose.
-const PROSE: [&str; 4] = ["description", "title", "examples", "$comment"];
-/// Those whose keys are names that the tool's author chose.
-const NAMED_SCHEMAS: [&str; 4] = ["properties", "patternProperties", "$defs", "definitions"];
-/// Those that hold data, not schemas.
-const DATA: [&str; 3] = ["const", "default", "enum"];
-
 /// The note's `sent`.
 pub fn sent(request: &ModelRequest) -> Value {
     let text_of = |roles: &[Role]| {
@@ -99,36 +92,4 @@ pub fn told(messages: &[Message], skipped: usize, searches: &[String]) -> Value 
         told.insert(number.to_string(), found.cloned().collect());
     }
     told.into()
-}
-
-/// Each tool's parameter schema, by its name.
-pub fn schemas(request: &ModelRequest) -> Value {
-    let tools = request.tools.iter();
-    tools
-        .map(|tool| (tool.name, without_prose(tool.parameters)))
-        .collect()
-}
-
-fn without_prose(schema: &Value) -> Value {
-    if let Value::Array(schemas) = schema {
-        return schemas.iter().map(without_prose).collect();
-    }
-    let Value::Object(keywords) = schema else {
-        return schema.clone();
-    };
-    let mut kept = Map::new();
-    for (keyword, value) in keywords {
-        let word = keyword.as_str();
-        let bare = match value {
-            _ if PROSE.contains(&word) => continue,
-            _ if DATA.contains(&word) => value.clone(),
-            Value::Object(named) if NAMED_SCHEMAS.contains(&word) => named
-                .iter()
-                .map(|(name, schema)| (name, without_prose(schema)))
-                .collect(),
-            _ => without_prose(value),
-        };
-        kept.insert(keyword.clone(), bare);
-    }
-    kept.into()
 }

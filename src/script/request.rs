@@ -17,8 +17,6 @@ pub struct ModelRequest<'a> {
 
 pub struct Tool<'a> {
     pub name: &'a str,
-    pub parameters: &'a Value,
-    /// All of it, with its prose.
     pub definition: &'a Value,
 }
 

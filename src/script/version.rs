@@ -1,40 +1,28 @@
-//! Which hosted models can serve which prompts.
-//!
-//! A hosted model outlives the gate's releases. So every prompt opens with lines that a model of
-//! version 1 can follow, and each note says which version wrote it.
+//! A hosted model outlives the gate's releases, and serves only prompts of its own version.
 
 use super::note::Note;
-use super::prompt::Prompt;
 
-/// The layout of a prompt's opening lines and of a note. Both sides must have the same.
-pub const VERSION: u32 = 1;
+/// Of the prompts, the notes and the route that hands over the model's requests.
+pub const VERSION: u32 = 3;
 
-/// What this release's model can do. Version 2 follows a prompt's [extras](super::extras).
-pub const MODEL_VERSION: u32 = 2;
+/// How a model of any version begins its answer to a prompt that it cannot read.
+const INTRODUCTION: &str = "This is agenta-gate's scripted model.";
 
-/// All that a model of version 1 says when no user's message holds the prompt.
-const VERSION_1_UNPROMPTED: &str = "It was sent no prompt of the gate's.";
+/// This version's answer to a request that holds no prompt of this version.
+pub fn unprompted() -> String {
+    format!("{INTRODUCTION} It found no prompt of version {VERSION}.")
+}
 
-/// Whether the model that gave a turn's `notes` and `reply` could do all that `prompt` demands.
-/// If not, the turn proves nothing about the deployment, and the error says what to do.
-pub fn can_serve(prompt: &Prompt, notes: &[Note], reply: &str) -> Result<(), String> {
-    let refusal = |seen: u32, wanted: u32| {
-        Err(format!(
-            "a scripted model for prompt version {seen}, not {wanted}; \
-            host `agenta-gate model` of this release of the gate"
-        ))
-    };
-    let needed = prompt.version();
-    for note in notes {
-        if note.version != VERSION {
-            return refusal(note.version, needed);
-        }
-        if note.model_version < needed {
-            return refusal(note.model_version, needed);
-        }
-    }
-    if needed > 1 && reply.contains(VERSION_1_UNPROMPTED) {
-        return refusal(1, needed);
+/// An error if a turn's `notes` and `reply` come from a model of another version. Such a turn
+/// proves nothing about the deployment.
+pub fn check_version(notes: &[Note], reply: &str) -> Result<(), String> {
+    let could_not_read = reply.contains(INTRODUCTION) && !reply.contains(&unprompted());
+    // The first model said the same with a note that names no prompt.
+    if could_not_read || notes.iter().any(|note| note.nonce.is_empty()) {
+        return Err(format!(
+            "a scripted model that cannot read prompts of version {VERSION}; host `agenta-gate \
+            model` of this release of the gate"
+        ));
     }
     Ok(())
 }

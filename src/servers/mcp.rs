@@ -65,9 +65,6 @@ async fn within_limits(request: Request) -> Result<Request, (StatusCode, String)
 /// Whether the model's `note` leaves room for this server to be the one that the agent was given.
 /// If not, a missing tool proves nothing about the deployment, and the error says what to do.
 pub fn was_given(note: &Note) -> Result<(), &'static str> {
-    if note.model_version < 2 {
-        return Err("a model of version 1, which has no MCP server; host this release's");
-    }
     let mut offered = Vec::new();
     for name in items(&note.sent["tools"]).iter().map(text) {
         if name.starts_with("mcp__") && !name.starts_with(AGENT_TOOLS) {
@@ -195,15 +192,13 @@ mod tests {
     }
 
     #[test]
-    fn an_old_model_and_a_strangers_server_are_noticed() {
-        for (model_version, tool, expected) in [
-            (2, "mcp__a__echo", true),
-            (2, "mcp__agenta-tools__mine", true),
-            (2, "mcp__a__search", false),
-            (1, "Bash", false),
+    fn a_strangers_server_is_noticed() {
+        for (tool, expected) in [
+            ("mcp__a__echo", true),
+            ("mcp__agenta-tools__mine", true),
+            ("mcp__a__search", false),
         ] {
             let note = Note {
-                model_version,
                 sent: json!({"tools": ["Bash", tool]}),
                 ..Note::default()
             };

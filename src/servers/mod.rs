@@ -1,5 +1,6 @@
 //! The servers that the gate offers a deployment: the scripted model, an MCP server and the `/run` tap.
 
+mod kept;
 pub mod mcp;
 pub mod model;
 pub mod tap;

@@ -11,6 +11,8 @@ pub struct Access {
     pub credentials: Credentials,
     /// The scripted model, at the address by which the deployment reaches it.
     pub model: Option<Endpoint>,
+    /// Its address for the gate, where that is another.
+    pub local_model_url: Option<String>,
     pub tap: Option<Endpoint>,
     /// The MCP server, if it is not the one beside the scripted model.
     pub mcp_url: Option<String>,

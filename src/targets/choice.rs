@@ -182,6 +182,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         services: services.unwrap_or_else(|| format!("{base}/services")),
         credentials,
         model,
+        local_model_url: None,
         tap,
         mcp_url,
         replace_runner: options.cold2_replace_cmd.clone(),

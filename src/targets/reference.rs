@@ -88,6 +88,7 @@ pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<St
             id: front.project_id.clone(),
             key: api_key,
         },
+        local_model_url: None,
         mcp_url: None,
         replace_runner: None,
         model: Some(Endpoint {

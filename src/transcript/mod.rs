@@ -4,7 +4,6 @@ pub mod calls;
 mod failure;
 mod frames;
 pub mod pairing;
-pub mod payloads;
 mod record;
 mod redact;
 mod response;

@@ -1,6 +1,6 @@
 //! A saved trial: its traffic, and everything else that its verdict rests on.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -14,12 +14,8 @@ use crate::input::golden::Golden;
 use crate::input::journey::{self, Journey};
 use crate::input::known::Known;
 use crate::input::needs::{Need, Needs, Release};
-use crate::input::snapshots::{Payload, Snapshot, View};
 use crate::input::source::Source;
 use crate::input::witness::Witnesses;
-
-/// The version of saved runs. Each earlier one is still read, so a new field has a default.
-pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Transcript {
@@ -52,11 +48,26 @@ pub struct Criteria {
     /// Those that are switched on. `None` for a probe, and for a run from before there were any.
     #[serde(default)]
     pub witnesses: Option<Witnesses>,
-    /// A payload with no entry is not compared.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub payloads: BTreeMap<Payload, Snapshot>,
-    /// The text snapshots that the journey has.
-    pub snapshots: Option<BTreeMap<View, String>>,
+    /// `None` for a trial that has no use for a snapshot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<Standard>,
+}
+
+/// What a trial's conversation is compared with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standard {
+    Snapshot {
+        /// In normal form, with what it shares with other snapshots put back.
+        form: Value,
+        /// The kinds of frame, record and span that it or another snapshot has.
+        kinds: Arc<BTreeSet<String>>,
+        is_built_in: bool,
+    },
+    /// The team has snapshots, but not this file.
+    Missing(String),
+    /// Nothing, and the verdict says so in these words.
+    NotCompared(String),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,6 +77,10 @@ pub struct Conversation {
     /// Why it could not go on, where no exchange shows that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub halted: Option<String>,
+    /// Each request to the scripted model, [shortened](crate::repeats) against the one before, or
+    /// why the model did not hand them over. `None` with a real model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model_requests: Option<Result<Vec<Value>, String>>,
     /// What the witnesses said after it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stored: Option<Stored>,
@@ -108,7 +123,8 @@ pub struct Invoke {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meanwhile: Option<Meanwhile>,
     pub answers: Vec<Answer>,
-    /// The service's `/run` payload for this invoke, or why the tap has none.
+    /// The service's `/run` payload for this invoke, or why the tap has none. Its `messages` are
+    /// [shortened](crate::repeats) against those of the payload before.
     pub run: Option<Result<Value, String>>,
     /// Its payloads after the first, of which a sound service sends none. `None` if not counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -144,8 +160,7 @@ impl Criteria {
             known_if_older: Vec::new(),
             strict: false,
             witnesses: None,
-            payloads: BTreeMap::new(),
-            snapshots: None,
+            snapshot: None,
         }
     }
 
@@ -174,6 +189,11 @@ impl Criteria {
 }
 
 impl Transcript {
+    /// The one that a snapshot is made of: the first of the last attempt.
+    pub fn conversation(&self) -> Option<&Conversation> {
+        self.attempts.last()?.first()
+    }
+
     /// The journey as it stood when the trial ran.
     pub fn journey(&self) -> Result<Journey, Invalid> {
         let path = &self.journey.path;
@@ -181,18 +201,25 @@ impl Transcript {
         if cases.iter().all(|it| it.case != self.case) {
             cases = cases.into_iter().map(Journey::into_web_twin).collect();
         }
-        let Some(mut journey) = cases.into_iter().find(|it| it.case == self.case) else {
-            return Err(format!("the saved {path} lacks the saved case").into());
-        };
-        // Format 1 had no tags.
-        if self.format == 1 && path.starts_with("(table)/") {
-            journey.tags.push(journey::TABLE_TAG.into());
-        }
-        Ok(journey)
+        let own = cases.into_iter().find(|it| it.case == self.case);
+        own.ok_or_else(|| format!("the saved {path} lacks the saved case").into())
     }
 }
 
 impl Conversation {
+    /// The `/run` payload of the exchange `at`, with all of its messages.
+    pub fn whole_run(&self, at: usize) -> Value {
+        let invokes = self.exchanges[..=at].iter().filter_map(Exchange::invoke);
+        let mut whole = Value::Null;
+        for run in invokes.flat_map(|invoke| invoke.run.iter().flatten()) {
+            let before = std::mem::replace(&mut whole, run.clone());
+            if let Some(messages) = whole.get_mut("messages") {
+                crate::repeats::restore(messages, &before["messages"]);
+            }
+        }
+        whole
+    }
+
     /// Whether a run was ended, joined or resumed from outside, so that its streams do not tell
     /// all that happened in it.
     pub fn goes_on_unseen(&self) -> bool {

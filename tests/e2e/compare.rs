@@ -4,7 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Gate, LS, ROOT, Served, frames, sse};
+use crate::support::{Gate, ROOT, Served, frames, sse};
+
+const LS: &str = "{about: ls runs., steps: [{call: ls, expect: ran}]}";
 
 /// Runs with `options`, and moves the run's folder to `name`.
 fn save(gate: &Gate, name: &str, options: &str) {
@@ -42,14 +44,14 @@ fn a_fault_is_newly_broken_then_broken_in_another_way_then_mended() {
 }
 
 #[test]
-fn a_trial_or_a_view_that_is_lost_is_no_longer_checked() {
+fn a_selected_trial_or_a_view_that_is_lost_is_no_longer_checked() {
     let stack = Served::reference("");
     let gate = stack.gate().journey("a", LS).journey("b", LS);
     save(&gate, "all", "");
     save(&gate, "one", "--only a");
     gate.run("compare all one")
-        .exits(1)
-        .says("no longer checked:\n  scripted::b\n      it is not in the new run");
+        .exits(0)
+        .says("the new run did not select 1 of the old");
     gate.run("compare one all").exits(0);
 
     let gate = gate.without(&["GATE_TAP_URL", "GATE_TAP_KEY"]);
@@ -77,12 +79,8 @@ fn a_field_that_no_check_looks_at_is_told_once_in_every_report() {
     save(&gate, "old", "");
     let gate = gate.env("AGENTA_BASE", &proxy.url);
     let ran = gate.run("run --baseline old");
-    let change = "frames: /data-<b>news is new (in 2 trials)";
+    let change = "frames > data-<b>news is new";
     assert_eq!(ran.exits(0).text.matches(change).count(), 1, "{}", ran.text);
-    assert!(
-        ran.report("summary.md")
-            .contains(&format!("\n    {change}\n"))
-    );
     assert!(
         ran.report("report.html")
             .contains("data-&lt;b&gt;news is new")
@@ -92,7 +90,7 @@ fn a_field_that_no_check_looks_at_is_told_once_in_every_report() {
     gate.run("compare old gate-runs/* --out pages")
         .exits(0)
         .says(change);
-    for file in ["job.md", "pages/summary.md", "pages/report.html"] {
+    for file in ["job.md", "pages/report.html"] {
         assert!(gate.read(file).contains("news is new"), "{file}");
     }
 }
@@ -127,8 +125,7 @@ fn a_folder_that_is_not_a_run_is_an_error_before_any_request() {
 
 #[test]
 fn a_known_failure_is_newly_broken_and_so_is_a_race_that_is_always_lost() {
-    let entry =
-        "- {journey: rule_deny, check: step2.outcome, seen: failed, snapshots: [stream], reason: x";
+    let entry = "- {journey: rule_deny, check: step2.outcome, seen: failed, reason: x";
     for (more, exit) in [("}", 1), (", intermittent: true}", 1)] {
         let gate = Gate::new().file("known-failures.yaml", format!("{entry}{more}"));
         save(&gate, "good", "--only rule_deny");
@@ -147,15 +144,40 @@ fn a_stored_field_that_is_gone_and_a_slow_turn_are_told() {
         let path = format!("{run}/transcripts/scripted/ls.json");
         let mut transcript: Value = serde_json::from_str(&gate.read(&path)).unwrap();
         let conversation = &mut transcript["attempts"][0][0];
-        let session = json!({"record_fields": {"done": {"attributes": attributes}}});
-        conversation["stored"] = json!({"sessions": {"one": session}});
+        let session = conversation["exchanges"][0]["sent"]["invoke"]["session"].as_str();
+        let records = json!({"Ok": [{"record_type": "done", "attributes": attributes}]});
+        conversation["stored"] = json!({"sessions": {session.unwrap(): {"records": records}}});
         conversation["exchanges"][0]["millis"] = millis.into();
         gate.write(&path, transcript.to_string());
     }
     gate.run("compare old new")
-        .exits(0)
-        .says("stored records: /done/attributes/traceId is gone (in 1 trial)")
+        .exits(1)
+        .says("records > done > attributes > traceId is gone")
+        .says("1 changed on the wire")
         .says("scripted::ls, turn 1: from 0.5 s to 9.0 s");
+}
+
+#[test]
+fn a_run_fails_on_what_is_newly_broken_or_changed_since_its_baseline() {
+    let entry = "[{journey: rule_deny, check: step2.outcome, seen: failed, reason: x}]";
+    let gate = Gate::new();
+    save(
+        &gate,
+        "good",
+        "--only rule_deny,rule_allow,warm_declared,chat",
+    );
+    gate.run("run --only rule_allow --baseline good").exits(0);
+    gate.run("run --only chat --cold --baseline good")
+        .exits(1)
+        .says("data-agent-status is new");
+
+    let gate = gate.file("known-failures.yaml", entry);
+    let excused = "run --only rule_deny,rule_allow --fault denial-as-error";
+    gate.run(excused).exits(0);
+    let ran = gate.run(&format!("{excused} --baseline good"));
+    ran.exits(1)
+        .says("1 newly broken")
+        .says("worse than the baseline");
 }
 
 #[test]
@@ -168,6 +190,6 @@ fn a_journey_that_saves_an_agent_is_the_same_task_in_each_run() {
     save(&gate, "new", "");
     gate.run("compare old new")
         .exits(0)
-        .says("1 trial in common")
+        .says("1 trial kept their promises in both")
         .says("0 changed on the wire");
 }

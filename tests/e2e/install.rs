@@ -66,10 +66,6 @@ fn installed_from(source: &str) {
     };
     let ran = run("run");
     ran.exits(0).says("the built-in journeys");
-    assert!(
-        ran.json("transcripts/scripted/rule_deny.json")["terms"]["payloads"]["run"]["recorded"]
-            .is_object()
-    );
     run("init").exits(0);
     run("run --journeys journeys")
         .exits(0)

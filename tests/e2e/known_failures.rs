@@ -7,7 +7,6 @@ const ENTRY: &str = "\
 - journey: rule_deny
   check: step2.outcome
   seen: failed
-  snapshots: [stream]
   reason: Denials show as errors.
 ";
 const RUN: &str = "run --only rule_deny,builtin_grep --known known.yaml";
@@ -42,20 +41,11 @@ fn a_known_failure_alone_proves_nothing_but_passes_under_nextest() {
 }
 
 #[test]
-fn another_value_check_snapshot_release_or_target_still_fails() {
+fn another_value_check_release_or_target_still_fails() {
     let stack = Served::reference("--fault denial-as-error");
     preview(&stack, &ENTRY.replace("seen: failed", "seen: ran"))
         .run(RUN)
         .exits(1);
-    preview(&stack, &ENTRY.replace("[stream]", "[run]"))
-        .file("old/pi_core/rule_deny.stream.snap", "---\n---\nturn 1\n")
-        .run(&format!("{RUN} --snapshots old"))
-        .exits(1)
-        .says("snapshot.stream");
-    preview(&stack, ENTRY)
-        .file("old/pi_core/rule_deny.stream.snap", "---\n---\nturn 1\n")
-        .run(&format!("{RUN} --snapshots old"))
-        .exits(0);
     let fixed = preview(&stack, &format!("{ENTRY}  fixed: v0.114.0\n"));
     fixed.run(&format!("{RUN} --release v0.113.0")).exits(0);
     fixed.run(&format!("{RUN} --release v0.114.0")).exits(1);
@@ -91,7 +81,7 @@ fn an_entry_that_can_match_nothing_is_an_error() {
             "step2.output",
             "has no check `step2.output`",
         ),
-        ("step2.outcome", "snapshot.stream", "has no check"),
+        ("step2.outcome", "snapshot", "has no check"),
         ("  seen", "  cases: [one]\n  seen", "has no case `one`"),
         ("Denials show as errors.", "''", "needs a reason"),
         ("seen: failed", "seen: 500", "put it in quotes"),

@@ -123,11 +123,7 @@ fn init_writes_the_suite_and_overwrites_nothing() {
     let gate = Gate::new().file("golden/pi_builtin_tools.json", "mine");
     gate.run("init").exits(0).says("kept 1 ");
     assert_eq!(gate.read("golden/pi_builtin_tools.json"), "mine");
-    for path in [
-        "journeys/rules/rule_deny.yaml",
-        "snapshots/pi_core/rule_deny.run.json.snap",
-        "journey.schema.json",
-    ] {
+    for path in ["journeys/rules/rule_deny.yaml", "journey.schema.json"] {
         let shipped = std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
         assert_eq!(
             gate.read(path),

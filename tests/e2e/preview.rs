@@ -35,9 +35,7 @@ fn one_cause_gives_one_message_and_exit_3() {
         true => Answer::new(
             200,
             "text/event-stream",
-            pass()
-                .text()
-                .replace(r#"\"version\":1"#, r#"\"version\":2"#),
+            pass().text().replace(r#"\"nonce\""#, r#"\"other\""#),
         ),
         false => pass(),
     });
@@ -69,7 +67,7 @@ fn one_cause_gives_one_message_and_exit_3() {
         ),
         (
             stack.gate().env("AGENTA_BASE", &other_version.url),
-            "prompt version 2, not 1",
+            "cannot read prompts of version 3",
         ),
         (
             stack.gate().env("GATE_TAP_KEY", "wrong-key"),

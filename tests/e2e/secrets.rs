@@ -117,12 +117,14 @@ fn no_secret_reaches_any_output() {
 fn nor_one_in_a_snapshot_or_a_set_up_error() {
     let stack = Served::reference("");
     let key = [stack.get("GATE_MODEL_KEY").to_owned()];
-    let journey = "{about: x, payloads: [run], agent: {harness: {permissions: {deny: ['{{model.key}}']}}}, steps: [{call: ls, expect: ran}]}";
+    let journey = "{about: x, agent: {harness: {permissions: {deny: ['{{model.key}}']}}}, steps: [{call: ls, expect: ran}]}";
     let gate = stack.as_preview().without(&["GATE_SKIP_PAYLOADS"]);
     let gate = gate.journey("rule", journey);
-    gate.run("run").exits(3).never_says(&key[0]);
-    let offered = gate.read("snapshots/pi_core/rule.run.json.snap.new");
-    assert!(offered.contains(r#""pattern": "{{secret}}""#) && !offered.contains(&key[0]));
+    gate.run("run").exits(0).never_says(&key[0]);
+    gate.run("accept gate-runs/*").exits(0);
+    let snapshot = gate.read("snapshots/scripted/rule.snap");
+    assert!(snapshot.contains(r#""pattern":"[redacted]""#) && !snapshot.contains(&key[0]));
+    gate.run("run").exits(0).never_says("snapshot");
 
     let echo = stack.behind(|request, pass| match request.method.as_str() {
         "POST" => Answer::new(422, "application/json", request.body.clone()),

@@ -51,7 +51,7 @@ fn a_hosted_model_takes_a_port_and_a_key_and_serves_any_run() {
     }
     for odd in [
         json!(7),
-        json!({"messages": [null, {"role": "user", "content": "agenta-gate prompt v1 ["}]}),
+        json!({"messages": [null, {"role": "user", "content": "agenta-gate prompt v3 ["}]}),
     ] {
         assert_eq!(complete("Bearer hosted-key", odd), 200);
     }
@@ -73,7 +73,7 @@ fn a_hosted_model_takes_a_port_and_a_key_and_serves_any_run() {
 #[test]
 fn the_model_announces_a_call_before_it_ends_its_message() {
     let model = Served::start(Gate::new(), "model --pace 60000");
-    let prompt = "agenta-gate prompt v1 n turn 1\n1. ls {}\nEnd your answer with this word: x";
+    let prompt = "agenta-gate prompt v3 n turn 1\n1. ls {}\nEnd your answer with this word: x";
     let body = json!({"messages": [{"role": "user", "content": prompt}]});
     let request = Request::new("POST", "/v1/chat/completions", "", &body);
     let answer = begin(model.get("GATE_MODEL_URL"), &request);

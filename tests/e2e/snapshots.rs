@@ -1,196 +1,299 @@
-//! Snapshots are insta's files. A difference fails, and a new field is drift.
+//! The loop of run and accept: each conversation is held to the one that was accepted.
 
 use std::fs;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::support::{Gate, LS, ROOT, Served};
+use serde_json::{Value, json};
 
-const RUN: &str = "snapshots/pi_core/a.run.json.snap";
-const SANDBOX: &str = "    \"sandbox\": \"local\",\n";
+use crate::support::http::Server;
+use crate::support::{Gate, Served, frames, sse};
 
-/// Two like journeys on a stack that passes for a real one.
+const LS: &str = "{about: ls runs., steps: [{call: ls, expect: ran}]}";
+const A: &str = "snapshots/scripted/a.snap";
+const SHARED: &str = "snapshots/shared.snap";
+
+/// Three like journeys on a stack that passes for a real one.
 fn preview(stack: &Served) -> Gate {
-    let journey = format!("payloads: [run, frames, tools]\n{LS}");
     let gate = stack.as_preview().without(&["GATE_SKIP_PAYLOADS"]);
-    gate.journey("a", &journey)
-        .journey("b", &journey)
-        .env("INSTA_UPDATE", "always")
+    let gate = gate.journey("a", LS).journey("b", LS).journey("c", LS);
+    gate.env("INSTA_UPDATE", "always")
         .env("INSTA_FORCE_PASS", "1")
 }
 
-/// As `cargo insta review` does it, which writes each file anew.
-fn accept(gate: &Gate) {
+/// Runs with `options`, and accepts that run.
+fn accept(gate: &Gate, options: &str) {
+    let folder = gate.run(&format!("run {options}")).folder();
+    gate.run(&format!("accept {}", folder.display())).exits(0);
+}
+
+fn accepted(stack: &Served) -> Gate {
+    let gate = preview(stack);
+    accept(&gate, "");
+    gate
+}
+
+/// A deployment whose streams `change` edits.
+fn changed(stack: &Served, change: impl Fn(&mut Vec<Value>) + Send + Sync + 'static) -> Server {
+    stack.damaging(move |answer| {
+        let mut frames = frames(&answer);
+        change(&mut frames);
+        sse(&frames)
+    })
+}
+
+fn reword(frames: &mut [Value]) {
+    frames[2]["data"]["phase"] = "warming_up".into();
+}
+
+#[test]
+fn until_a_run_is_accepted_the_verdict_says_that_none_was_compared() {
+    let gate = Gate::new().journey("a", LS);
+    let ran = gate.run("run");
+    let none = "snapshots (none was compared; `agenta-gate accept RUN_DIR` makes them) in 1 trial";
+    assert!(ran.exits(0).last_line().contains(none), "{}", ran.text);
+    assert_eq!(gate.files("snapshots"), []);
+
+    gate.run("accept gate-runs/*").exits(0).says("1 new");
+    gate.run("run --strict").exits(0).never_says("snapshot");
+    // They are the reference stack's, and say nothing of a deployment.
+    let stack = Served::reference("");
+    let folder = gate.path("snapshots");
+    preview(&stack)
+        .run(&format!("run --snapshots {}", folder.display()))
+        .exits(0)
+        .says("none was compared");
+}
+
+#[test]
+fn the_whole_suite_matches_itself_with_no_noise() {
+    let gate = Gate::new();
+    accept(&gate, "");
+    gate.run("run --strict")
+        .exits(0)
+        .never_says("snapshot")
+        .never_says("noise");
+}
+
+#[test]
+fn a_change_is_played_again_told_once_and_accepted_as_one_line() {
+    let stack = Served::reference("");
+    let proxy = changed(&stack, |frames| reword(frames));
+    let gate = accepted(&stack).env("AGENTA_BASE", &proxy.url);
+    let before = gate.files("snapshots");
+    let ran = gate.run("run");
+    ran.exits(1).says("3 failed").says("6 conversations");
+    let change = "frames > data-agent-status > data > phase changed from \"environment_starting\" to \"warming_up\"";
+    assert_eq!(ran.text.matches(change).count(), 1, "{}", ran.text);
+    ran.says("in 3 trials: scripted::a, scripted::b, scripted::c");
+    for report in ["summary.md", "report.html", "junit.xml"] {
+        assert!(ran.report(report).contains("warming"), "{report}");
+    }
+    let folder = ran.folder().display().to_string();
+    gate.run(&format!("replay {folder}")).exits(1).says(change);
+
+    gate.run(&format!("accept {folder}")).exits(0);
+    let reworded =
+        |(path, text): (_, String)| (path, text.replace("environment_starting", "warming_up"));
+    assert_eq!(
+        gate.files("snapshots"),
+        before.into_iter().map(reworded).collect::<Vec<_>>()
+    );
+    assert!(gate.read(SHARED).contains("warming_up") && !gate.read(A).contains("warming_up"));
+    gate.run("run").exits(0);
+    gate.run(&format!("replay {folder}")).exits(0);
+}
+
+#[test]
+fn accepting_some_trials_leaves_the_others_standard_as_it_was() {
+    let stack = Served::reference("");
+    let proxy = changed(&stack, |frames| reword(frames));
+    let gate = accepted(&stack).env("AGENTA_BASE", &proxy.url);
+    accept(&gate, "--only a,b");
+    gate.run("run")
+        .exits(1)
+        .says("2 passed, 1 failed")
+        .says("in 1 trial: scripted::c");
+}
+
+#[test]
+fn insta_reviews_what_a_run_offers() {
+    let stack = Served::reference("");
+    let proxy = changed(&stack, |frames| reword(frames));
+    let gate = accepted(&stack)
+        .env("AGENTA_BASE", &proxy.url)
+        .journey("d", LS);
+    gate.run("run")
+        .exits(1)
+        .says("3 failed, 0 known, 1 blocked");
+    // As `cargo insta review` does it, which writes each file anew.
     for (path, _) in gate.files("snapshots") {
         if path.extension().unwrap() == "new" {
             let snapshot = insta::Snapshot::from_file(&path).unwrap();
             snapshot.save(&path.with_extension("")).unwrap();
-            fs::remove_file(path).unwrap();
         }
     }
-}
-
-fn recorded(stack: &Served) -> Gate {
-    let gate = preview(stack);
-    gate.run("run --release v0.113.0")
-        .exits(3)
-        .says("no such snapshot")
-        .says("cargo insta review");
-    accept(&gate);
-    gate
-}
-
-fn edit_snapshots(gate: &Gate, from: &str, to: &str) {
-    for (path, text) in gate.files("snapshots") {
-        fs::write(path, text.replace(from, to)).unwrap();
-    }
+    gate.run("run").exits(0).says("4 passed");
+    assert_eq!(gate.files("snapshots").len(), 5);
 }
 
 #[test]
-fn a_new_journey_needs_no_snapshot() {
-    let journey = "{about: a, steps: [{call: ls, expect: ran}]}";
-    let gate = Gate::new().journey("a", journey);
-    gate.run("run").exits(0).never_says("snapshot");
-    assert_eq!(gate.files("snapshots"), []);
-}
-
-#[test]
-fn another_healthy_deployment_matches() {
-    let first = recorded(&Served::reference(""));
-    let folder = first.path("snapshots");
-    preview(&Served::reference("--cold"))
-        .run(&format!("run --strict --snapshots {}", folder.display()))
+fn a_difference_that_does_not_repeat_is_noise() {
+    let (stack, invokes) = (Served::reference(""), AtomicUsize::new(0));
+    let proxy = changed(&stack, move |frames| {
+        if invokes.fetch_add(1, Ordering::Relaxed) == 0 {
+            reword(frames);
+        }
+    });
+    let gate = accepted(&stack).env("AGENTA_BASE", &proxy.url);
+    let ran = gate.run("run --only a");
+    ran.exits(0)
+        .says("noise")
+        .says("warming_up")
+        .says("2 conversations");
+    gate.run(&format!("replay {}", ran.folder().display()))
         .exits(0)
-        .never_says("payload");
+        .says("noise");
 }
 
 #[test]
-fn a_difference_fails_is_told_once_and_can_be_accepted() {
+fn a_new_kind_of_frame_is_drift_and_fails_when_strict() {
     let stack = Served::reference("");
-    let gate = recorded(&stack);
-    edit_snapshots(&gate, SANDBOX, "    \"box\": \"local\",\n");
-    let ran = gate.run("run --release v0.120.0");
-    ran.exits(1).says("2 failed");
-    for once in [
-        "-    \"box\": \"local\",\n",
-        "+    \"sandbox\": \"local\",\n",
-        "difference from payload.run as recorded on v0.113.0, in 2 trials: /first/box is gone",
-        "cargo insta review",
-    ] {
-        assert_eq!(ran.text.matches(once).count(), 1, "{once} in\n{}", ran.text);
-    }
-
-    accept(&gate);
-    assert!(gate.read(RUN).contains("release: v0.120.0"));
-    gate.run("run --strict").exits(0).never_says("payload");
-}
-
-#[test]
-fn a_new_field_is_drift_and_fails_when_strict() {
-    let stack = Served::reference("");
-    let gate = recorded(&stack);
-    let whole = gate.read(RUN);
-    gate.write(RUN, whole.replace(SANDBOX, ""));
-    let drift = "drift from payload.run as recorded on v0.113.0, in 1 trial: /first/sandbox is new";
-    gate.run("run").exits(0).says(drift);
+    let proxy = changed(&stack, |frames| {
+        frames.insert(1, json!({"type": "data-news", "data": 1}))
+    });
+    let gate = accepted(&stack).env("AGENTA_BASE", &proxy.url);
+    let drift = "frames > data-news is new";
+    gate.run("run")
+        .exits(0)
+        .says("drift")
+        .says(drift)
+        .says("3 conversations");
     gate.run("run --strict").exits(1).says(drift);
-
-    gate.write(RUN, whole);
-    gate.run("run --strict").exits(0);
-    assert!(!gate.path(&format!("{RUN}.new")).exists());
 }
 
 #[test]
-fn an_older_release_meets_its_own_snapshots_or_none() {
+fn once_a_team_has_snapshots_a_trial_with_none_is_blocked() {
     let stack = Served::reference("");
-    let gate = recorded(&stack);
-    edit_snapshots(&gate, "local", "remote");
-    let older = "run --release v0.112.0";
-    gate.run(older)
+    let gate = accepted(&stack).journey("d", LS);
+    gate.run("run")
+        .exits(3)
+        .says("snapshots/scripted/d.snap")
+        .says("agenta-gate accept");
+    gate.run("run --skip-payloads")
         .exits(0)
-        .says("(this older release has none) in 2 trials");
-    gate.run(&format!("{older} --require release")).exits(3);
-
-    accept(&gate);
-    gate.run("lint").exits(0);
-    gate.run(older).exits(0).never_says("payload");
-    edit_snapshots(&gate, "local", "remote");
-    gate.run(older).exits(1).says("as recorded on v0.112.0");
+        .says("snapshots (--skip-payloads) in 4 trials");
+    accept(&gate, "--only d");
+    gate.run("run").exits(0).says("4 passed");
 }
 
 #[test]
-fn no_snapshot_is_compared_or_offered_while_a_stated_check_fails() {
+fn what_the_model_was_sent_is_held_whole_and_cannot_be_lost_unseen() {
+    let stack = Served::reference("");
+    let gate = accepted(&stack);
+    let shared = gate.read(SHARED);
+    gate.write(
+        SHARED,
+        shared.replace("Follow each message", "Obey each message"),
+    );
+    gate.run("run --only a")
+        .exits(1)
+        .says("model > messages > system > content");
+
+    gate.write(
+        SHARED,
+        shared
+            .replace("\"stream\":true,", "")
+            .replace("\"stream\": true,", ""),
+    );
+    gate.run("run --only a")
+        .exits(1)
+        .says("model > stream is new: true");
+
+    // The deployment reaches this model, and the gate does not.
+    gate.write(SHARED, shared);
+    let model = stack
+        .get("GATE_MODEL_URL")
+        .trim_end_matches("/v1")
+        .to_owned();
+    let hidden = Server::start(move |request| match request.method.as_str() {
+        "DELETE" => crate::support::http::Answer::new(404, "text/plain", ""),
+        _ => crate::support::http::send(&model, request),
+    });
+    let gate = gate.env("GATE_MODEL_URL", &format!("{}/v1", hidden.url));
+    gate.run("run --only a")
+        .exits(3)
+        .says("the gate must reach --model-url");
+    fs::remove_dir_all(gate.path("snapshots")).unwrap();
+    accept(&gate, "");
+    gate.run("run")
+        .exits(0)
+        .says("what the model was sent in 3 trials");
+}
+
+#[test]
+fn no_snapshot_excuses_a_broken_promise() {
     let stack = Served::reference("--fault no-builtins");
     let gate = preview(&stack);
-    gate.run("run").exits(1).never_says("insta");
+    gate.run("run").exits(1);
+    gate.run("accept gate-runs/*").exits(2).says("--reason");
     assert_eq!(gate.files("snapshots"), []);
-    let stack = Served::reference("");
-    preview(&stack)
-        .run("run --skip-payloads")
-        .exits(0)
-        .says("payload snapshots (--skip-payloads) in 2 trials");
 }
 
 #[test]
-fn a_damaged_file_is_refused_at_its_line() {
-    let gate = Gate::new().journey("a", &format!("payloads: [run]\n{LS}"));
+fn a_file_as_people_save_it_is_read_and_a_damaged_one_is_refused_at_its_line() {
+    let stack = Served::reference("");
+    let gate = accepted(&stack);
+    for (path, text) in gate.files("snapshots") {
+        fs::write(path, format!("\u{feff}{}", text.replace('\n', "  \r\n"))).unwrap();
+    }
+    gate.run("run --strict").exits(0).never_says("snapshot");
+
+    let whole = gate.read(A);
     for (text, cause) in [
         ("{}", "starts with a `---` header"),
-        (
-            "---\ninfo: {release: latest}\n---\n{}",
-            "may name a `release`",
-        ),
         ("---\na: b\n---\n{\n<<<<<<< HEAD\n}", "5 | <<<<<<< HEAD"),
     ] {
-        gate.write(RUN, text);
+        gate.write(A, text);
         gate.run("run").exits(2).says(cause);
+        gate.run("lint").exits(2).says(cause);
     }
-}
-
-#[test]
-fn the_text_snapshots_of_the_first_release_are_still_compared() {
-    let header = "---\nsource: tests/journeys.rs\nexpression: stream\n---\n";
-    let stream = format!("{header}turn 1\n  ls: no card, ran\n  end: stop\n");
-    let tools = "tools: [read, bash, edit, write, grep, find, ls]";
-    let run = format!("{header}turn 1\n  harness: pi_core\n  {tools}\n  policy: allow_reads\n");
-    let gate = Gate::new()
-        .journey("a", "{about: a, steps: [{call: ls, expect: ran}]}")
-        .file("snapshots/pi_core/a.stream.snap", stream)
-        .file("snapshots/pi_core/a.run.snap", run);
-    gate.run("lint").exits(0);
-    gate.run("run").exits(0);
-
-    edit_snapshots(&gate, "ran", "denied");
-    edit_snapshots(&gate, "allow_reads", "ask");
+    gate.write(A, whole);
+    fs::remove_file(gate.path(SHARED)).unwrap();
     gate.run("run")
-        .exits(1)
-        .says("-  ls: no card, denied")
-        .says("+  policy: allow_reads");
-    accept(&gate);
-    gate.run("run").exits(0);
+        .exits(2)
+        .says("is not whole without snapshots/shared.snap");
 }
 
 #[test]
 fn lint_names_a_snapshot_that_no_journey_owns() {
-    let gate = Gate::new();
-    gate.run("init").exits(0);
+    let gate = Gate::new().file("journeys/mine.yaml", LS);
+    accept(&gate, "--only mine");
     gate.run("lint").exits(0);
-    gate.run("lint --journeys journeys/rules").exits(0);
-    for file in ["pi_core/gone.run.snap", "pi_core/health.run.json.snap"] {
-        gate.write(&format!("snapshots/{file}"), "");
-        gate.run("lint")
-            .exits(2)
-            .says(&format!("no journey owns the snapshot snapshots/{file}"));
-    }
+    fs::write(
+        gate.path("journeys/mine.yaml"),
+        format!("{{name: other, {}", &LS[1..]),
+    )
+    .unwrap();
+    gate.run("lint")
+        .exits(2)
+        .says("no journey owns the snapshot snapshots/reference-stack/scripted/mine.snap");
 }
 
 #[test]
-fn each_shipped_snapshot_matches_the_real_release_and_can_fail_alone() {
-    let gate = Gate::new();
-    gate.run("init").exits(0);
-    let shipped = gate.files("snapshots").len();
-    let run = format!("{ROOT}/tests/recorded/v0.113.0-payloads");
-    gate.run(&format!("replay {run} --snapshots snapshots"))
-        .exits(0)
-        .never_says("payload.");
-    gate.run(&format!("mutate {run}"))
-        .says(&format!("{shipped} of {shipped} snapshots can fail alone"));
+fn a_saved_run_and_its_snapshot_grow_with_the_turns_and_not_their_square() {
+    for stack in ["", "--cold"] {
+        let [few, many] = [15, 45].map(|turns| {
+            let steps = vec!["{say: Again.}, {reply: {contains: done}}"; turns].join(", ");
+            let journey = format!("{{about: It goes on., steps: [{steps}]}}");
+            let gate = Gate::new().journey("long", &journey);
+            accept(&gate, stack);
+            let files = ["gate-runs", "snapshots"].map(|folder| gate.files(folder));
+            files
+                .iter()
+                .flatten()
+                .map(|(_, text)| text.len())
+                .sum::<usize>()
+        });
+        assert!(many < few * 7 / 2, "{stack}: {few} bytes, then {many}");
+    }
 }

@@ -19,7 +19,7 @@ CALLS = '1. Bash {"command": "echo é"}\n2. (together with the last) Read {"file
 
 
 def prompt(lines: str = "", postscript: dict[str, Any] | None = None) -> str:
-    text = f"agenta-gate prompt v1 {NONCE} turn 1\n{lines}End your answer with this word: x"
+    text = f"agenta-gate prompt v3 {NONCE} turn 1\n{lines}End your answer with this word: x"
     if postscript:
         text += f"\nFor the scripted model only: {json.dumps(postscript)}"
     return text

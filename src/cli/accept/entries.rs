@@ -82,15 +82,14 @@ pub fn for_broken_promises(
     Ok(entries)
 }
 
-/// A snapshot that differs and a known failure that is mended are no broken promises.
+/// A known failure that is mended is no broken promise.
 fn broken_promises<'a>(trials: &[&'a TrialResult]) -> Vec<Broken<'a>> {
     let mut broken = Vec::new();
     for trial in trials {
         let repetitions = trial.repetitions.iter();
         for (repetition, finding) in repetitions.flat_map(|it| iter::repeat(it).zip(it.findings()))
         {
-            let is_a_promise =
-                !finding.check.is_of_a_snapshot() && !matches!(finding.check, CheckId::Known(_));
+            let is_a_promise = !matches!(finding.check, CheckId::Known(_));
             if finding.state == State::Broken && is_a_promise {
                 let gravity = repetition.gravity(finding);
                 broken.push(Broken {
@@ -160,7 +159,6 @@ pub fn dated(report: &Report, check: &CheckId, seen: &str, reason: &str) -> Know
         seen: seen.to_owned(),
         detail: None,
         message: None,
-        snapshots: Vec::new(),
         reason: reason.to_owned(),
         link: None,
         since: declared.and_then(|it| it.release.clone()),

@@ -3,6 +3,7 @@
 mod entries;
 mod file;
 mod known_failures;
+mod snapshots;
 
 use std::path::PathBuf;
 
@@ -28,6 +29,9 @@ pub struct Accept {
     /// Where that defect is reported
     #[arg(long, value_name = "URL", requires = "reason")]
     link: Option<String>,
+    /// Write the prose that the model was sent as digests, for snapshots that others may read
+    #[arg(long)]
+    hide_prompts: bool,
     #[command(flatten)]
     files: Files,
 }
@@ -44,7 +48,8 @@ pub fn accept(options: &Accept) -> Result<Exit, Invalid> {
         known::check_link(link).map_err(|why| format!("--link: {why}"))?;
     }
     let mut known = KnownFailures::open(&options.files)?;
-    let (_, report) = run::judge_again(&options.run_dir, |journey, criteria| {
+    let (folder, report) = run::judge_again(&options.run_dir, |journey, criteria| {
+        criteria.snapshot = None;
         known.bring_into_force(journey, criteria);
         Ok(())
     })?;
@@ -54,6 +59,13 @@ pub fn accept(options: &Accept) -> Result<Exit, Invalid> {
     let new_entries = entries::for_broken_promises(&report, &accepted, options)?;
     known.drop_mended(&report, &accepted, options.trials.is_empty());
     known.add(new_entries);
+    let root = options.files.snapshots_folder();
+    console::out(&snapshots::accept(
+        &folder,
+        &accepted,
+        &root,
+        options.hide_prompts,
+    )?);
     known.write()?;
 
     if !blocked.is_empty() {
@@ -84,7 +96,7 @@ fn select<'a>(report: &'a Report, names: &[String]) -> Result<(Trials<'a>, Trial
         .trials()
         .filter(|it| it.verdict() != Verdict::Skipped)
         .filter(|it| names.is_empty() || names.iter().any(|name| is_named(it, name)))
-        .partition(|it| is_blocked(it));
+        .partition(|it| it.not_run.is_some() || it.verdict() == Verdict::Blocked);
     if !accepted.is_empty() {
         return Ok((accepted, blocked));
     }
@@ -97,16 +109,4 @@ fn select<'a>(report: &'a Report, names: &[String]) -> Result<(Trials<'a>, Trial
         None => "those trials were all skipped, so there is nothing to accept".to_owned(),
     }
     .into())
-}
-
-/// A trial that lacks only its snapshot is not blocked here, since `accept` makes that.
-fn is_blocked(trial: &TrialResult) -> bool {
-    let mut findings = trial
-        .repetitions
-        .iter()
-        .flat_map(|it| it.unexcused())
-        .peekable();
-    let lacks_only_a_snapshot =
-        findings.peek().is_some() && findings.all(|it| it.check.is_of_a_snapshot());
-    trial.not_run.is_some() || (trial.verdict() == Verdict::Blocked && !lacks_only_a_snapshot)
 }

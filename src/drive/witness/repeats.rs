@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::json::text;
+use crate::repeats;
 
 /// Agenta's own copy of the input, and the two that the harness sent.
 const INPUTS: [&str; 3] = [
@@ -28,45 +29,9 @@ pub fn cut(spans: &mut [Value]) {
             if let Some(input) = span.pointer_mut(pointer)
                 && let Some(before) = last_of_type.insert((kind.clone(), pointer), input.clone())
             {
-                cut_start(input, &before);
+                repeats::shorten(input, &before);
             }
         }
-    }
-}
-
-fn cut_start(value: &mut Value, before: &Value) {
-    match (value, before) {
-        (Value::Object(fields), Value::Object(_)) => {
-            for (key, field) in fields {
-                cut_start(field, &before[key]);
-            }
-        }
-        (Value::Array(items), Value::Array(earlier)) => {
-            let same = items
-                .iter()
-                .zip(earlier)
-                .take_while(|(a, b)| a == b)
-                .count();
-            if let (Some(item), Some(earlier)) = (items.get_mut(same), earlier.get(same)) {
-                cut_start(item, earlier);
-            }
-            if same > 0 {
-                items.splice(..same, [format!("[{same} items as before]").into()]);
-            }
-        }
-        // A rebuilt session gets its history as one text. Whole lines are cut, so no secret is split.
-        (Value::String(own), Value::String(earlier)) => {
-            // A text that is JSON has its line ends escaped.
-            let end = if own.contains('\n') { "\n" } else { r"\n" };
-            let lines = own.split_inclusive(end).zip(earlier.split_inclusive(end));
-            let same = lines.take_while(|(a, b)| a == b && a.ends_with(end));
-            let lengths: Vec<_> = same.map(|(line, _)| line.len()).collect();
-            if !lengths.is_empty() {
-                let mark = format!("[{} lines as before]\n", lengths.len());
-                own.replace_range(..lengths.iter().sum::<usize>(), &mark);
-            }
-        }
-        _ => {}
     }
 }
 
@@ -86,19 +51,17 @@ mod tests {
             span("chat", 3, json!({"prompt": ["a", "b", "c", "d"]})),
             span("chat", 1, json!({"prompt": ["a"]})),
             span("chat", 2, json!({"prompt": ["a", "b", "c"]})),
-            span("agent", 1, json!({"prompt": "so far:\none\nnow"})),
-            span("agent", 2, json!({"prompt": "so far:\none\ntwo\nnow"})),
+            span("agent", 2, json!({"prompt": ["a"]})),
             span("tool", 1, json!({"edits": ["a"]})),
             span("tool", 2, json!({"edits": ["a"]})),
         ];
         cut(&mut spans);
         let inputs: Vec<_> = spans.iter().map(|it| it.pointer(INPUTS[0])).collect();
         let expected = json!([
-            {"prompt": ["[3 items as before]", "d"]},
+            {"prompt": ["{{the first 3, as before}}", "d"]},
             {"prompt": ["a"]},
-            {"prompt": ["[1 items as before]", "b", "c"]},
-            {"prompt": "so far:\none\nnow"},
-            {"prompt": "[2 lines as before]\ntwo\nnow"},
+            {"prompt": ["{{the first 1, as before}}", "b", "c"]},
+            {"prompt": ["a"]},
             {"edits": ["a"]},
             {"edits": ["a"]},
         ]);
@@ -109,7 +72,7 @@ mod tests {
         cut(&mut spans);
         assert_eq!(
             spans[1],
-            copies(json!(["[1 items as before]", 2]), "[1 lines as before]\nc")
+            copies(json!(["{{the first 1, as before}}", 2]), r"a\nc")
         );
     }
 }

@@ -7,7 +7,6 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::input::needs::Need;
-use crate::input::snapshots::{Payload, View};
 use crate::input::suggest;
 use crate::input::witness::{Witness, WitnessCheck};
 
@@ -27,8 +26,8 @@ pub enum CheckId {
     Transcript,
     /// No conversation saw another's nonce.
     Isolation,
-    Payload(Payload),
-    Snapshot(View),
+    /// The whole conversation is as its snapshot has it.
+    Snapshot,
     /// What Agenta stored agrees with the streams.
     Witness(WitnessCheck),
     /// Nothing went unchecked for lack of a need that `--require` names.
@@ -78,16 +77,12 @@ pub enum TurnCheck {
     RunOnce,
 }
 
-const TRIAL_CHECKS: [(&str, CheckId); 9] = [
+const TRIAL_CHECKS: [(&str, CheckId); 5] = [
     ("model.version", CheckId::ModelVersion),
     ("tap", CheckId::Tap),
     ("transcript", CheckId::Transcript),
     ("isolation", CheckId::Isolation),
-    ("payload.run", CheckId::Payload(Payload::Run)),
-    ("payload.frames", CheckId::Payload(Payload::Frames)),
-    ("payload.tools", CheckId::Payload(Payload::Tools)),
-    ("snapshot.stream", CheckId::Snapshot(View::Stream)),
-    ("snapshot.run", CheckId::Snapshot(View::Run)),
+    ("snapshot", CheckId::Snapshot),
 ];
 
 const STEP_CHECKS: &[(&str, StepCheck)] = &[
@@ -127,7 +122,7 @@ impl CheckId {
     }
 
     pub fn is_of_a_snapshot(&self) -> bool {
-        matches!(self, Self::Payload(_) | Self::Snapshot(_))
+        *self == Self::Snapshot
     }
 
     /// Whether a known failure may name it. A fault of the set-up or a leak is never excused.
@@ -243,8 +238,8 @@ mod tests {
             step1.error step1.refused step1.message step1.status step1.workflow step1.variant \
             step1.seed step4.sent/messages step1.run/a.b/0 step1.frames/data-render step1.json \
             turn1.status turn1.stream turn2.end turn1.calls turn1.offered turn1.run.tools \
-            turn1.run.permissions model.version tap transcript isolation snapshot.stream \
-            snapshot.run require.run_hop known.step2.outcome";
+            turn1.run.permissions model.version tap transcript isolation snapshot \
+            require.run_hop known.step2.outcome";
         for spelling in spellings.split(' ') {
             assert_eq!(spelling.parse::<CheckId>().unwrap().to_string(), spelling);
         }

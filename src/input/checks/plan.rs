@@ -7,7 +7,6 @@ use super::{CheckId, StepCheck, TurnCheck};
 use crate::input::journey::matcher::Status;
 use crate::input::journey::{Act, CallStep, Ending, Expectation, Journey, Request, Turn, TurnPart};
 use crate::input::needs::Need;
-use crate::input::snapshots::{Payload, View};
 use crate::input::witness::{Witness, WitnessCheck};
 
 pub struct Planned<'j> {
@@ -40,9 +39,8 @@ pub enum Question<'j> {
     Transcript,
     Isolation,
     Witness(WitnessCheck),
-    Payload(Payload),
     /// These three are added by a run's files and options.
-    Snapshot(View, &'j str),
+    Snapshot,
     Required(Need),
     StillFails,
 }
@@ -96,9 +94,6 @@ pub fn plan(journey: &Journey) -> Vec<Planned<'_>> {
         if journey.converses() || check.witness() == Witness::Secrets {
             plan.push(whole(CheckId::Witness(check), Question::Witness(check)));
         }
-    }
-    for &payload in &journey.payloads {
-        plan.push(whole(CheckId::Payload(payload), Question::Payload(payload)));
     }
     plan
 }

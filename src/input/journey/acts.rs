@@ -14,7 +14,6 @@ use super::route::Route;
 use crate::input::cells::Harness;
 use crate::input::checks::{CheckId, StepCheck, TurnCheck};
 use crate::input::needs::{Needs, Release};
-use crate::input::snapshots::Payload;
 use crate::input::source::Source;
 
 #[derive(Debug)]
@@ -35,7 +34,6 @@ pub struct Journey {
     pub conversations: usize,
     /// Seconds for all of its acts.
     pub timeout: Option<u64>,
-    pub payloads: Vec<Payload>,
     pub snapshots: bool,
     pub client: Option<super::Client>,
     /// It is the web app's trial of a journey that also has, or could have, another.
@@ -93,8 +91,6 @@ pub struct Turn {
     pub error_text: Option<String>,
     pub slow: Option<u64>,
     pub searches: Vec<String>,
-    /// The scripted model is asked for the tools' parameter schemas.
-    pub wants_schemas: bool,
     pub ending: Ending,
     pub checks: Vec<(TurnPart, Expectation)>,
     /// How many of the acts after it are taken while it still runs.

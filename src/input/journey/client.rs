@@ -32,9 +32,6 @@ impl Journey {
         self.is_twin = true;
         // The runner rebuilds the history from the records.
         self.needs.insert(Need::RealApi);
-        // They hold the payloads of the journey's own client.
-        self.snapshots = false;
-        self.payloads.clear();
         self
     }
 

@@ -1,6 +1,6 @@
 //! A journey file as its author writes it. The comments here become the JSON Schema's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -10,7 +10,6 @@ use super::Client;
 use super::steps::{self, Step};
 use crate::input::cells::Harness;
 use crate::input::needs::{Needs, Release};
-use crate::input::snapshots::Payload;
 
 /// One promise of Agenta's, and the steps that prove it.
 #[derive(Deserialize, JsonSchema)]
@@ -48,10 +47,7 @@ pub struct File {
     pub timeout: Option<u64>,
     /// How it talks to the agent. By default as `--client` says, else `history`.
     pub client: Option<Client>,
-    /// The payloads that a real target must send as their snapshots have them.
-    #[serde(default)]
-    pub payloads: BTreeSet<Payload>,
-    /// False to ignore the journey's text snapshots, `NAME.stream.snap` and `NAME.run.snap`.
+    /// False for a journey that goes differently each time, and so can have no snapshot.
     pub snapshots: Option<bool>,
     /// Agenta's template, laid over the cell's. A null removes a key.
     pub agent: Option<Map<String, Value>>,

@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::acts::{Act, Journey};
+use super::acts::Journey;
 use super::cases::fill;
 use super::choices::MAX_SECONDS;
 use super::compile::{compile, patch};
 use super::format::File;
 use super::size::Size;
 use crate::input::needs::Need;
-use crate::input::snapshots::Payload;
 use crate::input::source::{Source, check_name};
 use crate::input::yaml::{Document, child};
 use crate::input::{Invalid, suggest};
@@ -24,6 +23,7 @@ const MAX_CONVERSATIONS: usize = 16;
 /// Never returns an empty list.
 pub fn parse(source: &Arc<Source>) -> Result<Vec<Journey>, Invalid> {
     let mut document = Document::parse(source)?;
+    crate::migrate::journey(&mut document.value);
     let cases = take_cases(&mut document)?;
     check_owners(&document, &cases)?;
     let too_large = |message| document.error("/steps", message);
@@ -147,7 +147,6 @@ pub(super) fn build(
         timeout: file.timeout,
         client: file.client,
         is_twin: false,
-        payloads: file.payloads.into_iter().collect(),
         snapshots: file.snapshots.unwrap_or(true),
         agent: patch(file.agent),
         acts: compiled.acts,
@@ -156,15 +155,6 @@ pub(super) fn build(
     };
     if journey.is_by_web() {
         journey.needs.insert(Need::RealApi);
-    }
-    if !journey.payloads.is_empty() && !journey.converses() {
-        let message = "this journey has no turn that streams, so it has no payload";
-        return Err(document.error("/payloads", message));
-    }
-    for act in &mut journey.acts {
-        if let Act::Turn(turn) = act {
-            turn.wants_schemas = journey.payloads.contains(&Payload::Tools);
-        }
     }
     if journey.runs_alone() && journey.conversations > 1 {
         let message = "a journey that replaces the runner holds one conversation";

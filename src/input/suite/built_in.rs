@@ -1,25 +1,26 @@
 //! The suite that is built into the binary.
 
-use std::path::Path;
-
 use include_dir::{Dir, include_dir};
 
 use super::journeys::is_journey;
-use super::{CLAIMS, GOLDEN, JOURNEYS, KNOWN, REGRESSIONS, SNAPSHOTS};
+use super::{CLAIMS, GOLDEN, JOURNEYS, KNOWN, REGRESSIONS};
 use crate::input::Invalid;
 use crate::input::known::{self, Known};
 use crate::input::source::Source;
 
 static JOURNEY_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/journeys");
-static SNAPSHOT_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/snapshots");
 
 pub fn journeys() -> Vec<Source> {
-    embedded(JOURNEYS, &JOURNEY_FILES, is_journey)
+    embedded(&JOURNEY_FILES)
 }
 
-pub fn snapshot(file: &str) -> Option<Source> {
-    let text = SNAPSHOT_FILES.get_file(file)?.contents_utf8()?;
-    Some(Source::new(file, text))
+/// Whether `journey` is a built-in one, to the letter.
+pub fn is_built_in(journey: &Source) -> bool {
+    let path = journey.path.strip_prefix("journeys/").unwrap_or_default();
+    let original = JOURNEY_FILES
+        .get_file(path)
+        .and_then(|it| it.contents_utf8());
+    original == Some(&journey.text)
 }
 
 pub fn golden() -> Source {
@@ -50,23 +51,21 @@ pub fn regressions() -> Source {
 
 /// Every file, under the path that `init` gives it.
 pub fn built_in_files() -> Vec<Source> {
-    let is_snapshot = |path: &Path| path.extension().is_some_and(|own| own == "snap");
     let mut files = journeys();
-    files.extend(embedded(SNAPSHOTS, &SNAPSHOT_FILES, is_snapshot));
     files.extend([golden(), known_file(), claims()]);
     files
 }
 
-fn embedded(prefix: &str, folder: &Dir, wanted: fn(&Path) -> bool) -> Vec<Source> {
+fn embedded(folder: &Dir) -> Vec<Source> {
     let mut sources = Vec::new();
-    for file in folder.files().filter(|file| wanted(file.path())) {
+    for file in folder.files().filter(|file| is_journey(file.path())) {
         if let Some(text) = file.contents_utf8() {
-            let path = format!("{prefix}/{}", file.path().display());
+            let path = format!("{JOURNEYS}/{}", file.path().display());
             sources.push(Source::new(path, text));
         }
     }
     for inner in folder.dirs() {
-        sources.extend(embedded(prefix, inner, wanted));
+        sources.extend(embedded(inner));
     }
     sources
 }

@@ -5,17 +5,15 @@ mod files;
 mod journeys;
 mod known_failures;
 mod overlay;
-mod snapshots;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use built_in::built_in_files;
+pub use built_in::{built_in_files, is_built_in};
 pub use files::Files;
 pub use journeys::{parse_all, read_journeys};
 pub use overlay::Overlay;
-pub use snapshots::{SnapshotFiles, view_file};
 
 use super::Invalid;
 use super::claims::{self, Claim};

@@ -58,7 +58,9 @@ impl Saved {
     }
 
     fn transcript(&self) -> Transcript {
-        serde_json::from_value(self.0.clone()).unwrap()
+        let mut saved = self.0.clone();
+        crate::migrate::transcript(&mut saved, 2);
+        serde_json::from_value(saved).unwrap()
     }
 
     fn judgement(&self) -> Judgement {

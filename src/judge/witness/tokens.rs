@@ -19,9 +19,6 @@ pub fn compare(comparisons: &mut Comparisons, runs: &[&HarnessRun], is_scripted:
         let (notes, last) = (notes(turn), turn[turn.len() - 1].last());
         let why_not = if !is_scripted {
             Resolution::not_observable("the trace's tokens", Some(Need::ScriptedModel))
-        } else if notes.iter().any(|note| note.model_version == 1) {
-            let what = "the trace's tokens (the hosted model is too old to report any)";
-            Resolution::not_observable(what, None)
         } else if last.response.is_paused() {
             Resolution::not_applicable("no turn ran to its end")
         } else if let Some(reported) = sum(&notes) {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
-use std::fs;
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -13,6 +12,7 @@ use crate::input::needs::{Need, Release};
 use crate::input::suite::Suite;
 use crate::judge::{Verdict, judge};
 use crate::output::escape::markdown;
+use crate::report::read_transcript;
 use crate::transcript::Transcript;
 
 /// The folders of transcripts, beside the journeys folder.
@@ -72,10 +72,9 @@ fn passes(suite: &Suite, home: &Path) -> Result<Vec<Pass>, Invalid> {
         if entry.path().extension() != Some("json".as_ref()) {
             continue;
         }
-        let unreadable = |why: String| format!("cannot read {}: {why}", entry.path().display());
-        let text = fs::read_to_string(entry.path()).map_err(|it| unreadable(it.to_string()))?;
-        let transcript = serde_json::from_str(&text).map_err(|it| unreadable(it.to_string()))?;
-        passes.extend(pass_in(transcript, suite)?);
+        if let Some(transcript) = read_transcript(entry.path())? {
+            passes.extend(pass_in(transcript, suite)?);
+        }
     }
     Ok(passes)
 }
@@ -106,6 +105,8 @@ fn pass_in(mut transcript: Transcript, suite: &Suite) -> Result<Option<Pass>, In
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::input::suite::Files;
 

@@ -62,7 +62,9 @@ mod tests {
         let file = format!("tests/ledger/{release}/{}/{trial}.json", row.cell);
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(&file);
         let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{file}: {error}"));
-        let mut transcript: Transcript = serde_json::from_str(&text).unwrap();
+        let mut saved = serde_json::from_str(&text).unwrap();
+        crate::migrate::transcript(&mut saved, 2);
+        let mut transcript: Transcript = serde_json::from_value(saved).unwrap();
         let criteria = &mut transcript.criteria;
         assert_eq!(criteria.release.as_ref(), Some(release), "{file}");
         criteria.known = suite.known.clone();

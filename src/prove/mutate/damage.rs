@@ -62,7 +62,7 @@ pub fn mutants(check: &Planned, evidence: &Evidence) -> Vec<Mutant> {
             });
         }
         Question::Turn { act, what } => of_turn(&mut mutants, what, &evidence.turns[&act]),
-        // Snapshots and witnesses have files of their own. The rest check the gate's own set-up.
+        // The witnesses have a file of their own. The rest check the gate's own set-up.
         _ => {}
     }
     mutants.all

@@ -4,7 +4,6 @@ mod calls;
 mod damage;
 mod frames;
 mod score;
-mod snapshots;
 mod witness;
 
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::damage::{self, Mutant};
-use super::{snapshots, witness};
+use super::witness;
 use crate::input::checks::{self, CheckId};
 use crate::input::journey::Journey;
 use crate::judge::{Evidence, Judgement, State, Verdict, judge_attempt};
@@ -19,7 +19,6 @@ pub struct Score {
     mutants: usize,
     survivors: usize,
     witnessed: witness::Witnessed,
-    snapshots: snapshots::Worth,
     /// The journeys that were not tried, by the reason.
     left_out: BTreeMap<String, BTreeSet<String>>,
 }
@@ -53,7 +52,6 @@ impl Score {
         }
         self.transcripts += 1;
         self.try_all(&original, original.mutants());
-        self.snapshots.add(journey, transcript);
 
         if attempt[0].stored.is_some() {
             criteria.witnesses = saved.witnesses.clone();
@@ -93,7 +91,6 @@ impl Score {
             console::out(&format!("left out ({reason}): {}", names.join(", ")));
             left_out += journeys.len();
         }
-        let all_fail_alone = self.snapshots.tell();
         console::out(&format!(
             "agenta-gate: {} among {} of {}; {left_out} left out",
             count(survivors, "survivor"),
@@ -103,7 +100,7 @@ impl Score {
         if self.mutants == 0 {
             return Exit::Blocked;
         }
-        if survivors > 0 || !all_fail_alone {
+        if survivors > 0 {
             return Exit::Failed;
         }
         Exit::Passed

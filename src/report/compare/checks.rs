@@ -56,15 +56,11 @@ impl Change<'_> {
 }
 
 pub fn changes<'a>(old: &'a SavedRun, new: &'a SavedRun) -> Vec<Change<'a>> {
-    let absent = SavedTrial {
-        not_run: "it is not in the new run".into(),
-        ..SavedTrial::default()
-    };
-    let names: BTreeSet<_> = old.trials.keys().chain(new.trials.keys()).collect();
+    let absent = SavedTrial::default();
     let mut changes = Vec::new();
-    for trial in names {
+    // A run may select fewer trials. One that it selects is in it, even if it never ran.
+    for (trial, after) in &new.trials {
         let before = old.trials.get(trial).unwrap_or(&absent);
-        let after = new.trials.get(trial).unwrap_or(&absent);
         let mut add = |kind, lines: Vec<String>, causes| {
             let lines = at_most(MOST_TOLD, lines);
             if !lines.is_empty() {

@@ -3,13 +3,13 @@
 mod checks;
 mod saved;
 mod timing;
-mod wire;
 
 pub use saved::SavedRun;
 
 use self::checks::Kind;
-use super::{Exit, Section, list};
+use super::{Report, Section, differences, list};
 use crate::output::escape::count;
+use crate::snapshot::Weight;
 
 /// Of the trials that share a change.
 const MOST_NAMED: usize = 20;
@@ -21,11 +21,13 @@ pub struct Comparison {
     pub tally: String,
     /// What was compared, and how far the times can be trusted.
     pub basis: Vec<String>,
-    pub exit: Exit,
+    /// Whether something is newly broken, changed or no longer checked.
+    pub is_worse: bool,
 }
 
 impl Comparison {
-    pub fn between(old: &SavedRun, new: &SavedRun) -> Self {
+    /// `report` is that of the `new` run, with its trials held to the standards of the `old`.
+    pub fn between(old: &SavedRun, new: &SavedRun, report: &Report) -> Self {
         let (mut sections, mut counts) = (Vec::new(), Vec::new());
         let mut add = |title: &str, number: usize, lines: Vec<String>| {
             counts.push(format!("{number} {title}"));
@@ -44,30 +46,30 @@ impl Comparison {
         let mut pairs = Vec::new();
         for (name, before) in &old.trials {
             if let Some(after) = new.trials.get(name)
-                && before.began_like(after)
+                && before.went_like(after)
             {
                 pairs.push((name.as_str(), before, after));
             }
         }
-        let on_the_wire = wire::changes(&pairs);
-        add("changed on the wire", on_the_wire.len(), on_the_wire);
-        let in_common = count(pairs.len(), "trial");
-        pairs.retain(|(_, before, after)| before.went_like(after));
+        let on_the_wire = differences::told_once(report, Weight::Change).len();
+        add("changed on the wire", on_the_wire, Vec::new());
         let timing = timing::compare(&pairs);
         add("clearly slower", timing.slower.len(), timing.slower);
 
         let mut basis = vec![format!("old: {}", old.label), format!("new: {}", new.label)];
+        let unselected = old.trials.keys().filter(|it| !new.trials.contains_key(*it));
         basis.push(format!(
-            "{in_common} in common; frames, stored records and times come from the {} that went alike",
-            pairs.len()
+            "{} kept their promises in both; the new run did not select {} of the old",
+            count(pairs.len(), "trial"),
+            unselected.count()
         ));
         basis.extend(timing.noise);
-        let is_worse = changes.iter().any(|it| it.kind.is_a_loss());
+        let is_worse = changes.iter().any(|it| it.kind.is_a_loss()) || on_the_wire > 0;
         Self {
             sections,
             tally: counts.join(", "),
             basis,
-            exit: if is_worse { Exit::Failed } else { Exit::Passed },
+            is_worse,
         }
     }
 

@@ -6,15 +6,13 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Comparison;
-use super::wire::{self, Part};
 use crate::input::Invalid;
 use crate::input::checks::CheckId;
 use crate::input::known::Known;
 use crate::judge::{Finding, Resolution, State, Verdict, judge};
 use crate::report::{Folder, Report, TrialResult};
+use crate::snapshot::{Standards, normal_form};
 use crate::transcript::{Conversation, Transcript};
-
-const SHORTEST_ID: usize = 8;
 
 pub struct SavedRun {
     pub label: String,
@@ -26,14 +24,12 @@ pub struct SavedRun {
 pub struct SavedTrial {
     /// Why it has no checks.
     pub not_run: String,
-    /// The first template that it sent, less what is new in each run.
-    pub template: Option<String>,
     /// Those of the repetition with the weightiest verdict.
     pub checks: BTreeMap<CheckId, Resolution>,
-    /// The known failures that a run may or may not meet: races, and those of no one journey.
+    /// The known failures that a run may or may not meet.
     pub chances: Vec<Known>,
-    /// Each kind of payload that the trial shows, normalised.
-    pub payloads: BTreeMap<Part, Value>,
+    /// Its conversation in normal form, if it kept its promises.
+    form: Option<Value>,
     /// For each turn, its milliseconds in each repetition.
     pub turns: Vec<Vec<u64>>,
 }
@@ -58,11 +54,22 @@ impl SavedRun {
         Ok(Self { label, trials })
     }
 
-    /// Takes this as the baseline of the run in `folder`. That run's verdict stays as it is.
+    /// Its conversations, in the place of snapshots.
+    pub fn standards(&self) -> Standards {
+        let trials = self.trials.iter();
+        let forms = trials.filter_map(|(name, trial)| Some((name.clone(), trial.form.clone()?)));
+        Standards::of_run(forms.collect())
+    }
+
+    /// Takes this as the baseline of the run in `folder`, whose trials were held to its standards.
     pub fn add_changes_to(&self, report: &mut Report, folder: &Folder) {
         match Self::read(folder, report) {
-            Ok(new) => report.sections = Comparison::between(self, &new).all_sections(),
-            Err(Invalid(why)) => report.notices.push(format!("nothing is compared: {why}")),
+            Ok(new) => {
+                let comparison = Comparison::between(self, &new, report);
+                report.is_worse_than_baseline = comparison.is_worse;
+                report.sections = comparison.all_sections();
+            }
+            Err(Invalid(why)) => report.troubles.push(format!("nothing is compared: {why}")),
         }
     }
 }
@@ -79,12 +86,12 @@ impl SavedTrial {
         };
         let mut weightiest = Verdict::Skipped;
         for repetition in 1..=repeat {
-            let Some((journey, transcript)) = folder.load(&result.subject, repetition)? else {
+            let Some((journey, mut transcript)) = folder.load(&result.subject, repetition)? else {
                 break;
             };
+            transcript.criteria.snapshot = None;
             let mut judgements = judge(&journey, &transcript);
-            let conversation = transcript.attempts.last().and_then(|all| all.first());
-            if let Some(conversation) = conversation {
+            if let Some(conversation) = transcript.conversation() {
                 trial.add_times(conversation);
             }
             if let Some(last) = judgements.pop()
@@ -93,20 +100,19 @@ impl SavedTrial {
                 weightiest = last.verdict;
                 let checks = last.checks.into_iter();
                 trial.checks = checks.map(|it| (it.id, it.resolution)).collect();
-                trial.take_from(&transcript, conversation);
+                trial.take_from(&transcript, last.verdict);
             }
         }
         Ok(trial)
     }
 
-    fn take_from(&mut self, transcript: &Transcript, conversation: Option<&Conversation>) {
+    fn take_from(&mut self, transcript: &Transcript, verdict: Verdict) {
         self.chances.clone_from(&transcript.criteria.known);
-        self.chances
-            .retain(|entry| entry.intermittent || entry.journey.is_none());
-        if let Some(conversation) = conversation {
-            self.template = first_template(conversation);
-            self.payloads = wire::payloads(conversation, &transcript.criteria.cell);
-        }
+        self.chances.retain(|entry| entry.intermittent);
+        let conversation = transcript
+            .conversation()
+            .filter(|_| verdict <= Verdict::Known);
+        self.form = conversation.map(|it| normal_form(it, &transcript.criteria.cell));
     }
 
     fn add_times(&mut self, conversation: &Conversation) {
@@ -140,49 +146,8 @@ impl SavedTrial {
         finding.state.is_known() && self.chances.iter().any(names_it)
     }
 
-    /// Whether both ran, and set the same task. A journey's file may differ in much else.
-    pub fn began_like(&self, other: &Self) -> bool {
-        let steps = |trial: &Self| {
-            let ids = trial
-                .checks
-                .keys()
-                .filter(|id| matches!(id, CheckId::Step(..)));
-            ids.cloned().collect::<Vec<_>>()
-        };
-        !self.checks.is_empty() && self.template == other.template && steps(self) == steps(other)
-    }
-
-    /// Whether each step and turn of that task then ended the same way.
+    /// Whether both kept their promises in as many turns, so that their times can be compared.
     pub fn went_like(&self, other: &Self) -> bool {
-        let course = |trial: &Self| {
-            let mut unmet = Vec::new();
-            for (id, resolution) in &trial.checks {
-                if let (CheckId::Step(..) | CheckId::Turn(..), Resolution::Unmet(all)) =
-                    (id, resolution)
-                {
-                    unmet.extend(all.iter().map(|it| (id.clone(), it.seen.clone())));
-                }
-            }
-            unmet
-        };
-        self.began_like(other) && course(self) == course(other)
+        self.form.is_some() && other.form.is_some() && self.turns.len() == other.turns.len()
     }
-}
-
-fn first_template(conversation: &Conversation) -> Option<String> {
-    let invoke = conversation.exchanges.iter().find_map(|it| it.invoke())?;
-    let mut template = invoke.agent.to_string();
-    let connection = invoke.agent["llm"]["connection"]["slug"].as_str();
-    let kept = conversation
-        .exchanges
-        .iter()
-        .flat_map(|it| it.kept.values());
-    // A short value, such as a revision's number, would also be found inside the nonce.
-    let ids = kept
-        .filter_map(Value::as_str)
-        .filter(|it| it.len() >= SHORTEST_ID);
-    for new in ids.chain(connection) {
-        template = template.replace(new, "");
-    }
-    Some(template.replace(&conversation.nonce, ""))
 }

@@ -3,7 +3,7 @@
 //! Each turn's new time is divided by its old one. The median of those ratios is what the whole
 //! run gained or lost, as on a busier machine, and their spread about it is the noise.
 
-use super::wire::Pair;
+use super::saved::SavedTrial;
 use crate::output::escape::count;
 
 /// A turn is clearly slower only if it takes this many times as long, and this much longer.
@@ -30,7 +30,8 @@ struct TurnTimes {
     new: f64,
 }
 
-pub fn compare(trials: &[Pair]) -> Timing {
+/// Each of `trials` has its name, and how it went in the old run and in the new.
+pub fn compare(trials: &[(&str, &SavedTrial, &SavedTrial)]) -> Timing {
     let seconds = |millis: &[u64]| median(millis.iter().map(|it| (*it).max(1) as f64 / 1000.0));
     let mut turns = Vec::new();
     for (trial, before, after) in trials {

@@ -28,7 +28,7 @@ pub fn render(report: &Report, folder: &Folder) -> String {
         started => &*report.started,
         seconds => format!("{:.1}", report.millis as f64 / 1000.0),
         remarks => report.remarks(),
-        sections => Serde(&report.sections),
+        sections => Serde(report.all_sections()),
         known => Serde(report.known_section()),
         grid => Serde(grids::journeys(report)),
         decisions => Serde(grids::decisions(report)),

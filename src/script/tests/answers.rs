@@ -6,7 +6,7 @@ use super::{NONCE, prompt};
 use crate::script::model::{Completion, answer};
 use crate::script::note::{Note, told};
 use crate::script::prompt::Prompt;
-use crate::script::request::{Attachment, Message, ModelRequest, Role, Tool};
+use crate::script::request::{Attachment, Message, ModelRequest, Role};
 
 fn user(text: impl ToString) -> Message<'static> {
     Message::new(Role::User, &text.to_string())
@@ -123,31 +123,4 @@ fn an_image_alone_is_reported_under_a_prompt_in_the_instructions() {
     let instructions = Message::new(Role::System, &prompt(&[]).to_string());
     let sent = ask(vec![instructions, message]).note.unwrap().sent;
     assert_eq!(sent["images"], json!([{"type": "image/gif", "bytes": 2}]));
-}
-
-#[test]
-fn schemas_come_when_wished_for_and_without_prose() {
-    let parameters = json!({"title": "Prose", "properties": {
-        "description": {"description": "Prose", "default": {"title": "data"}},
-        "list": {"items": {"anyOf": [{"type": "string", "examples": ["Prose"]}]}},
-    }});
-    let bare = json!({"tool": {"properties": {
-        "description": {"default": {"title": "data"}},
-        "list": {"items": {"anyOf": [{"type": "string"}]}},
-    }}});
-    for (wished, expected) in [(true, Some(bare)), (false, None)] {
-        let mut prompt = prompt(&[]);
-        prompt.extras.schemas = wished;
-        let tool = Tool {
-            name: "tool",
-            parameters: &parameters,
-            definition: &Value::Null,
-        };
-        let completion = answer(&ModelRequest {
-            messages: vec![user(prompt)],
-            tools: vec![tool],
-            ..ModelRequest::default()
-        });
-        assert_eq!(completion.note.unwrap().schemas, expected);
-    }
 }

@@ -14,10 +14,9 @@ use crate::script::prompt::{Order, Prompt};
 /// Text that is rich in the script's own words.
 fn awkward_text() -> impl Strategy<Value = String> {
     let words = vec![
-        "agenta-gate prompt v1 n turn 9",
+        "agenta-gate prompt v3 n turn 9",
         "End your answer with this word: ",
         "For the scripted model only: {}",
-        "Then answer with nothing",
         "[gate {}]",
         "[gate {",
         "1. ",
@@ -55,11 +54,9 @@ prop_compose! {
         failure in option::of(failures()),
         delay_millis in prop_oneof![Just(0), any::<u64>()],
         searches in vec(awkward_text(), 0..2),
-        attachments: bool,
-        schemas: bool,
     ) -> Prompt {
-        let extras = Extras { delay_millis, searches, attachments, schemas, unpaced: vec![0] };
-        Prompt { nonce: NONCE.into(), turn, calls, failure, extras }
+        let extras = Extras { failure, delay_millis, searches, unpaced: vec![0] };
+        Prompt { nonce: NONCE.into(), turn, calls, extras }
     }
 }
 

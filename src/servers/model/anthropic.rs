@@ -19,7 +19,6 @@ impl Api for Anthropic {
     fn read(body: &Value) -> ModelRequest<'_> {
         let tools = items(&body["tools"]).iter().map(|definition| Tool {
             name: text(&definition["name"]),
-            parameters: &definition["input_schema"],
             definition,
         });
         let mut messages = vec![Message::new(Role::System, &text_of(&body["system"]))];

@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::extract::{self, FromRequest, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -18,11 +18,14 @@ use serde_json::{Value, json};
 
 use self::anthropic::Anthropic;
 use self::openai::OpenAi;
+use super::kept::Kept;
 use crate::json::items;
-use crate::net;
 use crate::script::model::{Completion, End, answer, halves};
 use crate::script::request::ModelRequest;
-use crate::script::{MODEL_VERSION, VERSION};
+use crate::{net, script};
+
+/// `DELETE <the model's URL><ROUTE>/<nonce>` hands over the oldest request of that conversation.
+pub const ROUTE: &str = "/_gate/requests";
 
 /// Agenta's runner hears of a call and of its card by separate ways, and mishandles a card that
 /// comes first. The time that a real model takes to write a call keeps them in order.
@@ -48,6 +51,7 @@ struct Events {
 struct Settings {
     key: Option<Arc<str>>,
     pace: Duration,
+    requests: Kept,
 }
 
 /// The model, with the MCP server beside it.
@@ -58,8 +62,10 @@ pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
     let settings = Settings {
         key: key.map(Arc::from),
         pace: Duration::from_millis(pace_millis.into()),
+        requests: Kept::default(),
     };
-    let health = json!({"status": "ok", "prompt_version": VERSION, "model_version": MODEL_VERSION});
+    let hand_over = settings.requests.hand_over(key);
+    let health = json!({"status": "ok", "prompt_version": script::VERSION});
     Router::new()
         .route("/health", get(async || Json(health)))
         .route("/v1/chat/completions", post(complete::<OpenAi>))
@@ -67,6 +73,8 @@ pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
         .route("/v1/messages", post(complete::<Anthropic>))
         // Claude adds `/v1` to a URL that, for Pi's sake, may already end with it.
         .route("/v1/v1/messages", post(complete::<Anthropic>))
+        .route(&format!("{ROUTE}/{{nonce}}"), hand_over.clone())
+        .route(&format!("/v1{ROUTE}/{{nonce}}"), hand_over)
         .with_state(settings)
         .merge(super::mcp::routes())
 }
@@ -76,7 +84,11 @@ async fn complete<A: Api>(State(settings): State<Settings>, http: extract::Reque
     let Some(key_label) = label(credential(&headers), settings.key.as_deref()) else {
         return error::<A>(401, "the scripted model does not accept this key");
     };
-    let body = match Json::<Value>::from_request(http, &()).await {
+    let bytes = match Bytes::from_request(http, &()).await {
+        Ok(bytes) => bytes,
+        Err(refusal) => return error::<A>(refusal.status().as_u16(), &refusal.body_text()),
+    };
+    let body = match Json::<Value>::from_bytes(&bytes) {
         Ok(Json(body)) => body,
         Err(refusal) => return error::<A>(refusal.status().as_u16(), &refusal.body_text()),
     };
@@ -85,6 +97,11 @@ async fn complete<A: Api>(State(settings): State<Settings>, http: extract::Reque
     request.key_label = key_label;
     request.wants_usage |= !streamed;
     let completion = answer(&request);
+    // A sub-agent is sent no prompt, but its instructions or its input hold the nonce.
+    let text = String::from_utf8_lossy(&bytes);
+    if let Some(nonce) = completion.nonce.as_deref().or(script::nonce_in(&text)) {
+        settings.requests.add(nonce, &bytes);
+    }
 
     if let End::Error { status, message } = &completion.end {
         wait(completion.delay).await;

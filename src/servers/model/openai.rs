@@ -13,7 +13,7 @@ pub struct OpenAi;
 
 impl Api for OpenAi {
     /// OpenAI's SDKs leave `stream` out when they want JSON, and say so in `Accept`. Any other
-    /// client that leaves it out gets a stream, as it does from a model of version 1.
+    /// client that leaves it out gets a stream.
     fn is_streamed(body: &Value, headers: &HeaderMap) -> bool {
         let accept = headers.get(header::ACCEPT);
         let wants_json = accept.is_some_and(|it| it.as_bytes().starts_with(b"application/json"));
@@ -23,7 +23,6 @@ impl Api for OpenAi {
     fn read(body: &Value) -> ModelRequest<'_> {
         let tools = items(&body["tools"]).iter().map(|definition| Tool {
             name: text(&definition["function"]["name"]),
-            parameters: &definition["function"]["parameters"],
             definition,
         });
         let messages = items(&body["messages"]).iter().filter_map(read_message);

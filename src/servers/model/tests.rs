@@ -88,10 +88,8 @@ async fn without_a_stream_the_answer_is_one_document() {
 async fn a_cut_answer_never_ends_and_an_error_has_the_given_text() {
     for (path, ending) in [(OPENAI, "[DONE]"), (ANTHROPIC, "message_stop")] {
         let body = |failure| {
-            let prompt = Prompt {
-                failure,
-                ..prompt()
-            };
+            let mut prompt = prompt();
+            prompt.extras.failure = failure;
             json!({"messages": [user(&prompt)], "stream": true})
         };
         let whole = post(path, body(None)).await.text().await.unwrap();

@@ -23,6 +23,9 @@ pub struct Stored {
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub leaks: BTreeSet<Leak>,
     pub waited_millis: u64,
+    /// The rows hold only the fields that a check reads, so no snapshot is made of them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_partial: bool,
 }
 
 impl Stored {
@@ -46,9 +49,6 @@ impl Stored {
 pub struct StoredSession {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub records: Answered<Vec<Value>>,
-    /// For each type of record, the JSON type of every field that it had, for `compare`.
-    #[serde(skip_serializing_if = "Value::is_null")]
-    pub record_fields: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interactions: Answered<Vec<Value>>,
     /// Its rows in the list of sessions, of which there should be one.

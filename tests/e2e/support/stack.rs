@@ -63,7 +63,7 @@ impl Served {
             .without(&["GATE_STAND_IN"])
             // It stores nothing.
             .env("GATE_SKIP_WITNESS", "all")
-            // Its payloads are not Agenta's.
+            // Its conversations are not Agenta's.
             .env("GATE_SKIP_PAYLOADS", "true")
     }
 

@@ -22,7 +22,7 @@ pub struct Authority {
 
 /// Held only to be dropped, which stops each part.
 pub struct Servers {
-    _parts: ([Server; 3], JoinSet<()>),
+    _parts: ([Server; 4], JoinSet<()>),
 }
 
 impl Authority {
@@ -49,12 +49,15 @@ pub async fn serve(
     let url = |port| format!("http://{}", address(port));
     let (relay, model_key, tap_key) = (run.host(Role::Relay), secret(), secret());
 
+    let cannot_serve_model = |error| format!("cannot serve the scripted model: {error}");
     let routes = model::routes(Some(&model_key), model::PACE_MILLIS);
+    let local_model = Server::bind(net::loopback(0), routes.clone()).await;
+    let local_model = local_model.map_err(|error| cannot_serve_model(error.to_string()))?;
     let model = authority
         .issuer
         .serve(net::loopback(0), std::slice::from_ref(&relay), routes)
         .await;
-    let model = model.map_err(|error| format!("cannot serve the scripted model: {error}"))?;
+    let model = model.map_err(|error| cannot_serve_model(error.to_string()))?;
     let tap = Server::bind(net::loopback(0), tap::routes(&url(RUNNER_PORT), &tap_key)).await;
     let tap = tap.map_err(|error| format!("cannot serve the tap: {error}"))?;
 
@@ -72,6 +75,7 @@ pub async fn serve(
         api: url(API_PORT) + "/api",
         services: url(SERVICES_PORT),
         credentials: Credentials::Admin(run.admin_key.clone()),
+        local_model_url: Some(local_model.url()),
         mcp_url: None,
         replace_runner: Some(replace_command),
         model: Some(Endpoint {
@@ -84,7 +88,7 @@ pub async fn serve(
         }),
     };
     let servers = Servers {
-        _parts: ([model, tap, replacer], tunnels),
+        _parts: ([model, local_model, tap, replacer], tunnels),
     };
     Ok((servers, access))
 }

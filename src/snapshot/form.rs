@@ -1,0 +1,137 @@
+//! The normal form: one function from a conversation to all that a snapshot holds of it.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::kinds::{of_kind, under_kind};
+use super::placeholders::Placeholders;
+use super::{ANY, NOT_SEEN, frames, ids, rows, shapes};
+use crate::input::cells::Cell;
+use crate::json;
+use crate::script::extras::Failure;
+use crate::script::note;
+use crate::script::prompt::Prompt;
+use crate::transcript::{Conversation, Exchange, Sent, secrets_of};
+
+/// With a real model, all that follows its first answer is given by its shape alone.
+pub fn normal_form(conversation: &Conversation, cell: &Cell) -> Value {
+    let steps = conversation.exchanges.iter();
+    let steps: Vec<_> = steps.map(|it| step(it, conversation)).collect();
+    let mut form = json!({"exchanges": steps});
+    if let Some(stored) = rows::stored(conversation) {
+        form["stored"] = stored;
+    }
+    if !cell.is_scripted() {
+        shapes::reduce(&mut form, conversation);
+    } else if conversation
+        .exchanges
+        .iter()
+        .any(|it| it.response.is_stream())
+    {
+        form["model"] = model_requests(conversation);
+    }
+    if has_a_cut_answer(conversation) {
+        leave_out_the_retries(&mut form);
+    }
+    // A live trial and its redacted transcript must have the same form.
+    let (mut form, _) = secrets_of([conversation]).data(form);
+    form.sort_all_objects();
+    Placeholders::of(conversation, cell).apply(&mut form);
+    ids::number(&mut form);
+    form
+}
+
+/// Whether the gate holds a request for each answer of the scripted model. If not, says why.
+pub fn has_model_requests(conversation: &Conversation) -> Result<(), String> {
+    let requests = match &conversation.model_requests {
+        Some(requests) => requests.as_ref()?,
+        None => return Err("the run did not ask for them".into()),
+    };
+    let mut answers = BTreeSet::new();
+    for exchange in &conversation.exchanges {
+        let (notes, _) = note::split(&exchange.response.text());
+        answers.extend(notes.iter().map(|note| (note.turn, note.next)));
+    }
+    if requests.len() < answers.len() {
+        return Err("the model handed over only some; host one instance of it".into());
+    }
+    Ok(())
+}
+
+fn has_a_cut_answer(conversation: &Conversation) -> bool {
+    let invokes = conversation.exchanges.iter().filter_map(|it| it.invoke());
+    let messages = invokes.filter_map(|invoke| invoke.prompt.as_deref());
+    let mut prompts = messages.flat_map(Prompt::find_all);
+    prompts.any(|prompt| prompt.extras.failure == Some(Failure::Cut))
+}
+
+/// After an answer that is cut off, Pi asks again on a timer, long after the turn has ended.
+fn leave_out_the_retries(form: &mut Value) {
+    if let Some(Value::Array(requests)) = form.get_mut("model") {
+        requests.truncate(1);
+    }
+    if let Some(spans) = form.pointer_mut("/stored/spans") {
+        *spans = ANY.into();
+    }
+}
+
+fn step(exchange: &Exchange, conversation: &Conversation) -> Value {
+    let response = &exchange.response;
+    let mut step = json!({"status": response.status, "content_type": response.content_type});
+    if response.broke.is_some() {
+        step["broke"] = response.outcome().into();
+    }
+    if let Some(location) = &response.location {
+        step["location"] = location.as_str().into();
+    }
+    if let Some(trace) = &response.trace_id {
+        step["trace_id"] = trace.as_str().into();
+    }
+    if !response.body.is_null() {
+        step["body"] = rows::answer(&response.body, conversation);
+    }
+    if response.is_stream() {
+        step["frames"] = frames::in_order(response).into();
+    }
+    match &exchange.sent {
+        Sent::Invoke(invoke) => {
+            if response.is_stream() {
+                step["run"] = match &invoke.run {
+                    Some(Ok(run)) => run.clone(),
+                    _ => NOT_SEEN.into(),
+                };
+            }
+            of_kind("invoke", step)
+        }
+        Sent::Request { method, path, .. } => {
+            let route = path.split('?').next().unwrap_or(path);
+            of_kind(&format!("{method} {route}"), step)
+        }
+    }
+}
+
+fn model_requests(conversation: &Conversation) -> Value {
+    let (Ok(()), Some(Ok(requests))) = (
+        has_model_requests(conversation),
+        &conversation.model_requests,
+    ) else {
+        return NOT_SEEN.into();
+    };
+    let mut requests = requests.clone();
+    for request in &mut requests {
+        if let Some(Value::Array(messages)) = request.get_mut("messages") {
+            for message in messages {
+                *message = under_kind(message.take(), "role");
+            }
+        }
+        if let Some(Value::Array(tools)) = request.get_mut("tools") {
+            for tool in tools.iter_mut().filter(|tool| tool.is_object()) {
+                let name = tool.pointer("/function/name").unwrap_or(&tool["name"]);
+                let name = json::display(name);
+                *tool = of_kind(&name, tool.take());
+            }
+        }
+    }
+    requests.into()
+}

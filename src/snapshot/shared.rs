@@ -1,0 +1,152 @@
+//! What most conversations share is kept once, so that a change to it is one line of a diff.
+//!
+//! A *place* is the keys and kinds that lead to a map, such as `exchanges > invoke > run`. Where most
+//! maps in a place have the same value under a key, the shared file holds it and their own files
+//! leave the key out.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::kinds::{as_kind, kinds_in};
+use crate::json::items;
+
+/// Stands under a shared key in a map that lacks it.
+const ABSENT: &str = "{{absent}}";
+/// Sharing less would only scatter a conversation over two files.
+const FEWEST_SHARING: usize = 3;
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shared {
+    /// Each kind of frame, record and span that some conversation has.
+    pub kinds: BTreeSet<String>,
+    places: BTreeMap<String, Map<String, Value>>,
+}
+
+impl Shared {
+    pub fn among<'a>(forms: impl Iterator<Item = &'a Value>) -> Self {
+        let (mut shared, forms) = (Self::default(), forms.collect::<Vec<_>>());
+        for form in &forms {
+            kinds_in(form, &mut shared.kinds);
+        }
+        shared.learn("", forms.into_iter().enumerate().collect());
+        shared
+    }
+
+    /// `values` are all that stand in `place`, each with the number of its conversation.
+    fn learn(&mut self, place: &str, values: Vec<(usize, &Value)>) {
+        let (mut maps, mut inner) = (Vec::new(), BTreeMap::<&str, Vec<_>>::new());
+        for (owner, value) in values {
+            gather(owner, value, &mut maps, &mut inner);
+        }
+        let mut by_key: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for (owner, map) in &maps {
+            for (key, field) in *map {
+                by_key.entry(key).or_default().push((*owner, field));
+            }
+        }
+        for (key, mut fields) in by_key {
+            // A conversation's own file keeps its outline.
+            if let Some(commonest) = commonest(&fields, maps.len()).filter(|_| !place.is_empty()) {
+                let shared = self.places.entry(place.to_owned()).or_default();
+                shared.insert(key.to_owned(), commonest.clone());
+                fields.retain(|(_, field)| *field != commonest);
+            }
+            inner.entry(key).or_default().extend(fields);
+        }
+        for (key, values) in inner {
+            self.learn(&below(place, key), values);
+        }
+    }
+
+    pub fn take_out(&self, form: &mut Value) {
+        each_map(form, "", &|place, map| {
+            let mut fresh = map.keys().cloned().collect::<BTreeSet<_>>();
+            for (key, value) in self.places.get(place).into_iter().flatten() {
+                match map.get(key) {
+                    Some(own) if own == value => drop(map.shift_remove(key)),
+                    Some(_) => continue,
+                    None => drop(map.insert(key.clone(), ABSENT.into())),
+                }
+                fresh.remove(key);
+            }
+            fresh
+        });
+    }
+
+    pub fn put_back(&self, form: &mut Value) {
+        each_map(form, "", &|place, map| {
+            let own = map.keys().cloned().collect();
+            for (key, value) in self.places.get(place).into_iter().flatten() {
+                map.entry(key).or_insert_with(|| value.clone());
+            }
+            map.retain(|_, value| *value != ABSENT);
+            own
+        });
+    }
+}
+
+type Owned<'a, T> = Vec<(usize, &'a T)>;
+
+/// Sorts what stands in a place into its own maps, and the items that say their kind.
+fn gather<'a>(
+    owner: usize,
+    value: &'a Value,
+    maps: &mut Owned<'a, Map<String, Value>>,
+    of_a_kind: &mut BTreeMap<&'a str, Owned<'a, Value>>,
+) {
+    if let Some((kind, rest)) = as_kind(value) {
+        return of_a_kind.entry(kind).or_default().push((owner, rest));
+    }
+    maps.extend(value.as_object().map(|map| (owner, map)));
+    for item in items(value) {
+        gather(owner, item, maps, of_a_kind);
+    }
+}
+
+/// The value that more than half of so many `maps` have, in enough conversations.
+fn commonest<'a>(fields: &[(usize, &'a Value)], maps: usize) -> Option<&'a Value> {
+    let mut owners: HashMap<&Value, Vec<usize>> = HashMap::new();
+    for (owner, field) in fields {
+        owners.entry(field).or_default().push(*owner);
+    }
+    let (value, mut owners) = owners
+        .into_iter()
+        .find(|(_, owners)| 2 * owners.len() > maps)?;
+    owners.sort_unstable();
+    owners.dedup();
+    (owners.len() >= FEWEST_SHARING).then_some(value)
+}
+
+/// Calls `visit` on each map with its place, and goes on below the keys that it returns.
+fn each_map(
+    value: &mut Value,
+    place: &str,
+    visit: &impl Fn(&str, &mut Map<String, Value>) -> BTreeSet<String>,
+) {
+    let kind = as_kind(value).map(|(kind, _)| below(place, kind));
+    match value {
+        Value::Object(item) if let Some(place) = kind => {
+            item.values_mut()
+                .for_each(|rest| each_map(rest, &place, visit));
+        }
+        Value::Object(map) => {
+            for key in visit(place, map) {
+                if let Some(field) = map.get_mut(&key) {
+                    each_map(field, &below(place, &key), visit);
+                }
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|it| each_map(it, place, visit)),
+        _ => {}
+    }
+}
+
+fn below(place: &str, key: &str) -> String {
+    if place.is_empty() {
+        return key.to_owned();
+    }
+    format!("{place} > {key}")
+}

@@ -1,0 +1,231 @@
+use std::collections::BTreeSet;
+
+use proptest::collection::{btree_map, vec};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use super::shared::Shared;
+use super::{Difference, differences, file, hide_prompts, normal_form};
+use crate::input::cells;
+use crate::input::source::Source;
+use crate::transcript::Conversation;
+
+const NONCE: &str = "nx0123456789";
+const A: &str = "01a2c186-2660-7032-bb8e-5593a7e2c806";
+const B: &str = "408a3f20-bbd1-48b2-a159-ff7f2d608d22";
+const C: &str = "b045e556-d035-4494-a5ef-5b37bf336f88";
+
+fn form_on(cell: &str, exchanges: Value) -> Value {
+    let conversation = json!({"nonce": NONCE, "exchanges": exchanges});
+    let conversation: Conversation = serde_json::from_value(conversation).unwrap();
+    let cells = cells::load(None).unwrap();
+    normal_form(
+        &conversation,
+        cells.iter().find(|it| it.name == cell).unwrap(),
+    )
+}
+
+fn request(body: Value) -> Value {
+    let sent = json!({"request": {"method": "GET", "path": "/api/a?b=c"}});
+    json!({"act": 9, "sent": sent, "response": {"status": 200, "body": body}, "millis": 1})
+}
+
+fn invoke(frames: Value) -> Value {
+    let sent = json!({"invoke": {"session": A, "agent": {}, "answers": []}});
+    let response = json!({"status": 200, "content_type": "text/event-stream", "frames": frames});
+    json!({"act": 0, "sent": sent, "response": response, "millis": 1})
+}
+
+fn of_body(body: Value) -> Value {
+    form_on("scripted", json!([request(body)]))
+}
+
+fn of_frames(frames: Value) -> Value {
+    form_on("scripted", json!([invoke(frames)]))
+}
+
+/// Each difference, with its weight and without the start of its path.
+fn told(old: &Value, new: &Value) -> String {
+    let known = BTreeSet::from(["frames/known".to_owned()]);
+    let line = |it: &Difference| {
+        let text = format!("{:?} {it}", it.weight);
+        text.replace("exchanges > GET /api/a > ", "")
+            .replace("exchanges > invoke > ", "")
+    };
+    let lines: Vec<_> = differences(old, new, &known).iter().map(line).collect();
+    lines.join("; ")
+}
+
+#[test]
+fn what_varies_has_a_placeholder_and_its_near_misses_have_none() {
+    for (text, expected) in [
+        ("a-nx0123456789", "a-{{nonce}}"),
+        (
+            "__ag__01a2c186-2660-7032-bb8e-5593a7e2c806__cwd",
+            "__ag__{{id}}__cwd",
+        ),
+        ("call_273ffdd9c39d4580", "call_{{id}}"),
+        (
+            "at 2026-12-29T11:18:45.092518Z, or 2026-12-29",
+            "at {{time}}, or {{time}}",
+        ),
+        (
+            "see https://pr-12.example.com:8443/api/x",
+            "see {{address}}/api/x",
+        ),
+        ("in /tmp/agenta/a/b.txt.", "in {{folder}}/b.txt."),
+        (
+            "local/127.0.0.1:36485, done-nx01",
+            "local/{{address}}, done-{{nonce, cut}}",
+        ),
+        ("gpt-4o-2024-08-06", "gpt-4o-2024-08-06"),
+        ("/api/tmp/a and ./var/b", "/api/tmp/a and ./var/b"),
+        (
+            "HTTP 500 E1042 deadbeefdeadbeef é",
+            "HTTP 500 E1042 deadbeefdeadbeef é",
+        ),
+    ] {
+        let form = of_body(json!({"a": text}));
+        assert_eq!(form["exchanges"][0]["<GET /api/a>"]["body"]["a"], expected);
+    }
+}
+
+#[test]
+fn an_answer_changes_drifts_or_is_the_same() {
+    let long = |end: &str| json!({"a": "x".repeat(9000) + end});
+    #[rustfmt::skip]
+    let cases = [
+        (json!({"a": 1, "b": 0}), json!({"b": 0.0, "a": 1}), ""),
+        (json!({"a": 1}), json!({"a": 1, "b": null}), "Drift body > b is new: null"),
+        (json!({"a": 1}), json!({"b": 1}), "Change body > a is gone; it was 1; Drift body > b is new: 1"),
+        (json!({"a": 1}), json!({"a": "1"}), "Change body > a changed from 1 to \"1\""),
+        (json!([1]), json!([1, 2]), "Change body > an item is new: 2"),
+        (json!(["a", "b"]), json!(["b", "a"]), "Change body > an item is new: \"b\"; Change body > an item is gone; it was \"b\""),
+        (json!("a\nb\nc"), json!("a\nB\nc"), "Change body > lines changed from \"b\" to \"B\""),
+        (long("a"), long("a"), ""),
+        // Which ids are the same counts, and what they are called does not.
+        (json!({"b": A, "c": A}), json!({"b": B, "c": B}), ""),
+        (json!({"b": A, "c": A}), json!({"a": C, "b": B, "c": B, "d": C}), "Drift body > a is new: \"{{id}}\"; Drift body > d is new: \"{{id}}\""),
+        (json!({"b": A}), json!({"b": A, "c": A}), "Drift body > c is new: \"{{id}}\""),
+        (json!({"b": A, "c": A}), json!({"b": A, "c": B}), "Change body > c changed from the same id as `b` to another id"),
+        (json!({"b": A, "c": B}), json!({"b": A, "c": A}), "Change body > c changed from another id to the same id as `b`"),
+    ];
+    for (old, new, expected) in cases {
+        assert_eq!(told(&of_body(old), &of_body(new)), expected);
+    }
+    assert!(told(&of_body(long("a")), &of_body(long("b"))).starts_with("Change body > a changed"));
+}
+
+#[test]
+fn a_stream_changes_drifts_or_is_the_same() {
+    let piece = |text: &str| json!({"type": "text-delta", "id": "t", "delta": text});
+    let call = |id: &str, input: u8| json!({"type": "tool-input-available", "toolCallId": id, "input": input});
+    let ran = |id: &str| json!({"type": "tool-output-available", "toolCallId": id});
+    let [start, known, novel] = ["start", "known", "novel"].map(|it| json!({"type": it}));
+    #[rustfmt::skip]
+    let cases = [
+        (json!([piece("ab")]), json!([piece("a"), piece("b")]), ""),
+        (json!([call("a", 2)]), json!([call("a", 1), call("a", 2)]), ""),
+        (json!([call("a", 1), call("b", 1), ran("a"), ran("b")]), json!([call("a", 1), call("b", 1), ran("b"), ran("a")]), ""),
+        (json!([start]), json!([start, novel]), "Drift frames > novel is new: {}"),
+        (json!([start]), json!([start, known]), "Change frames > known is new: {}"),
+        (json!([start]), json!([start, start]), "Change frames > start is new: {}"),
+        (json!([start, novel]), json!([start]), "Change frames > novel is gone; it was {}"),
+        (json!([start, known]), json!([known, start]), "Change frames > known is new: {}; Change frames > known is gone; it was {}"),
+    ];
+    for (old, new, expected) in cases {
+        assert_eq!(told(&of_frames(old), &of_frames(new)), expected);
+    }
+}
+
+#[test]
+fn even_a_new_key_changes_what_the_model_is_sent() {
+    let (old, new) = (json!({"model": [{}]}), json!({"model": [{"seed": 1}]}));
+    assert_eq!(told(&old, &new), "Change model > seed is new: 1");
+}
+
+#[test]
+fn with_a_real_model_only_what_does_not_depend_on_it_is_compared() {
+    let finish = json!({"type": "finish", "finishReason": "stop"});
+    let said = |text: &str| json!({"type": "text-delta", "delta": text});
+    let call = |input: Value| json!({"type": "tool-input-available", "input": input});
+    let form = |before: u8, frames: Value, after: Value| {
+        form_on(
+            "C3",
+            json!([request(before.into()), invoke(frames), request(after)]),
+        )
+    };
+    let old = form(
+        1,
+        json!([said("Hi"), call(json!({"a": 1})), finish]),
+        json!({"rows": [{"n": 1}]}),
+    );
+    #[rustfmt::skip]
+    let cases = [
+        (form(1, json!([call(json!({"b": ""})), call(json!(1)), finish]), json!({"rows": [{"n": 2}, {"n": 3}]})), ""),
+        (form(2, json!([said("Oh"), finish]), json!({"rows": []})), "Change body changed from 1 to 2"),
+        (form(1, json!([said("Oh")]), json!({"rows": []})), "Change frames > finish is gone; it was {\"finishReason\":\"{{text}}\"}"),
+        (form(1, json!([finish]), json!({"rows": [{"n": "1"}]})), "Change body > rows > n changed from \"{{number}}\" to \"{{text}}\""),
+    ];
+    for (new, expected) in cases {
+        assert_eq!(told(&old, &new), expected);
+    }
+}
+
+#[test]
+fn a_value_that_is_new_each_time_repeats_only_if_its_words_changed() {
+    let change = |new: &str| {
+        let found = differences(&json!("took 5 ms"), &json!(new), &BTreeSet::new());
+        found[0].clone()
+    };
+    assert!(change("took 6 ms").repeats(&change("took 6 ms")));
+    assert!(!change("took 6 ms").repeats(&change("took 7 ms")));
+    assert!(change("lasted 6 ms").repeats(&change("lasted 7 ms")));
+    assert!(!change("lasted 6 ms").repeats(&change("needed 6 ms")));
+}
+
+#[test]
+fn a_hidden_prompt_is_compared_all_the_same() {
+    let own = "The journey says this itself.";
+    let form = |prompt: &str| json!({"model": [prompt, own], "stored": [prompt]});
+    let plain = form("You are a careful agent in {{a#1}}.");
+    let mut hidden = plain.clone();
+    hide_prompts(&mut hidden, own);
+    let text = hidden.to_string();
+    assert!(!text.contains("careful") && text.contains(own), "{text}");
+    assert_eq!(told(&hidden, &plain), "");
+    assert!(told(&hidden, &form("You are bold.")).contains("to \"You are bold.\""));
+}
+
+/// Few keys and few values, so that much is shared.
+fn values() -> impl Strategy<Value = Value> {
+    let leaf = proptest::sample::select(vec![json!(1), json!(1), json!(null), json!("\"\n---\n")]);
+    leaf.prop_recursive(4, 24, 3, |inner| {
+        prop_oneof![
+            vec(inner.clone(), 0..3).prop_map(Value::from),
+            inner
+                .clone()
+                .prop_map(|rest| json!({"<kind>": {"a": rest}})),
+            btree_map("[ab]", inner, 0..3).prop_map(|map| json!(map)),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_snapshot_reads_back_whole_whatever_it_shares(common in values(), own in vec(values(), 1..4)) {
+        let parts = [&common, &common, &common, &common].into_iter().chain(&own);
+        let forms: Vec<_> = parts.map(|it| json!({"part": it})).collect();
+        let shared = Shared::among(forms.iter());
+        for form in forms {
+            let mut short = form.clone();
+            shared.take_out(&mut short);
+            let mut read: Value = file::parse(&Source::new("a", &file::text(short, "a"))).unwrap();
+            shared.put_back(&mut read);
+            prop_assert_eq!(read, form);
+        }
+    }
+}

@@ -1,0 +1,239 @@
+# Promises that real releases break. An entry excuses one check with one wrong value, and nothing
+# else in its journey. `detail` pins the message. docs/agenta-defects.md describes each defect.
+
+# Failures that the client never hears of
+- journey: provider_error_after_tool
+  check: step3.error
+  seen: no error
+  snapshots: [stream]
+  reason: A provider's failure after a tool call is swallowed.
+- journey: cut_answer
+  check: step2.error
+  seen: no error
+  reason: An answer that the provider cuts off ends the turn as a success.
+- journey: empty_answer
+  check: step2.error
+  seen: no error
+  snapshots: [stream]
+  since: v0.113.0
+  reason: An empty answer on a session's first turn ends with no error.
+- journey: history_restart
+  check: step4.sent/messages
+  seen: no "first-{{nonce}}"
+  unless: [store]
+  reason: With no object store, a restarted Pi session forgets the conversation.
+- journey: approval_parallel
+  check: step1.outcome
+  seen: no outcome
+  snapshots: [stream]
+  intermittent: true
+  reason: The next call's card can overtake a refusal, which the client then never sees.
+
+# A client's mistake, answered with 500
+- journey: bad_policy
+  check: step2.refused
+  seen: HTTP 500
+  detail: invalid runner.permissions.default
+  reason: An unknown policy is refused with 500.
+- journey: bad_harness
+  check: step2.refused
+  seen: HTTP 500
+  detail: is not a valid HarnessKind
+  fixed: v0.125.1
+  reason: An unknown harness kind is refused with 500.
+- journey: bad_skill
+  check: step2.refused
+  seen: HTTP 500
+  detail: Invalid skill configuration
+  reason: An invalid skill is refused with 500.
+- journey: bad_skill_file
+  check: step2.refused
+  seen: HTTP 500
+  detail: Invalid skill configuration
+  reason: An invalid skill file is refused with 500.
+- journey: bad_tool
+  check: step2.refused
+  seen: HTTP 500
+  detail: tool configuration
+  reason: An invalid tool entry is refused with 500.
+- journey: bad_mcp
+  check: step2.refused
+  seen: HTTP 500
+  detail: Invalid MCP server configuration
+  reason: An invalid MCP server is refused with 500.
+- journey: bad_gateway
+  cases: [connection_twice]
+  check: step2.refused
+  seen: HTTP 500
+  detail: Duplicate gateway connection
+  reason: An invalid gateway entry is refused with 500.
+- journey: bad_gateway
+  cases: [custom_with_provider, standard_with_slug, hidden_tool]
+  check: step2.refused
+  seen: HTTP 500
+  detail: Invalid MCP server configuration
+  reason: An invalid gateway entry is refused with 500.
+- journey: self_managed_slug
+  check: step2.refused
+  seen: HTTP 500
+  detail: must not carry a 'slug'
+  fixed: v0.125.1
+  reason: A slug on a self-managed connection is refused with 500.
+- journey: reserved_name
+  check: step2.refused
+  seen: HTTP 500
+  detail: is reserved
+  reason: A reserved tool name is refused with 500.
+- journey: reserved_name_secret
+  check: step2.refused
+  seen: HTTP 500
+  detail: is reserved
+  reason: A reserved tool name is refused with 500.
+- journey: reserved_name_secret
+  check: step4.refused
+  seen: HTTP 500
+  detail: is missing required secret
+  reason: A code tool's missing secret is refused with 500.
+
+# Accepted, although the docs say that it is refused
+- journey: unknown_key
+  check: step2.refused
+  seen: HTTP 200
+  reason: An unknown top-level key is accepted.
+- journey: commit_platform_tool
+  check: step2.status
+  seen: HTTP 200
+  reason: A commit that holds a platform tool is accepted.
+- journey: self_managed_slug
+  check: step2.message
+  seen: no "self_managed", no "slug"
+  detail: No subscription connection named
+  since: v0.125.1
+  reason: The slug is looked up as a hosted subscription.
+
+# Refused, although the docs say that it works
+- journey: harness_pi_agenta
+  check: turn1.status
+  seen: HTTP 422
+  detail: is not supported by harness 'pi_agenta'
+  since: v0.125.1
+  reason: The harness kind pi_agenta is refused.
+- journey: model_name_connection
+  check: turn1.status
+  seen: HTTP 422
+  detail: provider '' is not supported
+  reason: A model's name is not split once the template has a connection.
+- journey: section_extras
+  check: step2.refused
+  seen: HTTP 400
+  detail: unknown key(s) ['extras']
+  reason: The runner and sandbox sections are refused their extras.
+- journey: section_extras
+  check: step2.message
+  seen: no "'nowhere' is not enabled"
+  detail: unknown key(s) ['extras']
+  reason: The runner and sandbox sections are refused their extras.
+- journey: code_tool
+  check: turn1.end
+  seen: "error: Agent run failed: Code tools are not supported by the sidecar."
+  reason: A code tool fails the run.
+- journey: sandbox_lenient
+  cases: [network]
+  check: turn1.end
+  seen: >-
+    error: Agent run failed: Network sandbox policy is not enforceable on the local sandbox (the
+    sidecar runs on this host with no egress control); run on daytona, or remove
+    sandbox_permission.network.
+  reason: A best-effort network boundary fails a local run.
+- journey: sandbox_lenient
+  cases: [filesystem]
+  check: turn1.end
+  seen: >-
+    error: Agent run failed: Filesystem sandbox policy is not implemented (no backend applies a
+    filesystem jail); remove sandbox_permission.filesystem.
+  reason: A declared filesystem boundary fails the run.
+
+# Approvals and steering
+- journey: answer_twice
+  check: step5.json/interaction/status
+  seen: '"cancelled"'
+  reason: An answer that is sent twice evicts the session, and runs its call again.
+- journey: answer_twice
+  check: step6.json/content
+  seen: '"{{nonce}}-42\n{{nonce}}-42\n"'
+  reason: An answer that is sent twice evicts the session, and runs its call again.
+- journey: respond_unstarted
+  check: step7.json/interaction/status
+  seen: '"responded"'
+  reason: An approval is used up although its run never starts.
+- journey: second_message
+  check: turn2.end
+  seen: "error: Agent run failed: This operation was aborted"
+  reason: A message that is sent during a turn is aborted.
+
+# Other
+- journey: builtin_find
+  check: step2.outcome
+  seen: failed
+  detail: "'--no-require-git'"
+  since: v0.107.0
+  reason: Pi's find passes a flag that the fd in the runner's image is too old for.
+- journey: custom_permission
+  check: step1.outcome
+  seen: failed
+  detail: declined
+  snapshots: [stream]
+  reason: A denied client tool is shown as a failed call.
+- journey: reference_tool
+  check: step7.outcome
+  seen: ran
+  detail: was refused and did not run
+  snapshots: [stream]
+  reason: A denied reference or platform tool is shown as a successful call.
+- journey: self_import
+  check: step4.outcome
+  seen: ran
+  detail: was refused and did not run
+  reason: A denied reference or platform tool is shown as a successful call.
+- journey: reference_tool
+  check: step6.output
+  seen: no "old-{{nonce}}", has "new-{{nonce}}"
+  reason: A reference tool's version is ignored, and the latest revision runs.
+- journey: mcp_filter
+  check: step2.outcome
+  seen: ran
+  detail: echoed-
+  reason: An MCP server's list of tools to include is ignored.
+- journey: mcp_filter
+  check: step3.sent/tools
+  seen: has "mcp__gate__echo"
+  reason: An MCP server's list of tools to include is ignored.
+- journey: mcp_on_pi
+  check: turn1.end
+  seen: >-
+    error: Agent run failed: User MCPs are not supported on the Pi harness (Pi delivers tools through
+    its bundled extension, not MCP). Use the claude or codex harness for a user MCP server, or remove
+    mcpServers.
+  reason: An MCP server fails a run on Pi.
+- journey: skill_files
+  check: step3.output
+  seen: no "-rwx"
+  detail: "-rw-"
+  reason: A skill's file is never made executable.
+
+# What is stored. With no `journey`, an entry holds in every one.
+- check: records.endings
+  seen: no error and no ending for a turn that failed at its start
+  reason: A turn that fails before its agent starts leaves no error in the records.
+- check: trace.filed
+  seen: spans in an earlier turn's trace
+  reason: A warm session files its later turns' spans under its first turn's trace.
+- check: trace.filed
+  seen: no spans of a run that was given up at a pause
+  reason: Pi's spans are lost when a pause is not resumed in place.
+- check: trace.tokens
+  seen: only the tokens since a rebuilt session
+  reason: Claude's tokens are lost when a pause is not resumed in place.
+- check: trace.total
+  seen: no tokens
+  reason: A streamed turn's trace counts no tokens.
