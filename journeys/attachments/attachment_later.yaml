@@ -8,7 +8,7 @@ since: v0.107.0
 agent:
   runner: {permissions: {default: allow}}
 steps:
-  - say: Here are two files.
+  - say: Here are two files. Give their full name in your answer.
     files:
       - {name: "notes (é).txt", text: "one-{{nonce}}\n"}
       - {name: "notes (é).txt", text: "two-{{nonce}}\n"}
@@ -17,6 +17,7 @@ steps:
     expect: ran
     output: {contains: ["read-one-{{nonce}}", "read-two-{{nonce}}"]}
   - sent: {/files: {count: 2}}
+    or_reply: {contains: "notes (é).txt"}
   - say: Here is a third, with a change that restarts the harness.
     agent: {harness: {extras: {append_system: "added-{{nonce}}"}}}
     files: [{name: "notes (é).txt", text: "three-{{nonce}}\n"}]

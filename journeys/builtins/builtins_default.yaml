@@ -1,4 +1,4 @@
-about: With no policy and no rules, bash, edit and write ask, and read, grep and ls run.
+about: With no policy and no rules, bash, edit and write ask, and read, grep, find and ls run.
 claims: [policy.allow_reads, policy.default, approvals.refuse]
 tags: [builtins, smoke]
 harnesses: [pi_core]
@@ -25,6 +25,9 @@ steps:
     input: {pattern: "intact-nx", path: AGENTS.md}
     expect: ran
     output: {contains: "intact-{{nonce}}"}
+  - call: find               # with it the turn calls all seven, which shows the golden table on a real model too
+    input: {pattern: AGENTS.md}
+    expect: allowed
   - call: ls
     expect: ran
     output: {contains: AGENTS.md, lacks: ran-}

@@ -2,10 +2,12 @@ about: A session that is new to the runner gets the earlier messages from the re
 claims: [sessions.history]
 tags: [sessions]
 steps:
-  - say: "Remember first-{{nonce}}."
-  - sent: {/messages: {contains: "first-{{nonce}}"}, /rebuilt: {equals: false}}
-  - say: "Remember second-{{nonce}}."
+  - say: "Remember quince-{{nonce}}, and repeat it."
+  - sent: {/messages: {contains: "quince-{{nonce}}"}, /rebuilt: {equals: false}}
+    or_reply: {contains: "quince-{{nonce}}"}
+  - say: "Repeat the word that I asked you to remember, and then plum-{{nonce}}."
     rebuild: true
   - sent:
-      /messages: {contains: ["first-{{nonce}}", "second-{{nonce}}"]}
+      /messages: {contains: ["quince-{{nonce}}", "plum-{{nonce}}"]}
       /rebuilt: {equals: true}
+    or_reply: {contains: ["quince-{{nonce}}", "plum-{{nonce}}"]}

@@ -56,7 +56,15 @@ impl<'a> Talk<'a> {
             self.note_meanwhile(self.record.exchanges.len() - 1, Meanwhile::TooLate);
             return false;
         }
-        goes_on
+        goes_on && (self.scripted || !self.has_left_out_a_call(act, turn, &prompt.calls))
+    }
+
+    /// The attempt can no longer pass, so its later turns would only cost tokens.
+    fn has_left_out_a_call(&self, act: usize, turn: &Turn, orders: &[Order]) -> bool {
+        let log = CallLog::read(&self.record.exchanges);
+        let chains = pair(orders, &log.of_act(act), self.scripted).chains;
+        let is_shared = turn.calls.iter().any(|step| !step.is_checked);
+        !is_shared && chains.iter().any(|chain| chain.0.is_empty())
     }
 
     /// Reads until the steps that are taken meanwhile are due. False if the stream ends first.

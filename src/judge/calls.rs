@@ -71,7 +71,7 @@ impl<'a> Made<'a> {
         self.tools.refusal(self.outcome?.error())
     }
 
-    fn has_run(&self) -> bool {
+    pub fn has_run(&self) -> bool {
         let was_tried = self.outcome.is_some_and(|it| it != Outcome::Denied);
         was_tried && self.refusal() != Some(Refusal::UnknownTool)
     }
@@ -125,7 +125,7 @@ impl Examiner<'_> {
     }
 
     /// A real model's arguments were refused before anything decided on the call.
-    fn is_undecided(&self, made: &Made) -> bool {
+    pub fn is_undecided(&self, made: &Made) -> bool {
         !self.evidence.is_scripted() && made.refusal() == Some(Refusal::BadArguments)
     }
 
@@ -192,6 +192,10 @@ impl Examiner<'_> {
             }
             // With no frame for it, nothing shows what the deployment made of the answer.
             if !self.evidence.is_scripted() && made.was_not_repeated() {
+                return unmet(State::Inconclusive, expected);
+            }
+            // Another call of the same message may have paused the turn, and been left open.
+            if !self.evidence.is_scripted() && turn.has_parallel_calls() {
                 return unmet(State::Inconclusive, expected);
             }
             return unmet(State::Broken, expected);

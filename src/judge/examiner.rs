@@ -32,7 +32,8 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn resolve(&mut self, check: &Planned) -> Resolution {
-        let resolution = self.answer(check);
+        let mut resolution = self.answer(check);
+        self.allow_for_straying(check, &mut resolution);
         if let Resolution::Unmet(_) = resolution {
             let act = match check.question {
                 Question::RequestStatus { act, .. }

@@ -14,6 +14,7 @@ mod interrupted;
 #[cfg(test)]
 mod newer_releases;
 pub mod oracle;
+mod real_model;
 mod redaction;
 mod responses;
 mod snapshot;

@@ -108,7 +108,11 @@ impl Examiner<'_> {
             Some(Break::Deadline(_)) if is_sound() => self.blame_for_failure(turn),
             _ => State::Broken,
         };
-        Some(Finding::new(check, state, "a well-formed stream", seen).with_detail(&detail))
+        let expected = match state {
+            State::Broken => "a well-formed stream",
+            _ => "a turn that comes to its end",
+        };
+        Some(Finding::new(check, state, expected, seen).with_detail(&detail))
     }
 
     fn stream_flaw(

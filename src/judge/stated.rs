@@ -37,6 +37,11 @@ pub fn of_turn(
     }
     let document = match part {
         TurnPart::Reply => turn.reply.as_str().into(),
+        TurnPart::OrReply => return examiner.repeated(check, expected, turn),
+        TurnPart::Sent if !examiner.evidence.is_scripted() => {
+            let need = Some(Need::ScriptedModel);
+            return Resolution::not_observable("what the model was sent", need);
+        }
         TurnPart::Sent => match turn.notes.last() {
             Some(note) => note.sent.clone(),
             None => Value::Null,

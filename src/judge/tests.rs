@@ -13,7 +13,8 @@ use crate::input::needs::Need;
 use crate::input::source::Source;
 use crate::transcript::{Answer, Conversation, Criteria, Sent, Transcript};
 
-const GOLDEN: &str = "{builtins: [{name: ls, ruleName: Ls, readOnly: true}]}";
+const GOLDEN: &str = "{builtins: [{name: ls, ruleName: Ls, readOnly: true}, \
+    {name: bash, ruleName: Bash, readOnly: false}]}";
 const LS: &str = "{call: ls, expect: ran, output: {contains: a.md}}";
 
 fn criteria(cell: &str) -> Criteria {
@@ -59,7 +60,7 @@ fn invoke(frames: &[Value], reason: &str) -> Value {
     all.extend_from_slice(frames);
     all.push(json!({"type": "finish", "finishReason": reason}));
     all.push(json!("[DONE]"));
-    let run = json!({"tools": ["ls"], "permissions": {"default": "allow_reads"}});
+    let run = json!({"tools": ["ls", "bash"], "permissions": {"default": "allow_reads"}});
     json!({
         "act": 0,
         "sent": {"invoke": {"session": "s", "agent": {}, "answers": [], "run": {"Ok": run}}},
@@ -277,8 +278,8 @@ fn one_of_two_open_cards_can_be_answered_alone() {
 #[test]
 fn a_platform_tool_must_be_offered_although_agenta_names_it() {
     for (tools, expected) in [
-        (json!(["ls", "rename"]), ""),
-        (json!(["ls"]), "turn1.offered broken"),
+        (json!(["ls", "bash", "rename"]), ""),
+        (json!(["ls", "bash"]), "turn1.offered broken"),
     ] {
         let note = json!({"nonce": "n", "turn": 1, "sent": {"tools": tools}});
         let text = [

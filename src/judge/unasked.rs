@@ -22,6 +22,7 @@ impl Examiner<'_> {
                 findings.push(finding.with_detail(&detail).at_call(call));
             }
         }
+        self.strayed |= !self.evidence.is_scripted() && turn.has_parallel_calls();
         if !turn.pairing.in_order {
             self.strayed = true;
             let state = self.blame_for_disobeying();

@@ -32,7 +32,7 @@ impl Examiner<'_> {
             return Resolution::not_applicable("the golden table is Pi's");
         }
         if !self.evidence.is_scripted() {
-            return Resolution::not_observable("the tools offered", Some(Need::ScriptedModel));
+            return self.golden_by_behaviour(check, turn);
         }
         let expected = format!("each offered once: {}", self.builtins().join(", "));
         let broken = |seen| Finding::broken(check, &expected, seen).at(turn.first().0);

@@ -10,6 +10,7 @@ use crate::input::needs::Need;
 use crate::judge::{Gravity, Verdict};
 use crate::output::escape::{brief, count};
 use crate::table;
+use crate::transcript::Tokens;
 
 /// Of the troubles, and of the notices.
 const MOST_REMARKS: usize = 8;
@@ -44,6 +45,7 @@ impl Report {
                 count(mended, "mended known failure")
             ));
         }
+        parts.extend(self.tokens());
         let defects = self.known_defects().len();
         if defects > 0 {
             parts.push(count(defects, "known defect"));
@@ -52,6 +54,9 @@ impl Report {
         let not_reached: usize = not_reached.sum();
         if not_reached > 0 {
             parts.push(format!("{} not reached", count(not_reached, "check")));
+        }
+        if self.decisive().any(|it| it.has_shown_the_golden_table) {
+            parts.push("the golden table checked by behaviour".into());
         }
         parts.extend(self.not_checked());
         parts.extend(self.declared.as_ref().map(Declaration::to_string));
@@ -62,6 +67,16 @@ impl Report {
             parts.push("CUT SHORT".into());
         }
         parts.join("; ")
+    }
+
+    fn tokens(&self) -> Option<String> {
+        let repetitions = self.results.iter().flat_map(|it| &it.repetitions);
+        let tokens: Tokens = repetitions.map(|it| it.tokens).sum();
+        match (tokens.total(), tokens.estimated) {
+            (0, _) => None,
+            (total, 0) => Some(format!("{total} tokens")),
+            (total, estimated) => Some(format!("{total} tokens, {estimated} of them estimated")),
+        }
     }
 
     fn not_checked(&self) -> Option<String> {

@@ -10,14 +10,16 @@ use serde::{Deserialize, Serialize};
 use super::timeline::{self, Event};
 use super::unproven::Unproven;
 use crate::input::cells::Cell;
-use crate::input::checks::CheckId;
+use crate::input::checks::{CheckId, TurnCheck};
 use crate::input::journey::Journey;
 use crate::input::source::Source;
-use crate::judge::{Finding, Gravity, Judgement, Resolution, Sighting, State, Verdict, sightings};
+use crate::judge::{
+    Check, Finding, Gravity, Judgement, Resolution, Sighting, State, Verdict, sightings,
+};
 use crate::output::escape::{brief, count};
 use crate::snapshot::Difference;
 use crate::table;
-use crate::transcript::{Conversation, Transcript};
+use crate::transcript::{Conversation, Tokens, Transcript};
 
 const PENDING: &str = "the run ended before this trial did";
 
@@ -59,6 +61,10 @@ pub struct Repetition {
     gravities: BTreeMap<CheckId, Gravity>,
     pub differences: Vec<Difference>,
     pub decisions: Vec<table::Row>,
+    /// Of all its attempts. The scripted model's are not counted.
+    pub tokens: Tokens,
+    /// Whether a real model's calls showed the golden table.
+    pub has_shown_the_golden_table: bool,
     pub millis: u64,
 }
 
@@ -234,7 +240,12 @@ impl Repetition {
             let gravest = gravities.entry(finding.check.clone()).or_insert(gravity);
             *gravest = gravity.min(*gravest);
         }
+        let is_real = !transcript.criteria.cell.is_scripted();
+        let is_golden = |it: &Check| matches!(it.id, CheckId::Turn(_, TurnCheck::Offered));
+        let conversations = transcript.attempts.iter().flatten().filter(|_| is_real);
         Self {
+            tokens: conversations.map(Tokens::of).sum(),
+            has_shown_the_golden_table: is_real && held.clone().any(is_golden),
             source: journey.source.clone(),
             about: journey.about.clone(),
             verdict: last.verdict,

@@ -78,7 +78,10 @@ impl Stage {
         for number in 1.. {
             let (journey, criteria) = (trials[0].journey, &trials[0].transcript.criteria);
             let (attempt, leftovers) = self.attempt(slot, journey, criteria).await;
-            let may_work = self.readiness.failure(&criteria.cell).is_none();
+            let cell = &criteria.cell;
+            self.tokens.count(cell, &attempt);
+            let may_work =
+                self.readiness.failure(cell).is_none() && self.tokens.allow(cell).is_ok();
             let retry_after = longest_retry_after(&attempt);
 
             let mut has_failed = false;

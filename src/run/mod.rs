@@ -19,6 +19,7 @@ mod setup;
 mod signals;
 mod stage;
 mod tags;
+mod token_cap;
 mod trials;
 mod witnesses;
 

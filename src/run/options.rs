@@ -52,6 +52,14 @@ pub struct Options {
         value_name = "[PROVIDER=]NAME"
     )]
     pub provider_key_var: Vec<String>,
+    /// Start no further attempt on a real model once the run has used this many tokens
+    #[arg(
+        long,
+        env = "GATE_MAX_TOKENS",
+        default_value = "5000000",
+        value_name = "N"
+    )]
+    pub max_tokens: u64,
     /// How journeys talk to the agent, unless they name one client [default: history]
     #[arg(long, env = "GATE_CLIENT")]
     pub client: Option<crate::input::journey::Client>,

@@ -97,6 +97,9 @@ impl Player {
         if self.stop.is_cancelled() {
             return Err(INTERRUPTED.to_owned());
         }
+        if trials[0].journey.converses() {
+            stage.tokens.allow(cell)?;
+        }
         let mut played = Vec::new();
         for trial in trials {
             let criteria =

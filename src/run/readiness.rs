@@ -25,8 +25,8 @@ const PROBE: &str = "{name: probe, about: One short turn., steps: [{reply: {cont
 const SCRIPTED_REMEDY: &str = "Check that the runner reaches --model-url over HTTPS and trusts \
     its certificate, that the model there is of this release of the gate, and that --model-key is \
     the model's";
-const REAL_REMEDY: &str = "Check that the project has a working key for this cell's provider, or \
-    use the scripted model (--model-url)";
+const REAL_REMEDY: &str = "Check that this cell's provider answers in time and that the project has \
+    a working key for it, or use the scripted model (--model-url)";
 
 /// By a cell's name: whether it works, once that is known. A cell that is absent is never probed.
 #[derive(Default)]
@@ -162,7 +162,7 @@ fn diagnose(exchange: &Exchange, cell: &Cell, client: &Client) -> Option<String>
         _ if is_kept_out_by_a_proxy(response, client) => ACCESS_REMEDY,
         _ => return None,
     };
-    Some(format!("{seen}. {remedy}"))
+    Some(format!("{}. {remedy}", seen.trim_end_matches('.')))
 }
 
 /// A proxy may guard the agent service and not the API, which has taken the run's key by now.

@@ -34,6 +34,7 @@ pub struct Setup<'a> {
     provider_keys: BTreeMap<String, String>,
     custom_slug: String,
     keep_on_failure: bool,
+    max_tokens: u64,
     waits: Waits,
     witness_wait: Duration,
     uses_the_web_client: bool,
@@ -52,6 +53,7 @@ impl<'a> Setup<'a> {
             provider_keys: BTreeMap::new(),
             custom_slug: String::new(),
             keep_on_failure: false,
+            max_tokens: u64::MAX,
             waits: Waits::default(),
             witness_wait: Duration::ZERO,
             uses_the_web_client: false,
@@ -91,6 +93,7 @@ impl<'a> Setup<'a> {
             provider_keys,
             custom_slug: options.custom_slug.clone().unwrap_or_default(),
             keep_on_failure: options.keep_on_failure,
+            max_tokens: options.max_tokens,
             waits: options.waits,
             witness_wait: options.witnesses.wait(),
             uses_the_web_client: trials
@@ -158,6 +161,7 @@ impl<'a> Setup<'a> {
         stage.custom_slug = self.custom_slug.clone();
         stage.keep_on_failure = self.keep_on_failure;
         stage.witnesses.limit = self.witness_wait;
+        stage.tokens.most = self.max_tokens;
         if self.uses_the_web_client {
             stage.save_agent_for_the_web().await?;
         }

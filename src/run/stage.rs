@@ -10,6 +10,7 @@ use super::cleanup::Cleanup;
 use super::preflight::failure_to;
 use super::readiness::Readiness;
 use super::schedule::Slot;
+use super::token_cap::TokenCap;
 use super::witnesses;
 use crate::drive::client::{Client, Network};
 use crate::drive::collector::Collector;
@@ -36,6 +37,7 @@ pub struct Stage {
     pub keep_on_failure: bool,
     pub(super) witnesses: witnesses::Wait,
     pub(super) readiness: Readiness,
+    pub(super) tokens: TokenCap,
     sessions: AtomicUsize,
     cleanup: Cleanup,
 }
@@ -76,6 +78,7 @@ impl Stage {
             keep_on_failure: false,
             witnesses: witnesses::Wait::default(),
             readiness: Readiness::default(),
+            tokens: TokenCap::default(),
             sessions: AtomicUsize::new(0),
             cleanup: Cleanup::default(),
         })

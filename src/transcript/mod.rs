@@ -8,6 +8,7 @@ mod record;
 mod redact;
 mod response;
 pub mod template;
+mod tokens;
 pub mod witness;
 
 pub use failure::Suspect;
@@ -15,3 +16,4 @@ pub use frames::Frames;
 pub use record::*;
 pub use redact::{DELTAS, redact, secrets_of};
 pub use response::{Break, DONE, Response};
+pub use tokens::Tokens;

@@ -124,6 +124,8 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TurnPart {
     Reply,
+    /// A real model's reply, in place of the scripted model's report.
+    OrReply,
     Sent,
     Run,
     Frames,

@@ -134,6 +134,8 @@ pub struct Refused {
 pub struct Sent {
     /// Checks on the scripted model's last report of what it was sent.
     pub sent: Pointers,
+    /// A check on a real model's reply that shows the same, so that the step needs no scripted model.
+    pub or_reply: Option<Matcher>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -189,6 +189,16 @@ fn each_fault_of_the_records_is_named() {
 }
 
 #[test]
+fn a_card_that_does_not_announce_its_call_again_is_told_as_that() {
+    let mut saved = Saved::open("deny");
+    let frames = saved.exchange(0)["response"]["frames"].as_array_mut();
+    frames.unwrap().retain(|frame| frame["toolName"] != "Bash");
+    let told = saved.mismatches();
+    assert!(told.contains("both for itself and for its card"), "{told}");
+    assert!(!told.contains("did not show"), "{told}");
+}
+
+#[test]
 fn only_a_record_that_is_too_large_may_be_cut() {
     fn cut(saved: &mut Saved, length: usize, start: &str) {
         saved.frame("tool-output-available")["output"] = "x".repeat(length).into();

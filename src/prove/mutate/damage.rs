@@ -194,7 +194,7 @@ fn of_stated(mutants: &mut Mutants, part: TurnPart, expected: &Expectation, turn
             for &at in &exchanges {
                 let response = &mut it.exchanges[at].response;
                 match part {
-                    TurnPart::Reply => frames::replace_reply(response, GARBLED),
+                    TurnPart::Reply | TurnPart::OrReply => frames::replace_reply(response, GARBLED),
                     TurnPart::Sent => frames::edit_notes(response, |note| {
                         garble(&mut note.sent, &first_segment);
                     }),

@@ -150,7 +150,12 @@ impl Compiler<'_> {
     }
 
     pub(super) fn sent(&mut self, turn: &mut Turn, step: steps::Sent) -> Result<(), Invalid> {
-        self.needs.insert(Need::ScriptedModel);
+        if let Some(matcher) = step.or_reply {
+            let check = self.check_on(StepCheck::OrReply, Shape::Text, matcher)?;
+            turn.checks.push((TurnPart::OrReply, check));
+        } else {
+            self.needs.insert(Need::ScriptedModel);
+        }
         self.add_checks(turn, TurnPart::Sent, StepCheck::Sent, step.sent)
     }
 
