@@ -121,7 +121,7 @@ fn is_stalled(response: &Response) -> bool {
 fn is_answered(response: &Response, cell: &Cell) -> bool {
     let (notes, text) = note::split(&response.text());
     if cell.is_scripted() {
-        return !notes.is_empty();
+        return !notes.is_empty() && script::check_version(&notes, &text).is_ok();
     }
     !text.trim().is_empty() || response.frames_of("tool-input-available").next().is_some()
 }

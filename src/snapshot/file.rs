@@ -59,11 +59,11 @@ fn print(value: &Value, depth: usize, out: &mut String) {
     }
     for (index, (key, part)) in parts.iter().enumerate() {
         out.push_str(if index == 0 { "\n" } else { ",\n" });
-        out.push_str(&"  ".repeat(depth + 1));
+        out.push_str(&"\t".repeat(depth + 1));
         out.push_str(key);
         print(part, depth + 1, out);
     }
     out.push('\n');
-    out.push_str(&"  ".repeat(depth));
+    out.push_str(&"\t".repeat(depth));
     out.push(brackets[1]);
 }

@@ -75,7 +75,9 @@ fn a_field_that_no_check_looks_at_is_told_once_in_every_report() {
         frames.insert(1, json!({"type": "data-<b>news", "data": 1}));
         sse(&frames)
     });
+    let unchanged = stack.damaging(|answer| sse(&frames(&answer)));
     let gate = stack.gate().journey("a", LS).journey("b", LS);
+    let gate = gate.env("AGENTA_BASE", &unchanged.url);
     save(&gate, "old", "");
     let gate = gate.env("AGENTA_BASE", &proxy.url);
     let ran = gate.run("run --baseline old");
@@ -190,6 +192,5 @@ fn a_journey_that_saves_an_agent_is_the_same_task_in_each_run() {
     save(&gate, "new", "");
     gate.run("compare old new")
         .exits(0)
-        .says("1 trial kept their promises in both")
         .says("0 changed on the wire");
 }

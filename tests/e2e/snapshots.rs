@@ -26,8 +26,10 @@ fn accept(gate: &Gate, options: &str) {
     gate.run(&format!("accept {}", folder.display())).exits(0);
 }
 
+/// With the snapshots of a deployment that changes nothing.
 fn accepted(stack: &Served) -> Gate {
-    let gate = preview(stack);
+    let unchanged = changed(stack, |_| {});
+    let gate = preview(stack).env("AGENTA_BASE", &unchanged.url);
     accept(&gate, "");
     gate
 }
@@ -82,7 +84,7 @@ fn a_change_is_played_again_told_once_and_accepted_as_one_line() {
     let before = gate.files("snapshots");
     let ran = gate.run("run");
     ran.exits(1).says("3 failed").says("6 conversations");
-    let change = "frames > data-agent-status > data > phase changed from \"environment_starting\" to \"warming_up\"";
+    let change = "frames > data-agent-status > data > phase changed from \"environment_ready\" to \"warming_up\"";
     assert_eq!(ran.text.matches(change).count(), 1, "{}", ran.text);
     ran.says("in 3 trials: scripted::a, scripted::b, scripted::c");
     for report in ["summary.md", "report.html", "junit.xml"] {
@@ -93,7 +95,7 @@ fn a_change_is_played_again_told_once_and_accepted_as_one_line() {
 
     gate.run(&format!("accept {folder}")).exits(0);
     let reworded =
-        |(path, text): (_, String)| (path, text.replace("environment_starting", "warming_up"));
+        |(path, text): (_, String)| (path, text.replace("environment_ready", "warming_up"));
     assert_eq!(
         gate.files("snapshots"),
         before.into_iter().map(reworded).collect::<Vec<_>>()
@@ -174,7 +176,9 @@ fn a_new_kind_of_frame_is_drift_and_fails_when_strict() {
 #[test]
 fn once_a_team_has_snapshots_a_trial_with_none_is_blocked() {
     let stack = Served::reference("");
-    let gate = accepted(&stack).journey("d", LS);
+    let gate = preview(&stack);
+    accept(&gate, "");
+    let gate = gate.journey("d", LS);
     gate.run("run")
         .exits(3)
         .says("snapshots/scripted/d.snap")
@@ -189,7 +193,8 @@ fn once_a_team_has_snapshots_a_trial_with_none_is_blocked() {
 #[test]
 fn what_the_model_was_sent_is_held_whole_and_cannot_be_lost_unseen() {
     let stack = Served::reference("");
-    let gate = accepted(&stack);
+    let gate = preview(&stack);
+    accept(&gate, "");
     let shared = gate.read(SHARED);
     gate.write(
         SHARED,
@@ -199,12 +204,7 @@ fn what_the_model_was_sent_is_held_whole_and_cannot_be_lost_unseen() {
         .exits(1)
         .says("model > messages > system > content");
 
-    gate.write(
-        SHARED,
-        shared
-            .replace("\"stream\":true,", "")
-            .replace("\"stream\": true,", ""),
-    );
+    gate.write(SHARED, shared.replace("\"stream\"", "\"other\""));
     gate.run("run --only a")
         .exits(1)
         .says("model > stream is new: true");
@@ -242,7 +242,8 @@ fn no_snapshot_excuses_a_broken_promise() {
 #[test]
 fn a_file_as_people_save_it_is_read_and_a_damaged_one_is_refused_at_its_line() {
     let stack = Served::reference("");
-    let gate = accepted(&stack);
+    let gate = preview(&stack);
+    accept(&gate, "");
     for (path, text) in gate.files("snapshots") {
         fs::write(path, format!("\u{feff}{}", text.replace('\n', "  \r\n"))).unwrap();
     }

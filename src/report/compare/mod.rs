@@ -8,7 +8,6 @@ pub use saved::SavedRun;
 
 use self::checks::Kind;
 use super::{Report, Section, differences, list};
-use crate::output::escape::count;
 use crate::snapshot::Weight;
 
 /// Of the trials that share a change.
@@ -58,11 +57,12 @@ impl Comparison {
 
         let mut basis = vec![format!("old: {}", old.label), format!("new: {}", new.label)];
         let unselected = old.trials.keys().filter(|it| !new.trials.contains_key(*it));
-        basis.push(format!(
-            "{} kept their promises in both; the new run did not select {} of the old",
-            count(pairs.len(), "trial"),
-            unselected.count()
-        ));
+        let unselected = unselected.count();
+        if unselected > 0 {
+            basis.push(format!(
+                "the new run did not select {unselected} of the old one's trials"
+            ));
+        }
         basis.extend(timing.noise);
         let is_worse = changes.iter().any(|it| it.kind.is_a_loss()) || on_the_wire > 0;
         Self {
