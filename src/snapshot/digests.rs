@@ -10,8 +10,17 @@ use super::ids;
 const OPEN: &str = "{{digest ";
 /// Fewer words are a name or a label.
 const FEWEST_WORDS: usize = 4;
-/// A description that is this long is written for a model, even where none was sent it.
-const WORDS_OF_A_PROMPT: usize = 16;
+/// What stands under these is for people, unless the model was sent it too.
+const KEYS_FOR_PEOPLE: [&str; 8] = [
+    "detail",
+    "errorText",
+    "exception.message",
+    "label",
+    "message",
+    "msg",
+    "name",
+    "status_message",
+];
 
 /// The same for a line, for the line with other ids, and for the placeholder that stands for it.
 pub fn of(line: &str) -> String {
@@ -27,8 +36,7 @@ pub fn is_digest(line: &str) -> bool {
     line.starts_with(OPEN)
 }
 
-/// Puts digests for the prose that the model was sent, wherever else it stands, and for any long
-/// description. What the `journey` itself says stays.
+/// Puts digests for all prose that a model was or may be sent. What the `journey` itself says stays.
 pub fn hide_prompts(form: &mut Value, journey: &str) {
     let mut sent = HashSet::new();
     if let Some(model) = form.get_mut("model") {
@@ -37,15 +45,21 @@ pub fn hide_prompts(form: &mut Value, journey: &str) {
         });
     }
     ids::each_text(form, "", &mut |key, line| {
-        let prose = line
-            .split("{{")
-            .map(|it| it.split_once("}}").map_or(it, |it| it.1));
-        let words = prose.flat_map(str::split_whitespace).count();
-        let is_error = ["message", "errorText", "detail"].contains(&key);
-        let is_prompt = (words >= FEWEST_WORDS && sent.contains(&of(line)))
-            || (words >= WORDS_OF_A_PROMPT && !is_error);
-        if is_prompt && !journey.contains(line.trim()) {
+        let is_for_a_model = !KEYS_FOR_PEOPLE.contains(&key) || sent.contains(&of(line));
+        if is_for_a_model && words_in(line) >= FEWEST_WORDS && !journey.contains(line.trim()) {
             *line = format!("{OPEN}{}}}}}", of(line));
         }
     });
+}
+
+/// Those inside a placeholder do not count.
+fn words_in(line: &str) -> usize {
+    let mut parts = line.split("{{");
+    let first = parts.next();
+    let others = parts.map(|part| part.split_once("}}").map_or(part, |(_, after)| after));
+    first
+        .into_iter()
+        .chain(others)
+        .flat_map(str::split_whitespace)
+        .count()
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::{Value, json};
 
 use crate::support::http::Server;
-use crate::support::{Gate, Served, frames, sse};
+use crate::support::{Gate, ROOT, Served, frames, sse};
 
 const LS: &str = "{about: ls runs., steps: [{call: ls, expect: ran}]}";
 const A: &str = "snapshots/scripted/a.snap";
@@ -296,5 +296,28 @@ fn a_saved_run_and_its_snapshot_grow_with_the_turns_and_not_their_square() {
                 .sum::<usize>()
         });
         assert!(many < few * 7 / 2, "{stack}: {few} bytes, then {many}");
+    }
+}
+
+#[test]
+fn the_built_in_snapshots_are_small_hold_no_prompt_and_apply_to_their_release_alone() {
+    let gate = Gate::new();
+    let folder = format!("{ROOT}/golden/snapshots");
+    gate.run(&format!("lint --snapshots {folder}")).exits(0);
+    let all: String = gate.files(&folder).into_iter().map(|it| it.1).collect();
+    assert!((1_000_000..3_000_000).contains(&all.len()), "{}", all.len());
+    for prose in ["You are an expert", "was refused and did not run", "/tmp/"] {
+        assert!(!all.contains(prose), "{prose}");
+    }
+
+    // The reference stack keeps this promise, and not in Agenta's way.
+    let stack = Served::reference("");
+    let gate = stack.as_preview().without(&["GATE_SKIP_PAYLOADS"]);
+    let run = |options: &str| gate.run(&format!("run --only rule_deny {options}"));
+    run("--release v0.113.0 --has store")
+        .exits(1)
+        .says("changed (");
+    for elsewhere in ["--release v0.113.0", "--release v0.113.1 --has store"] {
+        run(elsewhere).exits(0).says("none was compared");
     }
 }

@@ -29,7 +29,7 @@ pub struct Accept {
     /// Where that defect is reported
     #[arg(long, value_name = "URL", requires = "reason")]
     link: Option<String>,
-    /// Write the prose that the model was sent as digests, for snapshots that others may read
+    /// Write the prose that is meant for a model as digests, for snapshots that others may read
     #[arg(long)]
     hide_prompts: bool,
     #[command(flatten)]
