@@ -12,7 +12,7 @@ use crate::json;
 use crate::script::extras::Failure;
 use crate::script::note;
 use crate::script::prompt::Prompt;
-use crate::transcript::{Conversation, Exchange, Sent, secrets_of};
+use crate::transcript::{Break, Conversation, Exchange, Sent, secrets_of};
 
 /// With a real model, all that follows its first answer is given by its shape alone.
 pub fn normal_form(conversation: &Conversation, cell: &Cell) -> Value {
@@ -31,9 +31,7 @@ pub fn normal_form(conversation: &Conversation, cell: &Cell) -> Value {
     {
         form["model"] = model_requests(conversation);
     }
-    if has_a_cut_answer(conversation) {
-        leave_out_the_retries(&mut form);
-    }
+    leave_out_what_timers_decide(&mut form, conversation);
     // A live trial and its redacted transcript must have the same form.
     let (mut form, _) = secrets_of([conversation]).data(form);
     form.sort_all_objects();
@@ -59,20 +57,31 @@ pub fn has_model_requests(conversation: &Conversation) -> Result<(), String> {
     Ok(())
 }
 
-fn has_a_cut_answer(conversation: &Conversation) -> bool {
-    let invokes = conversation.exchanges.iter().filter_map(|it| it.invoke());
-    let messages = invokes.filter_map(|invoke| invoke.prompt.as_deref());
-    let mut prompts = messages.flat_map(Prompt::find_all);
+fn asks_for_a_cut_answer(exchange: &Exchange) -> bool {
+    let message = exchange.invoke().and_then(|it| it.prompt.as_deref());
+    let mut prompts = Prompt::find_all(message.unwrap_or_default());
     prompts.any(|prompt| prompt.extras.failure == Some(Failure::Cut))
 }
 
-/// After an answer that is cut off, Pi asks again on a timer, long after the turn has ended.
-fn leave_out_the_retries(form: &mut Value) {
-    if let Some(Value::Array(requests)) = form.get_mut("model") {
-        requests.truncate(1);
+fn leave_out_what_timers_decide(form: &mut Value, conversation: &Conversation) {
+    // Pi asks again after an answer that is cut off, and that races with the turn's end.
+    let cut = conversation
+        .exchanges
+        .iter()
+        .position(asks_for_a_cut_answer);
+    if let Some(at) = cut {
+        form["exchanges"][at]["<invoke>"]["frames"] = ANY.into();
+        if let Some(Value::Array(requests)) = form.get_mut("model") {
+            requests.truncate(1);
+        }
     }
-    if let Some(spans) = form.pointer_mut("/stored/spans") {
-        *spans = ANY.into();
+    // A turn that has lost its client hears of a Stop, and stores its end, only at a heartbeat.
+    let mut responses = conversation.exchanges.iter().map(|it| &it.response);
+    let is_dropped = responses.any(|it| it.broke == Some(Break::Dropped));
+    if (cut.is_some() || is_dropped)
+        && let Some(stored) = form.get_mut("stored")
+    {
+        *stored = ANY.into();
     }
 }
 

@@ -59,7 +59,10 @@ fn witness<T>(answered: &Answered<T>, form: impl Fn(&T) -> Value) -> Value {
 }
 
 fn records(rows: &[Value]) -> Value {
-    let mut ordered = rows.to_vec();
+    // A turn's last records may be written after the next turn's first.
+    let mut by_turn = rows.to_vec();
+    by_turn.sort_by_cached_key(|row| rows.iter().position(|it| it["turn_id"] == row["turn_id"]));
+    let mut ordered = by_turn.clone();
     by_call(&mut ordered, |row| {
         let attributes = &row["attributes"];
         let is_of_a_call = text(&row["record_type"]).starts_with("tool_");
@@ -67,7 +70,7 @@ fn records(rows: &[Value]) -> Value {
         own.or(attributes["payload"]["toolCallId"].as_str())
     });
     // The indices stay in their places, so that they still show a gap or a repeat.
-    for (row, original) in ordered.iter_mut().zip(rows) {
+    for (row, original) in ordered.iter_mut().zip(&by_turn) {
         if let Some(index) = row.get_mut("record_index") {
             index.clone_from(&original["record_index"]);
         }
