@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use rustix::process::{Resource, getrlimit, setrlimit};
+use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 
 use crate::input::Invalid;
@@ -139,7 +140,7 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
         }
         Kind::Live => return Err("a live deployment is not ours to serve".into()),
     };
-    until_stopped(async |stop| {
+    until_stopped(run::runtime(), async |stop| {
         let started = target.start(&logs, stop).await?;
         let variables = started.access.variables(&target.declared);
         announce(variables.iter().chain(&started.variables));
@@ -168,7 +169,7 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
         if !tls_name.is_empty() {
             return Err("--tls-name needs --tls-dir".into());
         }
-        return until_stopped(async |stop| {
+        return until_stopped(one_thread(), async |stop| {
             let server = listen.bind(routes).await?;
             announce(&[("GATE_MODEL_URL", format!("{}/v1", server.url()))]);
             stop.cancelled().await;
@@ -183,7 +184,7 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
         "localhost".into(),
         "127.0.0.1".into(),
     ]);
-    until_stopped(async |stop| {
+    until_stopped(one_thread(), async |stop| {
         let server = authority.serve(listen.address(), &names, routes).await;
         let server =
             server.map_err(|error| format!("cannot serve {}: {error}", listen.address()))?;
@@ -216,7 +217,7 @@ pub fn tap(options: &Tap) -> Result<Exit, Invalid> {
         return Err("--runner-url must start with http://".into());
     }
     let key = tap_key.clone().unwrap_or_else(net::random_key);
-    until_stopped(async |stop| {
+    until_stopped(one_thread(), async |stop| {
         let server = listen
             .bind(servers::tap::routes(runner_url.as_str(), &key))
             .await?;
@@ -249,14 +250,20 @@ fn announce<'a>(variables: impl IntoIterator<Item = &'a (&'static str, String)>)
     console::reveal(&lines.collect::<String>());
 }
 
+/// The allocator keeps what each thread has freed, so a second one would double the peak.
+fn one_thread() -> Runtime {
+    let runtime = Builder::new_current_thread().enable_all().build();
+    runtime.expect("the operating system allows a runtime")
+}
+
 fn until_stopped(
+    runtime: Runtime,
     serve: impl AsyncFnOnce(&CancellationToken) -> Result<(), String>,
 ) -> Result<Exit, Invalid> {
     // Each client holds a file until it is dropped, and the usual soft limit is 1,024.
     let mut files = getrlimit(Resource::Nofile);
     files.current = files.maximum;
     let _ = setrlimit(Resource::Nofile, files);
-    let runtime = run::runtime();
     let stop = run::stop_on_signal(&runtime);
     if let Err(why) = runtime.block_on(serve(&stop)) {
         console::err(&format!("error: {why}"));

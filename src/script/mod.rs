@@ -8,6 +8,7 @@ mod report;
 pub mod request;
 mod version;
 
+pub use report::FILE_MENTION;
 pub use version::{VERSION, check_version};
 
 const NONCE_PREFIX: &str = "nx";

@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::extras::{Failure, MAX_DELAY_MILLIS};
 use super::note::{Note, Usage};
 use super::prompt::{Order, Prompt};
 use super::request::{Message, ModelRequest, Role};
 use super::{report, version};
+
+/// Each text that is searched for may be reported for each result.
+const MAX_TOLD_BYTES: usize = 4 << 20;
 
 /// One answer, in the order of its parts.
 #[derive(Debug, Default, PartialEq)]
@@ -65,6 +70,19 @@ pub fn answer(request: &ModelRequest) -> Completion {
     let made: usize = answers.map(|answer| answer.call_ids.len()).sum();
     let next = skipped.saturating_add(made).min(prompt.calls.len());
 
+    let searches = prompt.extras.searches.iter();
+    let bytes_for_each: usize = searches.map(|text| text.len() + size_of::<Value>()).sum();
+    if bytes_for_each.saturating_mul(since.len()) > MAX_TOLD_BYTES {
+        let message = "more to search for in these results than the limit of 4 MiB".into();
+        let end = End::Error {
+            status: 413,
+            message,
+        };
+        return Completion {
+            end,
+            ..Completion::default()
+        };
+    }
     let mut note = note(request, &prompt, next);
     if !prompt.extras.searches.is_empty() {
         note.sent["told"] = report::told(since, skipped, &prompt.extras.searches);

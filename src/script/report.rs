@@ -8,7 +8,7 @@ use super::markers;
 use super::request::{Message, ModelRequest, Role};
 
 /// How Agenta tells a model of a file that it has put in the working directory.
-const FILE_MENTION: &str = "[attached file: ";
+pub const FILE_MENTION: &str = "[attached file: ";
 
 /// The note's `sent`.
 pub fn sent(request: &ModelRequest) -> Value {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use serde_json::Value;
+use serde::Deserialize;
 
 use super::kept::Kept;
 use crate::net;
@@ -16,6 +16,13 @@ use crate::net;
 pub const ROUTE: &str = "/_gate/runs";
 /// Stands in a transcript for the payload of an invoke of which the tap had none.
 pub const NOT_TAPPED: &str = "the tap saw no /run; is it the service's AGENTA_RUNNER_INTERNAL_URL?";
+
+/// The rest of a payload is skipped unbuilt, since as values it could take 100 times its size.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Run {
+    session_id: String,
+}
 
 struct Tap {
     runner: String,
@@ -43,13 +50,16 @@ async fn forward(
     method: Method,
     uri: Uri,
     mut headers: HeaderMap,
-    body: Bytes,
+    body: Body,
 ) -> Response {
+    let body = match net::read_body(body, net::MAX_REQUEST_BYTES, net::STALL_LIMIT).await {
+        Ok(body) => body,
+        Err(refusal) => return refusal.into_response(),
+    };
     if uri.path() == "/run"
-        && let Ok(payload) = serde_json::from_slice::<Value>(&body)
-        && let Some(session) = payload["sessionId"].as_str()
+        && let Ok(payload) = serde_json::from_slice::<Run>(&body)
     {
-        tap.kept.add(session, &body);
+        tap.kept.add(&payload.session_id, &body);
     }
     headers.remove(header::HOST);
     headers.remove(header::TRANSFER_ENCODING);

@@ -49,6 +49,20 @@ fn a_hosted_model_takes_a_port_and_a_key_and_serves_any_run() {
             "{key}"
         );
     }
+    let saying = |text: String| json!({"messages": [{"role": "user", "content": text}]});
+    assert_eq!(
+        complete("Bearer hosted-key", saying("a, b\n".repeat(100_000))),
+        200
+    );
+    for swelling in [
+        json!({"messages": vec![[0]; 30_000]}),
+        saying(format!("[gate {}]", json!({"sent": vec![[0]; 30_000]}))),
+        saying("nx0123456789 ".repeat(60_000)),
+        saying("a".repeat(6_000_000)),
+        json!({"model": "a".repeat(600)}),
+    ] {
+        assert_eq!(complete("Bearer hosted-key", swelling), 413);
+    }
     for odd in [
         json!(7),
         json!({"messages": [null, {"role": "user", "content": "agenta-gate prompt v3 ["}]}),

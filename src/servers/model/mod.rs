@@ -2,13 +2,14 @@
 
 mod anthropic;
 mod openai;
+mod size;
 
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::extract::{self, FromRequest, State};
+use axum::extract::{self, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -84,39 +85,52 @@ async fn complete<A: Api>(State(settings): State<Settings>, http: extract::Reque
     let Some(key_label) = label(credential(&headers), settings.key.as_deref()) else {
         return error::<A>(401, "the scripted model does not accept this key");
     };
-    let bytes = match Bytes::from_request(http, &()).await {
-        Ok(bytes) => bytes,
-        Err(refusal) => return error::<A>(refusal.status().as_u16(), &refusal.body_text()),
-    };
-    let body = match Json::<Value>::from_bytes(&bytes) {
-        Ok(Json(body)) => body,
-        Err(refusal) => return error::<A>(refusal.status().as_u16(), &refusal.body_text()),
+    let (bytes, body) = match read_json(http.into_body()).await {
+        Ok(read) => read,
+        Err((status, why)) => return error::<A>(status.as_u16(), &why),
     };
     let streamed = A::is_streamed(&body, &headers);
     let mut request = A::read(&body);
+    if let Err(why) = size::check_names(&request) {
+        return error::<A>(413, &why);
+    }
     request.key_label = key_label;
     request.wants_usage |= !streamed;
     let completion = answer(&request);
     // A sub-agent is sent no prompt, but its instructions or its input hold the nonce.
-    let text = String::from_utf8_lossy(&bytes);
-    if let Some(nonce) = completion.nonce.as_deref().or(script::nonce_in(&text)) {
+    let text = str::from_utf8(&bytes).unwrap_or_default();
+    if let Some(nonce) = completion.nonce.as_deref().or(script::nonce_in(text)) {
         settings.requests.add(nonce, &bytes);
     }
+    // An answer may be held back for minutes.
+    let model = request.model.to_owned();
+    drop((bytes, body));
 
     if let End::Error { status, message } = &completion.end {
         wait(completion.delay).await;
         return error::<A>(*status, message);
     }
     if streamed {
-        let events = A::events(request.model, &completion);
+        let events = A::events(&model, &completion);
         return stream_events(events, &completion, settings.pace);
     }
     wait(completion.delay).await;
-    let mut json = A::whole(request.model, &completion).to_string();
+    let mut json = A::whole(&model, &completion).to_string();
     if completion.end == End::Cut {
         json = halves(&json).0.to_owned();
     }
     ([(header::CONTENT_TYPE, "application/json")], json).into_response()
+}
+
+async fn read_json(body: Body) -> Result<(Bytes, Value), (StatusCode, String)> {
+    let bytes = net::read_body(body, net::MAX_REQUEST_BYTES, net::STALL_LIMIT).await?;
+    let not_json = |why: String| (StatusCode::BAD_REQUEST, format!("not JSON: {why}"));
+    let too_large = |why| (StatusCode::PAYLOAD_TOO_LARGE, why);
+    let text = str::from_utf8(&bytes).map_err(|why| not_json(why.to_string()))?;
+    let values = size::check_text(text).map_err(too_large)?;
+    let body = serde_json::from_str(text).map_err(|why| not_json(why.to_string()))?;
+    size::check_messages(&body, values).map_err(too_large)?;
+    Ok((bytes, body))
 }
 
 fn stream_events(events: Events, completion: &Completion, mut pace: Duration) -> Response {
