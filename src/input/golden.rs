@@ -1,8 +1,9 @@
-//! The golden table: the one list of Pi's built-in tools.
+//! The golden files: the one list of Pi's built-in tools, and the schema of a stream's frames.
 
 use serde::{Deserialize, Serialize};
 
 use super::Invalid;
+use super::frames::FrameSchema;
 use super::source::Source;
 use super::yaml::Document;
 
@@ -10,6 +11,9 @@ use super::yaml::Document;
 #[serde(expecting = "a table with a `builtins` list")]
 pub struct Golden {
     pub builtins: Vec<Builtin>,
+    /// The team's own, which has a file beside the table's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frames: Option<FrameSchema>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,6 +44,12 @@ impl Golden {
             }
         }
         Ok(golden)
+    }
+
+    pub fn frame_schema(&self) -> &FrameSchema {
+        self.frames
+            .as_ref()
+            .unwrap_or_else(|| FrameSchema::built_in())
     }
 
     /// The built-in that a call or a rule names, in any letter case.

@@ -4,6 +4,7 @@ pub mod cells;
 pub mod checks;
 pub mod claims;
 pub mod environment;
+pub mod frames;
 pub mod golden;
 pub mod harness;
 pub mod journey;

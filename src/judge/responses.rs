@@ -102,7 +102,9 @@ impl Examiner<'_> {
         at: usize,
     ) -> Option<Finding> {
         let (seen, detail) = self.stream_flaw(turn, response, at)?;
-        let is_sound = || stream::flaw_so_far(&response.frames, self.evidence.log, at).is_none();
+        let schema = self.evidence.criteria.golden.frame_schema();
+        let is_sound =
+            || stream::flaw_so_far(&response.frames, self.evidence.log, at, schema).is_none();
         let state = match response.broke {
             Some(Break::Strayed) if is_sound() => self.blame_for_disobeying(),
             Some(Break::Deadline(_)) if is_sound() => self.blame_for_failure(turn),
@@ -122,14 +124,15 @@ impl Examiner<'_> {
         at: usize,
     ) -> Option<stream::Flaw> {
         let log = self.evidence.log;
+        let schema = self.evidence.criteria.golden.frame_schema();
         if response.broke == Some(Break::Dropped) {
-            return stream::flaw_so_far(&response.frames, log, at);
+            return stream::flaw_so_far(&response.frames, log, at, schema);
         }
         let may_be_stopped = turn.turn.meanwhile > 0 && !matches!(turn.turn.ending, Ending::Normal);
         if may_be_stopped && at == turn.last().0 {
-            return stream::flaw_of_stopped(response, log, at);
+            return stream::flaw_of_stopped(response, log, at, schema);
         }
-        stream::flaw(response, log, at)
+        stream::flaw(response, log, at, schema)
     }
 }
 

@@ -29,7 +29,7 @@ pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
     let standards = [snapshots(false)?, snapshots(true)?]
         .map(|folder| (!folder.is_empty()).then_some(Standards::Own(folder)));
     let (_, mut report) = judge_again(&options.run_dir, |journey, criteria| {
-        if files.golden_file().is_some() {
+        if files.golden_file().is_some() || files.frames_file().is_some() {
             criteria.golden = suite.golden.clone();
         }
         let is_real = criteria.has.contains(&Need::RealService);

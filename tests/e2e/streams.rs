@@ -103,7 +103,7 @@ fn each_malformation_fails_with_its_name() {
         ),
         (
             |it| it.insert(1, json!({"type": "text-delta", "id": "x"})),
-            "a text-delta frame with no delta",
+            "a text-delta frame where \"delta\" is a required property",
         ),
         (|it| it.insert(1, json!([1])), "not a JSON object"),
         (
@@ -344,4 +344,38 @@ fn a_closed_standard_output_changes_nothing() {
             options != "--list"
         );
     }
+}
+
+#[test]
+fn a_new_field_fails_only_under_a_teams_schema_that_refuses_it() {
+    const SCHEMA: &str = "golden/ai_sdk_frames.json";
+    let stack = Served::reference("");
+    let proxy = stack.damaging(edited(|frames| {
+        let end = place(frames, "finish-step");
+        frames[end]["unheardOf"] = 1.into();
+    }));
+    let gate = stack.gate().journey("ls", LS);
+    let gate = gate.env("AGENTA_BASE", &proxy.url);
+    let passed = gate.run("run");
+    passed.exits(0);
+
+    let built_in = include_str!("../../golden/ai_sdk_frames.json");
+    let loose = r#""additionalProperties":{}"#;
+    gate.write(
+        SCHEMA,
+        built_in.replace(loose, r#""additionalProperties":false"#),
+    );
+    let failed = gate.run("run");
+    failed.exits(1).says("turn1.stream").says("unheardOf");
+    let replay = |ran: &Ran| gate.run(&format!("replay {}", ran.folder().display()));
+    replay(&passed).exits(1);
+
+    for (text, words) in [("{}", "check nothing"), ("{type: 1}", "not a JSON Schema")] {
+        gate.write(SCHEMA, text);
+        gate.run("run").exits(2).says(SCHEMA).says(words);
+    }
+
+    // The run that failed has kept the schema that it was held to.
+    let elsewhere = Gate::new().run(&format!("replay {}", failed.folder().display()));
+    elsewhere.exits(1).says("unheardOf");
 }

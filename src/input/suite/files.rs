@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{GOLDEN, JOURNEYS, KNOWN, SNAPSHOTS};
+use super::{FRAMES, GOLDEN, JOURNEYS, KNOWN, SNAPSHOTS};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Files")]
@@ -52,6 +52,10 @@ impl Files {
     pub fn golden_file(&self) -> Option<PathBuf> {
         let beside = || existing(self.home().join(GOLDEN));
         self.golden.clone().or_else(beside)
+    }
+
+    pub fn frames_file(&self) -> Option<PathBuf> {
+        existing(self.home().join(FRAMES))
     }
 
     /// The file that takes new known failures. It need not exist yet.

@@ -17,6 +17,7 @@ pub use overlay::Overlay;
 
 use super::Invalid;
 use super::claims::{self, Claim};
+use super::frames::FrameSchema;
 use super::golden::Golden;
 use super::journey::Journey;
 use super::known::Known;
@@ -26,6 +27,7 @@ use super::source::Source;
 const JOURNEYS: &str = "journeys";
 const SNAPSHOTS: &str = "snapshots";
 const GOLDEN: &str = "golden/pi_builtin_tools.json";
+const FRAMES: &str = "golden/ai_sdk_frames.json";
 const KNOWN: &str = "known-failures.yaml";
 const REGRESSIONS: &str = "regressions.yaml";
 const CLAIMS: &str = "claims.yaml";
@@ -78,13 +80,17 @@ impl Suite {
         Ok(suite)
     }
 
-    /// The golden table alone, for a command that makes its own journeys.
+    /// The golden files alone, for a command that makes its own journeys.
     pub fn golden(files: &Files) -> Result<Arc<Golden>, Invalid> {
         let source = match files.golden_file() {
             Some(path) => Source::read(&path)?,
             None => built_in::golden(),
         };
-        Ok(Arc::new(Golden::parse(&source)?))
+        let mut golden = Golden::parse(&source)?;
+        if let Some(path) = files.frames_file() {
+            golden.frames = FrameSchema::own(&Source::read(&path)?)?;
+        }
+        Ok(Arc::new(golden))
     }
 
     pub fn claims(&self) -> Result<Vec<Claim>, Invalid> {

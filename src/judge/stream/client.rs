@@ -42,7 +42,7 @@ impl<'a> Client<'a> {
             Some((part @ ("text" | "reasoning"), "start")) => {
                 self.open.insert((part, id));
             }
-            Some((part @ ("text" | "reasoning"), stage)) => {
+            Some((part @ ("text" | "reasoning"), stage @ ("delta" | "end"))) => {
                 if !self.open.contains(&(part, id)) {
                     return Err(format!("a {kind} frame for no open {part}"));
                 }
@@ -58,6 +58,8 @@ impl<'a> Client<'a> {
             Some(("tool", "input-available" | "input-error")) => {
                 self.calls.insert(call);
             }
+            // Of the newest SDK. It names its card, and no call.
+            Some(("tool", "approval-response")) => {}
             Some(("tool", _)) if !self.calls.contains(call) => {
                 return Err(format!("a {kind} frame for no call"));
             }

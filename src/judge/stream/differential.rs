@@ -1,20 +1,23 @@
-//! `schema` and `client` against the real client, which must refuse exactly the same streams.
+//! `parsing` and `client` against the client that Agenta's web app locks. With the schema that is
+//! exported from that client, both must refuse exactly the same streams.
 //!
 //! `.ci/real-parts` installs it, and runs these with its folder in `GATE_TEST_AI_CLIENT`.
 
 use std::io::Seek;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
 use super::tests::{exchange, frame};
-use super::{client, schema};
+use super::{client, parsing};
+use crate::input::frames::FrameSchema;
 use crate::transcript::calls::CallLog;
 
 /// Whether it resumes the last message, and its frames.
 type Stream = (bool, Vec<Value>);
 
-/// Written apart from the schema's table, so that a type or a field that is lost there shows.
+/// Written apart from the schema, so that a type or a field that is lost there shows.
 const TYPES: &str = "start start-step finish-step finish abort message-metadata file source-url \
     source-document data-x text-start text-delta text-end reasoning-start reasoning-delta \
     reasoning-end tool-input-start tool-input-delta tool-input-available tool-input-error \
@@ -22,6 +25,18 @@ const TYPES: &str = "start start-step finish-step finish abort message-metadata 
 const FIELDS: &str = "type id delta errorText toolCallId toolName input inputTextDelta output \
     approvalId sourceId url mediaType title filename data transient dynamic preliminary reason \
     providerExecuted providerMetadata messageId messageMetadata finishReason unheardOf";
+
+static SCHEMA: LazyLock<FrameSchema> = LazyLock::new(|| {
+    let output = node().args(["schema.ts", "ai"]).output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap()
+});
+
+fn node() -> Command {
+    let mut node = Command::new("node");
+    node.current_dir(std::env::var("GATE_TEST_AI_CLIENT").expect("GATE_TEST_AI_CLIENT"));
+    node.stderr(Stdio::inherit());
+    node
+}
 
 /// The index of the first stream that the gate refuses.
 fn first_refused(conversation: &[Stream]) -> Option<usize> {
@@ -31,7 +46,9 @@ fn first_refused(conversation: &[Stream]) -> Option<usize> {
         .collect();
     let log = CallLog::read(&exchanges);
     for (at, (_, frames)) in conversation.iter().enumerate() {
-        if schema::flaw(frames).is_some() || client::flaw(frames, log.resumed_at(at)).is_some() {
+        if parsing::flaw(frames, &SCHEMA).is_some()
+            || client::flaw(frames, log.resumed_at(at)).is_some()
+        {
             return Some(at);
         }
     }
@@ -42,13 +59,7 @@ fn assert_agreement(conversations: &[Vec<Stream>]) {
     let mut input = tempfile::tempfile().unwrap();
     serde_json::to_writer(std::io::BufWriter::new(&input), conversations).unwrap();
     input.rewind().unwrap();
-    let output = Command::new("node")
-        .arg("client.ts")
-        .current_dir(std::env::var("GATE_TEST_AI_CLIENT").expect("GATE_TEST_AI_CLIENT"))
-        .stdin(input)
-        .stderr(Stdio::inherit())
-        .output()
-        .unwrap();
+    let output = node().arg("client.ts").stdin(input).output().unwrap();
     let theirs: Vec<Option<usize>> = serde_json::from_slice(&output.stdout).unwrap();
 
     assert_eq!(theirs.len(), conversations.len());

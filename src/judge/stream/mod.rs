@@ -1,17 +1,18 @@
 //! Whether a stream is well formed, whatever the journey says.
 //!
-//! `schema` and `client` refuse what the AI SDK's client throws on, and nothing else.
+//! `parsing` and `client` refuse what the AI SDK's client throws on, and nothing else.
 //! The rules here go further: they refuse what that client would show as a finished answer.
 
 mod client;
 #[cfg(test)]
 mod differential;
-mod schema;
+mod parsing;
 #[cfg(test)]
 mod tests;
 
 use serde_json::Value;
 
+use crate::input::frames::FrameSchema;
 use crate::json;
 use crate::output::escape::brief;
 use crate::transcript::calls::CallLog;
@@ -21,8 +22,8 @@ use crate::transcript::{DONE, Response};
 pub type Flaw = (String, String);
 
 /// The first thing wrong with `response`, which is exchange `at` of the log's conversation.
-pub fn flaw(response: &Response, log: &CallLog, at: usize) -> Option<Flaw> {
-    if let Some(flaw) = flaw_of_stopped(response, log, at) {
+pub fn flaw(response: &Response, log: &CallLog, at: usize, schema: &FrameSchema) -> Option<Flaw> {
+    if let Some(flaw) = flaw_of_stopped(response, log, at, schema) {
         return Some(flaw);
     }
     if response.frames_of("abort").next().is_some() {
@@ -51,7 +52,12 @@ fn carries_a_card(log: &CallLog, at: usize) -> bool {
 }
 
 /// A turn that is stopped ends as a pause does, with nothing to answer.
-pub fn flaw_of_stopped(response: &Response, log: &CallLog, at: usize) -> Option<Flaw> {
+pub fn flaw_of_stopped(
+    response: &Response,
+    log: &CallLog,
+    at: usize,
+    schema: &FrameSchema,
+) -> Option<Flaw> {
     if !response.is_stream() {
         let seen = format!("not a stream but {:?}", brief(&response.content_type, 60));
         return Some((seen, response.message()));
@@ -60,7 +66,7 @@ pub fn flaw_of_stopped(response: &Response, log: &CallLog, at: usize) -> Option<
     if response.broke.is_some() {
         return Some((response.outcome(), format!("after {} frames", frames.len())));
     }
-    if let Some(flaw) = schema::flaw(frames) {
+    if let Some(flaw) = parsing::flaw(frames, schema) {
         return Some(flaw);
     }
     if let Some(seen) = out_of_order(frames) {
@@ -73,8 +79,13 @@ pub fn flaw_of_stopped(response: &Response, log: &CallLog, at: usize) -> Option<
 }
 
 /// For a stream that the gate itself left before its end.
-pub fn flaw_so_far(frames: &[Value], log: &CallLog, at: usize) -> Option<Flaw> {
-    schema::flaw(frames).or_else(|| client::flaw(frames, log.resumed_at(at)))
+pub fn flaw_so_far(
+    frames: &[Value],
+    log: &CallLog,
+    at: usize,
+    schema: &FrameSchema,
+) -> Option<Flaw> {
+    parsing::flaw(frames, schema).or_else(|| client::flaw(frames, log.resumed_at(at)))
 }
 
 /// A message lies between one `start` and one `finish`. Only remarks on it may stand outside.

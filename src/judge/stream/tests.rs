@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::flaw;
+use crate::input::frames::FrameSchema;
 use crate::transcript::calls::CallLog;
 use crate::transcript::{DONE, Exchange};
 
@@ -54,7 +55,12 @@ fn frames(words: &str) -> Vec<Value> {
 /// What is seen in the last of `exchanges`, or nothing.
 fn seen(exchanges: &[Exchange]) -> String {
     let at = exchanges.len() - 1;
-    let flaw = flaw(&exchanges[at].response, &CallLog::read(exchanges), at);
+    let flaw = flaw(
+        &exchanges[at].response,
+        &CallLog::read(exchanges),
+        at,
+        FrameSchema::built_in(),
+    );
     flaw.unwrap_or_default().0
 }
 
@@ -65,17 +71,21 @@ fn the_fields_of_a_frame() {
         (json!({"type": "data-new", "data": null, "id": "a", "transient": true}), ""),
         (json!({"type": "text-start", "id": "a", "providerMetadata": {"p": {"a": 1}}}), ""),
         (json!({"type": "data-x", "data": {"constructor": "new"}}), ""),
+        // The newest SDK takes these three, and the one that the web app locks does not.
+        (json!({"type": "finish-step", "code": 1}), ""),
+        (json!({"type": "reasoning-file", "url": "data:,x", "mediaType": "text/plain"}), ""),
+        (json!({"type": "tool-approval-response", "approvalId": "a", "approved": true}), ""),
+        (json!({"id": "a"}), "a frame of unknown type \"\""),
         (json!("[1]"), "a frame that is not a JSON object at most 64 levels deep"),
         (json!({"type": "tool-result"}), "a frame of unknown type \"tool-result\""),
-        (json!({"type": "data-x"}), "a data-x frame with no data"),
-        (json!({"type": "file", "url": "data:,x"}), "a file frame with no mediaType"),
-        (json!({"type": "tool-output-available", "toolCallId": "a"}), "a tool-output-available frame with no output"),
-        (json!({"type": "text-start", "id": 1}), "a text-start frame whose id is not a text"),
-        (json!({"type": "start", "messageId": null}), "a start frame whose messageId is not a text"),
-        (json!({"type": "data-x", "data": 1, "transient": "yes"}), "a data-x frame whose transient is not true or false"),
-        (json!({"type": "finish", "finishReason": "paused"}), "a finish frame whose finishReason is not one that the client knows"),
-        (json!({"type": "text-end", "id": "a", "providerMetadata": {"p": 1}}), "a text-end frame whose providerMetadata is not a map of maps"),
-        (json!({"type": "finish-step", "code": 1}), "a finish-step frame with the unknown field \"code\""),
+        (json!({"type": "data-x"}), "a data-x frame where \"data\" is a required property"),
+        (json!({"type": "file", "url": "data:,x"}), "a file frame where \"mediaType\" is a required property"),
+        (json!({"type": "tool-output-available", "toolCallId": "a"}), "a tool-output-available frame where \"output\" is a required property"),
+        (json!({"type": "text-start", "id": 1}), "a text-start frame where id is not of type \"string\""),
+        (json!({"type": "start", "messageId": null}), "a start frame where messageId is not of type \"string\""),
+        (json!({"type": "data-x", "data": 1, "transient": "yes"}), "a data-x frame where transient is not of type \"boolean\""),
+        (json!({"type": "finish", "finishReason": "paused"}), "a finish frame where finishReason is not one of \"stop\", \"length\" or 5 other candidates"),
+        (json!({"type": "text-end", "id": "a", "providerMetadata": {"p": 1}}), "a text-end frame where providerMetadata/p is not of type \"object\""),
         (json!({"type": "data-x", "data": [{"__proto__": 1}]}), "a data-x frame with a key that names a JavaScript prototype"),
     ];
     for (one, expected) in cases {
