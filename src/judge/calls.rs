@@ -186,10 +186,13 @@ impl Examiner<'_> {
         if made.word() == expected {
             return Resolution::Held;
         }
+        // A call that was to be cut short has ended if the gate came too late, or the turn broke.
+        if (made.outcome.is_none() || matches!(made.step.expect, Expect::Unfinished))
+            && let Some(cause) = self.cut_short_by(turn)
+        {
+            return Resolution::NotReached(cause);
+        }
         if made.outcome.is_none() {
-            if let Some(cause) = self.cut_short_by(turn) {
-                return Resolution::NotReached(cause);
-            }
             // With no frame for it, nothing shows what the deployment made of the answer.
             if !self.evidence.is_scripted() && made.was_not_repeated() {
                 return unmet(State::Inconclusive, expected);

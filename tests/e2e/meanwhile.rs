@@ -119,3 +119,13 @@ fn a_step_that_comes_after_the_turns_end_proves_nothing() {
     );
     ran.exits(3).says("it had ended");
 }
+
+#[test]
+fn a_call_that_ends_before_it_can_be_cut_short_fails_nothing() {
+    let ran = on_reference(
+        "- {call: ls, expect: unfinished}\n\
+        - {wait: 2, meanwhile: true}\n\
+        - {interrupt: drop}",
+    );
+    ran.exits(3).says("it had ended").says(" 0 failed");
+}
