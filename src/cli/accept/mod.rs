@@ -59,13 +59,7 @@ pub fn accept(options: &Accept) -> Result<Exit, Invalid> {
     let new_entries = entries::for_broken_promises(&report, &accepted, options)?;
     known.drop_mended(&report, &accepted, options.trials.is_empty());
     known.add(new_entries);
-    let root = options.files.snapshots_folder();
-    console::out(&snapshots::accept(
-        &folder,
-        &accepted,
-        &root,
-        options.hide_prompts,
-    )?);
+    snapshots::accept(&folder, &report, &accepted, options)?;
     known.write()?;
 
     if !blocked.is_empty() {

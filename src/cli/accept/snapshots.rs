@@ -1,46 +1,57 @@
 //! Makes a run's conversations the snapshots of their trials.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde_json::Value;
 
+use super::Accept;
 use crate::input::Invalid;
 use crate::input::needs::Need;
+use crate::judge::Verdict;
+use crate::output::console;
 use crate::output::escape::count;
-use crate::report::{Folder, TrialResult};
+use crate::report::{Folder, Report, TrialResult};
 use crate::snapshot;
 
-/// Writes the snapshots of `trials` below `root`, and says what that changed.
+/// Writes the snapshots of the `accepted` trials, and says what that changed. Any other trial that
+/// kept its promises gets one if it has none, since the next run would block it.
 pub fn accept(
     run: &Folder,
-    trials: &[&TrialResult],
-    root: &Path,
-    hide_prompts: bool,
-) -> Result<String, Invalid> {
-    let (mut forms, mut is_real) = (BTreeMap::new(), false);
-    for trial in trials {
+    report: &Report,
+    accepted: &[&TrialResult],
+    options: &Accept,
+) -> Result<(), Invalid> {
+    let declared = report.declared.as_ref();
+    let is_real = declared.is_none_or(|it| it.has.contains(&Need::RealService));
+    let folder = snapshot::Folder::open(&options.files.snapshots_folder(), is_real)?;
+    let kept_promises = report
+        .with(Verdict::Pass)
+        .chain(report.with(Verdict::Known));
+    let lacking = kept_promises.filter(|it| !folder.path_of(&it.subject.to_string()).exists());
+    let trials = accepted.iter().copied().chain(lacking);
+    let trials: BTreeMap<_, _> = trials.map(|it| (it.subject.to_string(), it)).collect();
+
+    let mut forms = BTreeMap::new();
+    for (name, trial) in trials {
         let mut own = Vec::new();
         for (number, _) in (1..).zip(&trial.repetitions) {
             if let Some((journey, transcript)) = run.load(&trial.subject, number)?
                 && let Some(conversation) = transcript.conversation()
                 && journey.snapshots
             {
-                is_real = transcript.criteria.has.contains(&Need::RealService);
                 let mut form = snapshot::normal_form(conversation, &transcript.criteria.cell);
-                if hide_prompts {
+                if options.hide_prompts {
                     snapshot::hide_prompts(&mut form, &journey.source.text);
                 }
                 own.push(form);
             }
         }
-        forms.extend(commonest(own).map(|form| (trial.subject.to_string(), form)));
+        forms.extend(commonest(own).map(|form| (name, form)));
     }
     if forms.is_empty() {
-        return Ok("no trial of that run has a use for a snapshot".into());
+        return Ok(());
     }
 
-    let folder = snapshot::Folder::open(root, is_real)?;
     for (trial, form) in &mut forms {
         // Only the names of its ids may differ, or this run may have seen less.
         if let Some(old) = folder.read(trial)?
@@ -61,7 +72,8 @@ pub fn accept(
     if saved.replaced > 0 {
         text += &format!("; they replace {} of an older format", saved.replaced);
     }
-    Ok(text)
+    console::out(&text);
+    Ok(())
 }
 
 /// Under `--repeat`, one repetition may have met a race that the others did not.
