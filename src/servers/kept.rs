@@ -12,7 +12,7 @@ use axum::routing::{MethodRouter, delete};
 use crate::net;
 
 /// Others' traffic comes too and is never collected, so the oldest is dropped.
-const MAX_BYTES: usize = 32 << 20;
+const MAX_BYTES: usize = 16 << 20;
 const MAX_BODIES: usize = 10_000;
 
 /// Each body stands under the id of its session or its conversation.
