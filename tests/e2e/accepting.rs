@@ -174,10 +174,7 @@ fn an_intermittent_entry_excuses_only_a_trial_that_passes_when_played_again() {
 fn a_built_in_entry_is_retired_once_it_no_longer_happens() {
     let preview = Refusing::start(REFUSED);
     preview.gate.write("journeys/bad_policy.yaml", REFUSED);
-    let (run, message) = (
-        "run --only bad_policy,rest",
-        "invalid runner.permissions.default",
-    );
+    let (run, message) = ("run --only bad_policy,rest", "invalid policy allow_writes");
     preview.answers(&[(500, message)]).run(run).exits(0);
 
     let gate = preview.answers(&[(400, message)]);

@@ -57,6 +57,21 @@ fn interrupted(stack: &Served, gate: Gate, signal: Signal) -> (Gate, Ran) {
         .env("AGENTA_BASE", &proxy.url);
     let child = gate.spawn("run --jobs 1");
     is_stalled.recv().unwrap();
+    // The first trial is judged and saved while the second talks.
+    let is_saved = || {
+        let mut files = walkdir::WalkDir::new(gate.path("gate-runs"))
+            .into_iter()
+            .flatten();
+        files.any(|it| {
+            it.path()
+                .parent()
+                .is_some_and(|it| it.ends_with("scripted"))
+                && it.path().extension().is_some()
+        })
+    };
+    for _ in (0..600).take_while(|_| !is_saved()) {
+        std::thread::sleep(Duration::from_millis(50));
+    }
     kill_process(Pid::from_child(&child), signal).unwrap();
     let ran = gate.finish(child);
     (gate, ran)

@@ -232,9 +232,9 @@ fn replay_needs_every_transcript_and_a_format_that_it_knows() {
             "seen: denied",
         ),
         (
-            text.replace("\"format\":2", "\"format\":3"),
+            text.replace("\"format\":3", "\"format\":4"),
             2,
-            "has format 3",
+            "has format 4",
         ),
         (text[..100].to_owned(), 2, "b.json is damaged"),
         (

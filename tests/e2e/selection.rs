@@ -109,7 +109,7 @@ fn the_longest_trial_starts_first() {
     let ran = Gate::new()
         .journey("a", LS)
         .journey("b", &long)
-        .run("run --jobs 1");
+        .run("run --jobs 1 --latency 1000");
     assert!(ran.exits(0).text.find("scripted::b") < ran.text.find("scripted::a"));
 }
 
