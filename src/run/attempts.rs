@@ -2,6 +2,8 @@
 
 use std::iter::repeat_n;
 
+use tokio::task::block_in_place;
+
 use super::Stage;
 use super::schedule::Slot;
 use crate::drive::client::ATTEMPTS;
@@ -86,7 +88,8 @@ impl Stage {
 
             let mut has_failed = false;
             for (attempt, trial) in repeat_n(attempt, trials.len()).zip(&mut trials) {
-                has_failed |= trial.add(attempt) == Verdict::Fail;
+                // Judging a long conversation must not hold up the streams of other trials.
+                has_failed |= block_in_place(|| trial.add(attempt)) == Verdict::Fail;
             }
             self.tidy(leftovers, has_failed && self.keep_on_failure)
                 .await;

@@ -4,6 +4,7 @@ use std::iter::zip;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 
 use super::attempts::Attempts;
@@ -66,7 +67,7 @@ impl Player {
                     for ((trial, attempts), result) in zip(zip(trials, played), &mut results) {
                         result
                             .repetitions
-                            .push(self.save(trial, repetition, attempts));
+                            .push(block_in_place(|| self.save(trial, repetition, attempts)));
                     }
                 }
                 Err(reason) => {

@@ -16,8 +16,19 @@ const NONCE_DIGITS: usize = 10;
 
 /// A word that no earlier run has used, and that the scripted model can recognise.
 pub fn new_nonce() -> String {
-    let digits = &crate::net::random_key()[..NONCE_DIGITS];
-    format!("{NONCE_PREFIX}{digits}")
+    loop {
+        let digits = &crate::net::random_key()[..NONCE_DIGITS];
+        if !looks_like_a_status(digits) {
+            return format!("{NONCE_PREFIX}{digits}");
+        }
+    }
+}
+
+/// Pi asks the model again after any error whose text holds a number such as 429 or 500, and the
+/// scripted model's errors hold the nonce.
+fn looks_like_a_status(digits: &str) -> bool {
+    let mut threes = digits.as_bytes().windows(3);
+    threes.any(|it| matches!(it, [b'4' | b'5', b'0'..=b'9', b'0'..=b'9']))
 }
 
 /// The words of `text` that hold a nonce, such as `rules-nx0123456789`.

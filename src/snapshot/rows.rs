@@ -82,11 +82,11 @@ fn records(rows: &[Value]) -> Value {
 /// The API gives them in no order.
 fn interactions(rows: &[Value]) -> Value {
     let mut rows = rows.to_vec();
-    rows.sort_by(|a, b| text(&a["created_at"]).cmp(text(&b["created_at"])));
+    rows.sort_by_cached_key(|row| time(&row["created_at"]));
     rows.into()
 }
 
-/// By trace, then by name. Their times come from the clocks of several machines.
+/// By trace, then by type, then by time. Those of different types have times from different clocks.
 fn spans(rows: &[Value], conversation: &Conversation) -> Value {
     let traces = conversation.exchanges.iter();
     let traces: Vec<_> = traces
@@ -95,8 +95,11 @@ fn spans(rows: &[Value], conversation: &Conversation) -> Value {
     let mut rows = rows.to_vec();
     rows.sort_by_cached_key(|span| {
         let trace = traces.iter().position(|id| span["trace_id"] == **id);
-        let [kind, start] = ["span_type", "start_time"].map(|key| text(&span[key]).to_owned());
-        (trace, kind, start)
+        (
+            trace,
+            text(&span["span_type"]).to_owned(),
+            time(&span["start_time"]),
+        )
     });
     let rows = rows.into_iter();
     rows.map(|span| under_kind(span, "span_type")).collect()
@@ -107,4 +110,9 @@ fn files(mounts: &[Mount]) -> Value {
     let mut paths: Vec<_> = files.map(|file| file.path.as_str()).collect();
     paths.sort_unstable();
     paths.into()
+}
+
+/// The API leaves out a fraction that is zero, so its times do not sort as texts.
+fn time(written: &Value) -> Option<jiff::Timestamp> {
+    text(written).parse().ok()
 }

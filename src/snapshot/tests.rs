@@ -140,6 +140,16 @@ fn a_stream_changes_drifts_or_is_the_same() {
 }
 
 #[test]
+fn rows_that_come_in_no_order_are_put_in_that_of_their_times() {
+    let row = |n: u8, time: &str| json!({"n": n, "created_at": time, "start_time": time});
+    for key in ["interactions", "spans"] {
+        let [first, second] = ["2026-01-01T00:00:01Z", "2026-01-01T00:00:01.5Z"];
+        let form = of_body(json!({key: [row(2, second), row(1, first)]}));
+        assert_eq!(form["exchanges"][0]["<GET /api/a>"]["body"][key][0]["n"], 1);
+    }
+}
+
+#[test]
 fn even_a_new_key_changes_what_the_model_is_sent() {
     let (old, new) = (json!({"model": [{}]}), json!({"model": [{"seed": 1}]}));
     assert_eq!(told(&old, &new), "Change model > seed is new: 1");

@@ -35,3 +35,10 @@ fn a_marker_is_a_whole_word_that_holds_a_nonce() {
         assert_eq!(super::markers(text).collect::<Vec<_>>(), expected);
     }
 }
+
+#[test]
+fn no_nonce_makes_an_error_look_like_one_that_passes() {
+    for nonce in (0..2000).map(|_| super::new_nonce()) {
+        assert!(!["429", "500", "503"].iter().any(|it| nonce.contains(it)));
+    }
+}
