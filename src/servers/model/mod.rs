@@ -58,7 +58,8 @@ struct Settings {
 /// The model, with the MCP server beside it.
 ///
 /// With a `key`, a request for an answer must bear it, alone or followed by `.` and a label.
-/// A message with a call that may pause the turn ends `pace_millis` after its calls are announced.
+/// A message with a call that may pause the turn ends `pace_millis` after its calls are announced,
+/// and the last answer as long after its text, up to the default.
 pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
     let settings = Settings {
         key: key.map(Arc::from),
@@ -134,7 +135,10 @@ async fn read_json(body: Body) -> Result<(Bytes, Value), (StatusCode, String)> {
 }
 
 fn stream_events(events: Events, completion: &Completion, mut pace: Duration) -> Response {
-    if !completion.needs_pace {
+    if completion.calls.is_empty() {
+        // The turn's end can overtake its last text in the same way, which is then never stored.
+        pace = pace.min(Duration::from_millis(PACE_MILLIS.into()));
+    } else if !completion.needs_pace {
         pace = Duration::ZERO;
     }
     let mut parts = vec![
