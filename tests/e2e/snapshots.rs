@@ -158,6 +158,22 @@ fn a_difference_that_does_not_repeat_is_noise() {
 }
 
 #[test]
+fn noise_beside_a_change_is_not_accepted_with_it() {
+    for noisy_play in [0, 1] {
+        let (stack, invokes) = (Served::reference(""), AtomicUsize::new(0));
+        let proxy = changed(&stack, move |frames| {
+            reword(frames);
+            if invokes.fetch_add(1, Ordering::Relaxed) == noisy_play {
+                frames.insert(2, frames[2].clone());
+            }
+        });
+        let gate = accepted(&stack).env("AGENTA_BASE", &proxy.url);
+        accept(&gate, "--only a");
+        gate.run("run --only a").exits(0).never_says("noise");
+    }
+}
+
+#[test]
 fn a_new_kind_of_frame_is_drift_and_fails_when_strict() {
     let stack = Served::reference("");
     let proxy = changed(&stack, |frames| {

@@ -1,6 +1,7 @@
 //! Makes a run's conversations the snapshots of their trials.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -33,33 +34,14 @@ pub fn accept(
 
     let mut forms = BTreeMap::new();
     for (name, trial) in trials {
-        let mut own = Vec::new();
-        for (number, _) in (1..).zip(&trial.repetitions) {
-            if let Some((journey, transcript)) = run.load(&trial.subject, number)?
-                && let Some(conversation) = transcript.conversation()
-                && journey.snapshots
-            {
-                let mut form = snapshot::normal_form(conversation, &transcript.criteria.cell);
-                if options.hide_prompts {
-                    snapshot::hide_prompts(&mut form, &journey.source.text);
-                }
-                own.push(form);
-            }
-        }
-        forms.extend(commonest(own).map(|form| (name, form)));
+        let plays = plays_of(run, trial, options.hide_prompts)?;
+        let old = folder.read(&name)?;
+        forms.extend(choose(plays, old, &folder.kinds).map(|form| (name, form)));
     }
     if forms.is_empty() {
         return Ok(());
     }
 
-    for (trial, form) in &mut forms {
-        // Only the names of its ids may differ, or this run may have seen less.
-        if let Some(old) = folder.read(trial)?
-            && snapshot::differences(&old, form, &folder.kinds).is_empty()
-        {
-            *form = old;
-        }
-    }
     let total = forms.len();
     let saved = folder.save(forms)?;
     let mut text = format!(
@@ -76,8 +58,41 @@ pub fn accept(
     Ok(())
 }
 
-/// Under `--repeat`, one repetition may have met a race that the others did not.
-fn commonest(forms: Vec<Value>) -> Option<Value> {
-    let times = |form: &&Value| forms.iter().filter(|other| other == form).count();
-    forms.iter().max_by_key(times).cloned()
+/// The normal form of each repetition's last attempt, and of any earlier one that kept its promises.
+fn plays_of(run: &Folder, trial: &TrialResult, hide_prompts: bool) -> Result<Vec<Value>, Invalid> {
+    let mut forms = Vec::new();
+    for (number, repetition) in (1..).zip(&trial.repetitions) {
+        let saved = run.load(&trial.subject, number)?;
+        let Some((journey, transcript)) = saved.filter(|(journey, _)| journey.snapshots) else {
+            continue;
+        };
+        let attempts = transcript.attempts.iter().zip(&repetition.attempts);
+        for (number, (conversations, judged)) in (1..).zip(attempts) {
+            let kept_promises = judged.findings.iter().all(|it| it.state.is_known());
+            if let Some(conversation) = conversations.first()
+                && (kept_promises || number == repetition.attempts.len())
+            {
+                let mut form = snapshot::normal_form(conversation, &transcript.criteria.cell);
+                if hide_prompts {
+                    snapshot::hide_prompts(&mut form, &journey.source.text);
+                }
+                forms.push(form);
+            }
+        }
+    }
+    Ok(forms)
+}
+
+/// One play may have met a race. So the commonest is taken, and of equals the nearest to the `old`
+/// snapshot, which stays if nothing differs.
+fn choose(plays: Vec<Value>, old: Option<Value>, kinds: &BTreeSet<String>) -> Option<Value> {
+    let times = |form: &Value| plays.iter().filter(|other| *other == form).count();
+    let distance = |form: &Value| Some(snapshot::differences(old.as_ref()?, form, kinds).len());
+    let best = plays
+        .iter()
+        .min_by_key(|form| (Reverse(times(form)), distance(form)))?;
+    if distance(best) == Some(0) {
+        return old;
+    }
+    Some(best.clone())
 }
