@@ -9,11 +9,11 @@ steps:
   - say: The key is no good.
     key: "{{key}}"
   - refused: 401
-    message: {matches: '\S'}
+    message: {matches: '\w{3}'}
   - say: The control is the right key, which gets as far as the sandbox.
   - refused: 403
     message: {contains: nowhere}
   - request: GET /api/workflows/revisions/00000000-0000-4000-8000-000000000000
     key: "{{key}}"
     status: 401
-    json: {/detail: {text: {matches: '\S'}}}
+    json: {/detail: {text: {matches: '\w{3}'}}}

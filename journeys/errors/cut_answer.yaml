@@ -5,4 +5,4 @@ harnesses: [pi_core]
 needs: [real_api]
 steps:
   - model: cut
-  - error: {matches: '\S'}
+  - error: {matches: '\w{3}'}

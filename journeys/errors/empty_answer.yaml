@@ -3,6 +3,6 @@ claims: [errors.empty_answer]
 tags: [errors]
 steps:
   - model: empty
-  - error: {matches: '\S'}
+  - error: {matches: '\w{3}'}
   - say: The model answers again.
   - reply: {contains: "done-{{nonce}}"}
