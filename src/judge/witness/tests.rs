@@ -665,3 +665,17 @@ fn what_newer_releases_store_is_no_failure() {
         ),
     ]);
 }
+
+#[test]
+fn a_runners_stand_in_for_the_spans_of_an_unfinished_turn_needs_no_calls() {
+    for (finish, has_mismatch) in [("other", false), ("stop", true)] {
+        let mut saved = Saved::open("rule_deny");
+        saved.frame("finish")["finishReason"] = finish.into();
+        saved.span("agent")["status_code"] = "STATUS_CODE_ERROR".into();
+        let spans = saved.rows("spans");
+        spans.retain(|it| it["span_type"] == "workflow" || it["span_type"] == "agent");
+        let mismatches = saved.mismatches();
+        let lacks_a_call = mismatches.contains("a call with no span");
+        assert_eq!(lacks_a_call, has_mismatch, "{mismatches}");
+    }
+}

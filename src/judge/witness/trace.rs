@@ -119,11 +119,14 @@ fn is_filed(comparisons: &mut Comparisons, run: &HarnessRun, may_go_on: bool) ->
         let mismatch = mismatch("spans in an earlier turn's trace");
         comparisons.made(TraceFiled, [mismatch.between(&own, run_in(other))]);
     }
-    if run.spans_of("agent").next().is_some() {
+    let is_unfinished = last.response.finish_reason() == Some("other");
+    // Where Pi has sent none, a newer runner files one failed span of its own.
+    let is_a_stand_in = |span: &Span| span.is_error && run.spans_of("chat").next().is_none();
+    let mut own_spans = run.spans_of("agent");
+    if own_spans.any(|span| !(is_unfinished && may_go_on && is_a_stand_in(span))) {
         comparisons.made(TraceFiled, None);
         return true;
     }
-    let is_unfinished = last.response.finish_reason() == Some("other");
     let seen = match (is_unfinished, last.has_failed_at_its_start()) {
         (_, true) => return false,
         (true, _) if may_go_on => return false,
