@@ -1,7 +1,7 @@
 //! One change to Agenta shows in many conversations. It is told once, with their trials.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Report, Section, list};
 use crate::output::escape::count;
@@ -19,7 +19,7 @@ pub struct Told<'a> {
     places: BTreeSet<&'a [String]>,
 }
 
-/// The differences of this weight, the most widely shown first.
+/// The differences of this weight, the most widely shown of each part first.
 pub fn told_once(report: &Report, weight: Weight) -> Vec<Told<'_>> {
     let mut all: Vec<Told> = Vec::new();
     for result in report.trials() {
@@ -44,7 +44,17 @@ pub fn told_once(report: &Report, weight: Weight) -> Vec<Told<'_>> {
         }
     }
     all.sort_by_key(|told| Reverse(told.trials.len()));
-    all
+    // One change to a list shifts all that follows it, which must not crowd out the other parts.
+    let mut told_of_part: BTreeMap<Vec<&String>, usize> = BTreeMap::new();
+    let mut ranked = Vec::new();
+    for told in all {
+        let part = told.difference.path.iter().take(2).collect();
+        let rank = told_of_part.entry(part).or_default();
+        *rank += 1;
+        ranked.push((*rank, told));
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, told)| told).collect()
 }
 
 impl Told<'_> {

@@ -128,6 +128,8 @@ fn by_key(key: &str, value: &Value) -> Option<&'static str> {
         ("stacktrace" | "exception.stacktrace", Value::String(_) | Value::Array(_)) => {
             Some("{{stack trace}}")
         }
+        // The vault shows a key's first and last characters.
+        ("preview", Value::String(text)) if text.contains("***") => Some("{{part of a secret}}"),
         ("duration", Value::Number(_) | Value::Object(_)) => Some("{{duration}}"),
         // A count of seconds since 1970, or of a smaller unit.
         (_, Value::Number(number)) if number.as_f64() > Some(1.5e9) => Some(TIME),

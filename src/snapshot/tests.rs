@@ -104,6 +104,7 @@ fn an_answer_changes_drifts_or_is_the_same() {
         (json!(["a", "b"]), json!(["b", "a"]), "Change body > an item is new: \"b\"; Change body > an item is gone; it was \"b\""),
         (json!("a\nb\nc"), json!("a\nB\nc"), "Change body > lines changed from \"b\" to \"B\""),
         (long("a"), long("a"), ""),
+        (json!({"preview": "abc****def"}), json!({"preview": "uvw****xyz"}), ""),
         // Which ids are the same counts, and what they are called does not.
         (json!({"b": A, "c": A}), json!({"b": B, "c": B}), ""),
         (json!({"b": A, "c": A}), json!({"a": C, "b": B, "c": B, "d": C}), "Drift body > a is new: \"{{id}}\"; Drift body > d is new: \"{{id}}\""),
