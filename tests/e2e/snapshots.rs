@@ -322,7 +322,12 @@ fn the_built_in_snapshots_are_small_hold_no_prompt_and_apply_to_their_release_al
     gate.run(&format!("lint --snapshots {folder}")).exits(0);
     let all: String = gate.files(&folder).into_iter().map(|it| it.1).collect();
     assert!((1_000_000..3_000_000).contains(&all.len()), "{}", all.len());
-    for prose in ["You are an expert", "was refused and did not run", "/tmp/"] {
+    for prose in [
+        "You are an expert",
+        "was refused and did not run",
+        "/tmp/",
+        "rclone",
+    ] {
         assert!(!all.contains(prose), "{prose}");
     }
 
