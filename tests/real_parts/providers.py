@@ -78,7 +78,7 @@ class Anthropic(unittest.TestCase):
         ]
 
     def test_an_empty_answer_is_whole_and_a_cut_one_is_not(self) -> None:
-        empty = self.ask([{"role": "user", "content": prompt("Then answer with nothing\n")}], True)
+        empty = self.ask([{"role": "user", "content": prompt("", {"failure": "empty"})}], True)
         self.assertEqual((empty.content, empty.stop_reason), ([], "end_turn"))
         cut = self.ask([{"role": "user", "content": prompt("", {"failure": "cut"})}], True)
         self.assertIsNone(cut.stop_reason)
