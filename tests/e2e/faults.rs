@@ -71,7 +71,7 @@ fn a_gateway_gets_the_client_certificate_and_its_refusal_ends_the_wait() {
         ("--key me.key", 2, "--key needs its certificate"),
     ] {
         let ran = gate.run(&format!("run --only chat --wait 20 {options}"));
-        ran.exits(exit).says(words).never_says("was not ready");
+        ran.exits(exit).says(words).never_says("ready within");
     }
     gate.write("other.key", stranger_key);
     gate.run("run --only chat --cert me.pem --key other.key")
