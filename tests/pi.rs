@@ -14,6 +14,8 @@ use serde_json::Value;
 use rpc::{HELD, Mode, Pi};
 
 const TOOLS_JOURNEY: &str = "tests/pi/tools.yaml";
+/// Pi has these too. Agenta switches on the golden table's tools by name, and so leaves them off.
+const OFF_UNLESS_ASKED_FOR: [&str; 3] = ["codemode", "powershell", "tool_search"];
 
 fn golden(wanted: impl Fn(&Value) -> bool) -> BTreeSet<String> {
     let table: Value =
@@ -36,9 +38,11 @@ fn the_golden_table_is_what_pi_offers_and_holds_read_only() {
         .next()
         .and_then(|line| line.strip_prefix("[gate ")?.strip_suffix(']'));
     let note: Value = serde_json::from_str(note.expect("the scripted model's note")).unwrap();
-    let mut offered: Vec<String> = serde_json::from_value(note["sent"]["tools"].clone()).unwrap();
-    offered.sort();
-    assert_eq!(offered, Vec::from_iter(golden(|_| true)));
+    let offered: BTreeSet<String> = serde_json::from_value(note["sent"]["tools"].clone()).unwrap();
+    let mut expected = golden(|_| true);
+    expected.extend(OFF_UNLESS_ASKED_FOR.map(String::from));
+    assert_eq!(offered, expected);
+    assert!(pi.tools_active_at_first().is_subset(&golden(|_| true)));
     assert_eq!(
         pi.read_only_tools(),
         golden(|tool| tool["readOnly"] == true)

@@ -4,11 +4,15 @@
 import { writeFileSync } from "node:fs";
 import { createReadOnlyTools } from "@earendil-works/pi-coding-agent";
 
+function report(file, names) {
+  writeFileSync(`${process.env.HOME}/${file}`, names.join("\n"));
+}
+
 export default function (pi) {
   pi.on("session_start", () => {
+    report("active", pi.getActiveTools());
+    report("read-only", createReadOnlyTools(process.cwd()).map((tool) => tool.name));
     pi.setActiveTools(pi.getAllTools().map((tool) => tool.name));
-    const readOnly = createReadOnlyTools(process.cwd()).map((tool) => tool.name);
-    writeFileSync(process.env.PROBE_READ_ONLY_FILE, readOnly.join("\n"));
   });
   const reason = process.env.PROBE_HOLD;
   pi.on("tool_call", () => (reason ? { block: true, reason } : undefined));

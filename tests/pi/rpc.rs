@@ -75,7 +75,6 @@ impl Pi {
             .envs(env::var_os("PATH").map(|path| ("PATH", path)))
             .envs([("HOME", home.path()), ("PI_CODING_AGENT_DIR", home.path())])
             .env("PI_TELEMETRY", "0")
-            .env("PROBE_READ_ONLY_FILE", home.path().join("read-only"))
             .envs(matches!(mode, Mode::Hold).then_some(("PROBE_HOLD", HELD)))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -124,7 +123,16 @@ impl Pi {
 
     /// Those in Pi's own read-only set. Known after the first `play`.
     pub fn read_only_tools(&self) -> BTreeSet<String> {
-        let names = fs::read_to_string(self.home.path().join("read-only")).unwrap();
+        self.reported("read-only")
+    }
+
+    /// Those that Pi offers with no extension. Known after the first `play`.
+    pub fn tools_active_at_first(&self) -> BTreeSet<String> {
+        self.reported("active")
+    }
+
+    fn reported(&self, file: &str) -> BTreeSet<String> {
+        let names = fs::read_to_string(self.home.path().join(file)).unwrap();
         names.lines().map(str::to_owned).collect()
     }
 

@@ -47,12 +47,7 @@ pub struct Write {
 impl Write {
     pub fn run(&self, workspace: &Workspace) -> Output {
         workspace.write(&self.path, &self.content)?;
-        // What Pi calls bytes is the length of a JavaScript string.
-        let length = self.content.encode_utf16().count();
-        Ok(format!(
-            "Successfully wrote {length} bytes to {}",
-            self.path
-        ))
+        Ok(format!("Successfully wrote to {}", self.path))
     }
 }
 

@@ -38,7 +38,7 @@ async fn each_tool_answers_in_the_words_of_pi() {
     let edits = json!([{"oldText": "one", "newText": "two"}]);
     #[rustfmt::skip]
     let cases = [
-        (Builtin::Write, json!({"path": "d/a.txt", "content": "one\n"}), "Successfully wrote 4 bytes to d/a.txt"),
+        (Builtin::Write, json!({"path": "d/a.txt", "content": "one\n"}), "Successfully wrote to d/a.txt"),
         (Builtin::Edit, json!({"path": "d/a.txt", "edits": edits}), "Successfully replaced 1 block(s) in d/a.txt."),
         (Builtin::Read, json!({"path": "d/a.txt"}), "two\n"),
         (Builtin::Bash, json!({"command": "cat d/a.txt >&2"}), "two\n"),
