@@ -234,3 +234,8 @@
   seen: no tokens
   trials: ["scripted::chat"]
   reason: A streamed turn's trace counts no tokens.
+- check: trace.total
+  seen: the tokens of a warm session's earlier turns too
+  since: v0.114.0    # the runner of v0.113.0 does it too, but the entry above hides it there
+  trials: ["scripted::revision_warm"]
+  reason: A warm session's turn is charged the tokens of its earlier turns too.

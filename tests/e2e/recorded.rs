@@ -39,3 +39,15 @@ fn a_table_that_was_saved_in_format_1_still_gives_its_decisions() {
         .exits(0)
         .says("7 of 7 decisions as predicted (2 by side effect, 1 by output, 4 by outcome only)");
 }
+
+#[test]
+fn a_turn_that_is_charged_for_earlier_ones_is_told_from_any_other_excess() {
+    let run = format!("replay {ROOT}/tests/recorded/handler-0.125.1");
+    let gate = Gate::new();
+    gate.run(&run)
+        .exits(1)
+        .says("seen: the tokens of a warm session's earlier turns too");
+    gate.run(&format!("{run} --known {ROOT}/known-failures.yaml"))
+        .exits(0)
+        .says("is charged the tokens of its earlier turns too");
+}

@@ -6,6 +6,7 @@ use crate::input::needs::Need;
 use crate::input::witness::WitnessCheck::{TraceTokens, TraceTotal};
 use crate::judge::Resolution;
 use crate::script::note::{self, Note, Usage};
+use crate::transcript::witness::Stream;
 use crate::transcript::witness::rows::Tokens;
 
 const EXPECTED: &str = "the tokens that the model reported";
@@ -13,16 +14,22 @@ const EXPECTED: &str = "the tokens that the model reported";
 const OF_THE_MODEL: [&str; 3] = ["chat", "llm", "completion"];
 
 /// `runs` are those that left spans.
-pub fn compare(comparisons: &mut Comparisons, runs: &[&HarnessRun], is_scripted: bool) {
+pub fn compare(
+    comparisons: &mut Comparisons,
+    runs: &[&HarnessRun],
+    streams: &[Stream],
+    is_scripted: bool,
+) {
     // Claude counts a turn's tokens only as it ends, on the run that follows its last pause.
     for turn in runs.chunk_by(|one, next| one.last().act == next.last().act) {
-        let (notes, last) = (notes(turn), turn[turn.len() - 1].last());
+        let last = turn[turn.len() - 1].last();
+        let notes = notes(turn.iter().flat_map(|run| &run.streams));
         let why_not = if !is_scripted {
             Resolution::not_observable("the trace's tokens", Some(Need::ScriptedModel))
         } else if last.response.is_paused() {
             Resolution::not_applicable("no turn ran to its end")
         } else if let Some(reported) = sum(&notes) {
-            compare_turn(comparisons, turn, reported);
+            compare_turn(comparisons, turn, reported, in_its_sandbox(last, streams));
             continue;
         } else if was_not_asked(&last.response.text()) {
             let seen = "a model that was not asked to report any";
@@ -45,8 +52,7 @@ fn was_not_asked(said: &str) -> bool {
         .is_some_and(|it| it.usage.is_none() && reply.contains(&it.nonce))
 }
 
-fn notes(runs: &[&HarnessRun]) -> Vec<Note> {
-    let streams = runs.iter().flat_map(|run| &run.streams);
+fn notes<'a>(streams: impl Iterator<Item = &'a Stream<'a>>) -> Vec<Note> {
     let said: String = streams.map(|stream| stream.response.text()).collect();
     note::split(&said).0
 }
@@ -64,7 +70,12 @@ fn sum(notes: &[Note]) -> Option<Usage> {
     Some(sum)
 }
 
-fn compare_turn(comparisons: &mut Comparisons, turn: &[&HarnessRun], reported: Usage) {
+fn compare_turn(
+    comparisons: &mut Comparisons,
+    turn: &[&HarnessRun],
+    reported: Usage,
+    in_its_sandbox: Option<Usage>,
+) {
     let spans = turn.iter().flat_map(|run| &run.spans);
     let own = spans.filter(|span| OF_THE_MODEL.contains(&span.kind));
     let roots = turn.iter().flat_map(|run| &run.roots);
@@ -82,7 +93,10 @@ fn compare_turn(comparisons: &mut Comparisons, turn: &[&HarnessRun], reported: U
         }
         let seen = match stored {
             _ if stored == Usage::default() => "no tokens",
-            _ if Some(stored) == since_rebuilt(turn) => "only the tokens since a rebuilt session",
+            _ if Some(stored) == in_its_sandbox && stored.input > reported.input => {
+                "the tokens of a warm session's earlier turns too"
+            }
+            _ if Some(stored) == in_its_sandbox => "only the tokens since a rebuilt session",
             _ if stored.input > reported.input => "more tokens",
             _ if stored.input < reported.input => "fewer tokens",
             _ => "other tokens of output",
@@ -96,14 +110,15 @@ fn compare_turn(comparisons: &mut Comparisons, turn: &[&HarnessRun], reported: U
     }
 }
 
-/// What the model reported since a pause was last answered in a new sandbox, if one was.
-fn since_rebuilt(turn: &[&HarnessRun]) -> Option<Usage> {
-    let starts_a_sandbox = |run: &&HarnessRun| {
-        let mut statuses = run.streams[0].response.frames_of("data-agent-status");
+/// What the model reported in `last` and the streams before it, since their sandbox was started.
+fn in_its_sandbox(last: &Stream, streams: &[Stream]) -> Option<Usage> {
+    let mut so_far = streams.to_vec();
+    so_far.retain(|it| it.at <= last.at && it.invoke.session == last.invoke.session);
+    let started = so_far.iter().rposition(|stream| {
+        let mut statuses = stream.response.frames_of("data-agent-status");
         statuses.any(|status| status["data"]["phase"] == "environment_starting")
-    };
-    let rebuilt = turn.iter().rposition(starts_a_sandbox)?;
-    sum(&notes(&turn[rebuilt..]))
+    })?;
+    sum(&notes(so_far[started..].iter()))
 }
 
 fn counted(spans: impl Iterator<Item = Tokens>) -> Usage {

@@ -65,7 +65,7 @@ pub fn compare(
         }
     }
     if !traced.is_empty() {
-        return tokens::compare(comparisons, &traced, is_scripted);
+        return tokens::compare(comparisons, &traced, &streams.all, is_scripted);
     }
     for check in [TraceFiled, TraceCalls, TraceTokens, TraceTotal] {
         comparisons.does_not_apply(check, "no run of the harness left spans");
