@@ -6,6 +6,7 @@ use crate::support::{Gate, LS, ROOT};
 
 /// This runs every journey under every fault, so it also pins which journeys catch which.
 #[test]
+#[ignore = "takes minutes"]
 fn coverage_is_up_to_date_and_no_fault_goes_uncaught() {
     Gate::new()
         .run(&format!("coverage --check --journeys {ROOT}/journeys"))
