@@ -10,6 +10,7 @@ use crate::input::journey::Journey;
 use crate::snapshot::{self, Difference, Weight};
 use crate::transcript::{Conversation, Criteria, Standard};
 
+const NONE_YET: &str = "snapshots (none was compared; `agenta-gate accept RUN_DIR` makes them)";
 const HOW_TO_ACCEPT: &str = "`agenta-gate accept RUN_DIR` makes this run the standard";
 
 impl Judgement {
@@ -29,6 +30,7 @@ impl Judgement {
         let unmet = self.findings().find(|it| !it.state.is_known());
         // Where several conversations take the same steps, the first stands for them all.
         let resolution = match (standard, unmet, attempt.first()) {
+            (Standard::NoneYet, ..) => Resolution::not_observable(NONE_YET, None),
             (Standard::NotCompared(why), ..) => Resolution::not_observable(why, None),
             (_, Some(unmet), _) => Resolution::NotReached(unmet.check.clone()),
             (_, _, None) => Resolution::NotReached(CheckId::Transcript),
@@ -50,7 +52,9 @@ impl Judgement {
                 let differences = weigh(snapshot::differences(form, &new, kinds), earlier);
                 let change = first_failing(&differences, criteria.strict, &check);
                 self.differences = Some(differences);
-                self.is_first_comparison = earlier.iter().all(|it| it.differences.is_none());
+                let compared = earlier.iter().filter(|it| it.differences.is_some());
+                let plays = if journey.has_a_race() { 3 } else { 2 };
+                self.may_be_noise = change.is_some() && compared.count() + 1 < plays;
                 let must_see_the_model = form["model"].is_array() && !is_built_in;
                 match change {
                     Some(finding) => finding.into(),
@@ -62,12 +66,6 @@ impl Judgement {
         let id = check.id;
         self.checks.push(Check { id, resolution });
         self.verdict = fold(&self.checks);
-    }
-
-    /// Whether it fails only by differing from its snapshot, and has not been played again yet.
-    pub fn differs_for_the_first_time(&self) -> bool {
-        let differs = |it: &Finding| it.check == CheckId::Snapshot && it.state == State::Broken;
-        self.is_first_comparison && self.findings().any(differs)
     }
 }
 

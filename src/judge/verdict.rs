@@ -40,8 +40,9 @@ pub struct Judgement {
     /// From its snapshot, if it was compared with one.
     #[serde(skip)]
     pub differences: Option<Vec<Difference>>,
+    /// It fails only by differing from its snapshot, in too few plays to rule out noise.
     #[serde(skip)]
-    pub is_first_comparison: bool,
+    pub may_be_noise: bool,
 }
 
 impl Judgement {
@@ -71,7 +72,7 @@ impl Judgement {
 
     /// Whether the attempt showed nothing about the product, or what may be noise.
     pub fn deserves_retry(&self) -> bool {
-        if self.differs_for_the_first_time() {
+        if self.may_be_noise {
             return true;
         }
         let may_pass = |it: &Finding| it.state == State::Inconclusive || it.intermittent.is_some();
@@ -127,7 +128,7 @@ pub fn judge_attempt(
             verdict: Verdict::Blocked,
             checks: Vec::new(),
             differences: None,
-            is_first_comparison: false,
+            may_be_noise: false,
         },
     };
     for planned in plan_for_run(journey, criteria) {

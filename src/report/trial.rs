@@ -294,23 +294,19 @@ impl Repetition {
         self.findings().iter().filter(|it| !it.state.is_known())
     }
 
-    /// A line for each attempt before the last, none of which showed anything about the product.
+    /// A line for each attempt before the last, which says why there was another.
     pub fn idle_attempts(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (number, attempt) in (1..).zip(&self.attempts[..self.attempts.len() - 1]) {
-            let why = attempt.findings.first().map(Finding::line_of_text);
-            let differed = attempt
-                .findings
-                .iter()
-                .any(|it| it.check.is_of_a_snapshot() && it.state == State::Broken);
-            if differed {
-                lines.push(format!("attempt {number} differed from its snapshot"));
-                continue;
-            }
-            lines.push(format!(
-                "attempt {number} showed nothing: {}",
-                why.unwrap_or_default()
-            ));
+            let first = attempt.findings.iter().find(|it| !it.state.is_known());
+            let why = match first {
+                Some(it) if !it.check.is_of_a_snapshot() || it.state == State::Inconclusive => {
+                    format!("showed nothing: {}", it.line_of_text())
+                }
+                Some(it) if it.state == State::Broken => "differed from its snapshot".into(),
+                _ => "has a race in it, so a snapshot needs two that agree".into(),
+            };
+            lines.push(format!("attempt {number} {why}"));
         }
         lines
     }

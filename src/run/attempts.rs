@@ -1,6 +1,7 @@
-//! Drives and judges a trial, again while an attempt shows nothing about the product.
+//! Drives and judges a trial, again while an attempt shows nothing about the product, or may
+//! have met a race.
 
-use std::iter::repeat_n;
+use std::iter::{repeat_n, zip};
 
 use tokio::task::block_in_place;
 
@@ -8,9 +9,11 @@ use super::Stage;
 use super::schedule::Slot;
 use crate::drive::client::ATTEMPTS;
 use crate::input::journey::Journey;
+use crate::input::needs::Need;
 use crate::judge::{self, Judgement, Verdict, judge_attempt};
 use crate::migrate::FORMAT;
-use crate::transcript::{Conversation, Criteria, Transcript};
+use crate::snapshot;
+use crate::transcript::{Conversation, Criteria, Standard, Transcript};
 
 /// A trial's attempts so far.
 pub struct Attempts<'a> {
@@ -46,10 +49,40 @@ impl<'a> Attempts<'a> {
         judge::redact(self.journey, self.transcript, self.judgements)
     }
 
-    /// A first difference from the snapshot is always played again, also after the last attempt.
-    fn differs(&self) -> bool {
-        let last = self.judgements.last();
-        last.is_some_and(Judgement::differs_for_the_first_time)
+    /// A difference from the snapshot is played again even after the last attempt.
+    fn wants_another(&self) -> bool {
+        let Some(last) = self.judgements.last() else {
+            return true;
+        };
+        let has_attempts_left = self.judgements.len() < ATTEMPTS;
+        last.may_be_noise || (has_attempts_left && (last.deserves_retry() || self.is_unconfirmed()))
+    }
+
+    /// Whether `accept` could take a race's rare outcome from these plays as the trial's first
+    /// snapshot. It takes the commonest play, so two that agree are enough.
+    fn is_unconfirmed(&self) -> bool {
+        let criteria = &self.transcript.criteria;
+        let has_none = matches!(
+            criteria.snapshot,
+            Some(Standard::Missing(_) | Standard::NoneYet)
+        );
+        let can_race = self.journey.has_a_race()
+            && criteria.cell.is_scripted()
+            && criteria.has.contains(&Need::RealService);
+        if !has_none || !can_race || !self.judgements.last().is_some_and(kept_its_promises) {
+            return false;
+        }
+        let mut forms = Vec::new();
+        for (attempt, judgement) in zip(&self.transcript.attempts, &self.judgements) {
+            if let Some(conversation) = attempt.first().filter(|_| kept_its_promises(judgement)) {
+                let form = snapshot::normal_form(conversation, &criteria.cell);
+                if forms.contains(&form) {
+                    return false;
+                }
+                forms.push(form);
+            }
+        }
+        true
     }
 
     fn add(&mut self, attempt: Vec<Conversation>) -> Verdict {
@@ -94,20 +127,23 @@ impl Stage {
             self.tidy(leftovers, has_failed && self.keep_on_failure)
                 .await;
 
-            trials.retain(|trial| trial.judgements[number - 1].deserves_retry());
-            if number >= ATTEMPTS {
-                trials.retain(|trial| trial.differs());
-            }
+            trials.retain(|trial| block_in_place(|| trial.wants_another()));
             if trials.is_empty() || !may_work {
                 return;
             }
             // Only an obstacle needs time to pass.
-            let pause = retry_after.or(trials[0].differs().then_some(0));
+            let met_none = kept_its_promises(&trials[0].judgements[number - 1]);
+            let pause = retry_after.or(met_none.then_some(0));
             if !self.client().pause(number, pause).await {
                 return;
             }
         }
     }
+}
+
+fn kept_its_promises(judgement: &Judgement) -> bool {
+    let mut findings = judgement.findings();
+    findings.all(|it| it.state.is_known() || it.check.is_of_a_snapshot())
 }
 
 fn longest_retry_after(attempt: &[Conversation]) -> Option<u64> {

@@ -81,7 +81,7 @@ impl Selection {
     ) -> Result<Standards, Invalid> {
         let Declared { has, release, .. } = &self.target.declared;
         let standards = match baseline {
-            _ if options.skip_payloads => Standards::Nothing("snapshots (--skip-payloads)"),
+            _ if options.skip_payloads => Standards::Skipped,
             Some(baseline) => baseline.standards(),
             None => Standards::for_target(&self.suite.snapshots, has, release.as_ref())?,
         };

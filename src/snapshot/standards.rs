@@ -19,15 +19,13 @@ use crate::transcript::Standard;
 /// The built-in snapshots were taken on this release, with an object store.
 const BUILT_IN_RELEASE: &str = "v0.113.0";
 
-const NONE_YET: &str = "snapshots (none was compared; `agenta-gate accept RUN_DIR` makes them)";
-
 pub enum Standards {
     Own(Folder),
     BuiltIn(Folder),
     /// Each trial's normal form in an earlier run, and the kinds in all of them.
     Run(BTreeMap<String, Value>, Arc<BTreeSet<String>>),
-    /// With the words for the verdict.
-    Nothing(&'static str),
+    NoneYet,
+    Skipped,
 }
 
 impl Standards {
@@ -45,7 +43,7 @@ impl Standards {
         if is_their_release && has.contains(&Need::RealApi) && has.contains(&Need::Store) {
             return Folder::built_in().map(Self::BuiltIn);
         }
-        Ok(Self::Nothing(NONE_YET))
+        Ok(Self::NoneYet)
     }
 
     pub fn of_run(forms: BTreeMap<String, Value>) -> Self {
@@ -74,13 +72,14 @@ impl Standards {
             },
             Self::BuiltIn(folder) => match folder.read(&trial)? {
                 Some(form) if is_built_in(&journey.source) => snapshot(form, &folder.kinds),
-                _ => not_compared(NONE_YET),
+                _ => Standard::NoneYet,
             },
             Self::Run(forms, kinds) => match forms.get(&trial) {
                 Some(form) => snapshot(form.clone(), kinds),
                 None => not_compared("the earlier run's conversation (it has none)"),
             },
-            Self::Nothing(why) => not_compared(why),
+            Self::NoneYet => Standard::NoneYet,
+            Self::Skipped => not_compared("snapshots (--skip-payloads)"),
         }))
     }
 }

@@ -66,6 +66,8 @@ pub enum Standard {
     },
     /// The team has snapshots, but not this file.
     Missing(String),
+    /// The team has none, and no built-in one applies.
+    NoneYet,
     /// Nothing, and the verdict says so in these words.
     NotCompared(String),
 }

@@ -1,6 +1,7 @@
 //! The loop of run and accept: each conversation is held to the one that was accepted.
 
 use std::fs;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
@@ -170,6 +171,45 @@ fn noise_beside_a_change_is_not_accepted_with_it() {
         let gate = accepted(&stack).env("AGENTA_BASE", &proxy.url);
         accept(&gate, "--only a");
         gate.run("run --only a").exits(0).never_says("noise");
+    }
+}
+
+/// A deployment on which the first `times` plays of `racing` meet a race, once `times` is set.
+fn racing(stack: &Served) -> (Gate, Server, Arc<AtomicUsize>) {
+    let times = Arc::new(AtomicUsize::new(0));
+    let left = times.clone();
+    let proxy = changed(stack, move |frames| {
+        if left.load(Ordering::Relaxed) > 0 {
+            left.fetch_sub(1, Ordering::Relaxed);
+            reword(frames);
+        }
+    });
+    let journey = "{about: Two calls at once., steps: [{call: ls, expect: ran}, \
+        {call: ls, parallel: true, expect: ran}]}";
+    let gate = stack.as_preview().without(&["GATE_SKIP_PAYLOADS"]);
+    let gate = gate.journey("racing", journey);
+    (gate.env("AGENTA_BASE", &proxy.url), proxy, times)
+}
+
+#[test]
+fn a_first_snapshot_does_not_take_the_rare_outcome_of_a_race() {
+    let stack = Served::reference("");
+    let (gate, _proxy, times) = racing(&stack);
+    gate.run("run").exits(0).says("2 conversations");
+
+    times.store(1, Ordering::Relaxed);
+    accept(&gate, "");
+    gate.run("run").exits(0).says("; 1 conversation;");
+}
+
+#[test]
+fn a_trial_with_a_race_is_red_only_if_three_plays_differ() {
+    let stack = Served::reference("");
+    let (gate, _proxy, times) = racing(&stack);
+    accept(&gate, "");
+    for (racing_plays, exit) in [(2, 0), (3, 1)] {
+        times.store(racing_plays, Ordering::Relaxed);
+        gate.run("run").exits(exit).says("3 conversations");
     }
 }
 

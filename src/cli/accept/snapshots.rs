@@ -58,9 +58,9 @@ pub fn accept(
     Ok(())
 }
 
-/// The normal form of each repetition's last attempt, and of any earlier one that kept its promises.
+/// The normal form of each play that kept its promises. If none did, of each repetition's last.
 fn plays_of(run: &Folder, trial: &TrialResult, hide_prompts: bool) -> Result<Vec<Value>, Invalid> {
-    let mut forms = Vec::new();
+    let (mut sound, mut broken) = (Vec::new(), Vec::new());
     for (number, repetition) in (1..).zip(&trial.repetitions) {
         let saved = run.load(&trial.subject, number)?;
         let Some((journey, transcript)) = saved.filter(|(journey, _)| journey.snapshots) else {
@@ -68,19 +68,21 @@ fn plays_of(run: &Folder, trial: &TrialResult, hide_prompts: bool) -> Result<Vec
         };
         let attempts = transcript.attempts.iter().zip(&repetition.attempts);
         for (number, (conversations, judged)) in (1..).zip(attempts) {
-            let kept_promises = judged.findings.iter().all(|it| it.state.is_known());
-            if let Some(conversation) = conversations.first()
-                && (kept_promises || number == repetition.attempts.len())
-            {
-                let mut form = snapshot::normal_form(conversation, &transcript.criteria.cell);
-                if hide_prompts {
-                    snapshot::hide_prompts(&mut form, &journey.source.text);
-                }
-                forms.push(form);
+            let Some(conversation) = conversations.first() else {
+                continue;
+            };
+            let mut form = snapshot::normal_form(conversation, &transcript.criteria.cell);
+            if hide_prompts {
+                snapshot::hide_prompts(&mut form, &journey.source.text);
+            }
+            if judged.findings.iter().all(|it| it.state.is_known()) {
+                sound.push(form);
+            } else if number == repetition.attempts.len() {
+                broken.push(form);
             }
         }
     }
-    Ok(forms)
+    Ok(if sound.is_empty() { broken } else { sound })
 }
 
 /// One play may have met a race. So the commonest is taken, and of equals the nearest to the `old`

@@ -249,6 +249,12 @@ impl Journey {
             .any(|act| matches!(act, Act::ReplaceRunner))
     }
 
+    /// Whether two things happen at once in it, so that its plays may go in different ways.
+    pub fn has_a_race(&self) -> bool {
+        self.turns()
+            .any(|turn| turn.meanwhile > 0 || turn.calls.iter().any(|call| call.parallel))
+    }
+
     /// Whether any turn is meant to get as far as the runner.
     pub fn converses(&self) -> bool {
         self.turns()
