@@ -82,8 +82,7 @@ pub fn turns(path: &str) -> Vec<Turn> {
         .env_remove("GATE_STAND_IN")
         .env("GATE_SKIP_WITNESS", "all")
         .env("GATE_RELEASE", "999.0.0");
-    run.args(["--journeys", path, "--snapshots"])
-        .arg(runs.path().join("snapshots"));
+    run.args(["--journeys", path, "--skip-payloads", "--jobs", "32"]);
     let output = run.arg("--runs-dir").arg(runs.path()).output().unwrap();
 
     let mut turns = Vec::new();

@@ -1,11 +1,13 @@
 // A Pi extension for tests/pi.rs. It offers every tool that Pi has, and reports what Pi itself
 // knows about them. With PROBE_HOLD set, a call that passes Pi's schema fails with that text
 // instead of running.
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { createReadOnlyTools } from "@earendil-works/pi-coding-agent";
 
-function report(file, names) {
-  writeFileSync(`${process.env.HOME}/${file}`, names.join("\n"));
+// A session can start twice, and the second time it has the tools that were set below.
+function report(name, tools) {
+  const file = `${process.env.HOME}/${name}`;
+  if (!existsSync(file)) writeFileSync(file, tools.join("\n"));
 }
 
 export default function (pi) {
