@@ -1,4 +1,4 @@
-//! The throw-away account, which a run makes when it has only the admin key.
+//! The throw-away accounts, which a run makes when it has only the admin key.
 
 use reqwest::RequestBuilder;
 use reqwest::header::AUTHORIZATION;
@@ -35,7 +35,7 @@ impl Account {
         }
     }
 
-    /// Makes the account, and gives its project.
+    /// Makes an account, and gives its project. A second project takes a second account.
     pub async fn open(&mut self) -> Result<Project, Box<Response>> {
         let mut attempt = 1;
         let response = loop {
@@ -74,10 +74,10 @@ impl Account {
         response
     }
 
-    /// The address of the account, once it is open.
-    pub fn email(&self) -> Option<&str> {
-        let user = self.users.iter().find(|user| user.id.is_some())?;
-        Some(&user.email)
+    /// The address of each account that is open.
+    pub fn open_emails(&self) -> Vec<&str> {
+        let open = self.users.iter().filter(|user| user.id.is_some());
+        open.map(|user| user.email.as_str()).collect()
     }
 
     /// The address of each account that may exist.
@@ -85,7 +85,7 @@ impl Account {
         self.users.iter().map(|user| user.email.as_str()).collect()
     }
 
-    /// Deletes the accounts that were made by mistake, and unless it is kept the open one.
+    /// Deletes the accounts that were made by mistake, and the open ones unless they are kept.
     /// Returns why any is left.
     pub async fn close(&self, keep: bool) -> Vec<String> {
         let mut left = Vec::new();

@@ -15,6 +15,7 @@ pub fn messages(exchanges: &[Exchange], next: &Invoke) -> Vec<Value> {
     for exchange in exchanges {
         if let Some(invoke) = exchange.invoke()
             && exchange.response.is_stream()
+            && invoke.in_second_project == next.in_second_project
         {
             history.send(invoke);
             for frame in exchange.response.frames.iter() {

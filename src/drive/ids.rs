@@ -24,6 +24,7 @@ pub fn for_act(
             _ => exchanges
                 .iter()
                 .rev()
+                .filter(|it| !it.is_in_second_project())
                 .find_map(|it| newest(name, &it.response)),
         };
         // A blank or dotted id would aim a later call at the whole collection.

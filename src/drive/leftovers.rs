@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::client::encode;
 use super::project::{Project, VAULT, explain};
-use crate::input::journey::Route;
+use crate::input::journey::{Key, Route};
 use crate::input::workflow;
 use crate::json::{items, text};
 use crate::transcript::Response;
@@ -17,9 +17,18 @@ pub struct Leftovers {
     sessions: Vec<(String, bool)>,
     pub undo: Vec<Route>,
     pub unanswered: Vec<Unanswered>,
+    pub in_second_project: Option<Box<Leftovers>>,
 }
 
 impl Leftovers {
+    /// Those of the project in which a call with `key` is made.
+    pub fn under(&mut self, key: Option<Key>) -> &mut Self {
+        match key {
+            Some(Key::SecondProject) => self.in_second_project.get_or_insert_default(),
+            _ => self,
+        }
+    }
+
     pub fn note_invoke(&mut self, session: &str, response: &Response) {
         // A refusal starts no session. Silence may have.
         if response.status.is_none_or(|status| status == 200) {
@@ -30,7 +39,7 @@ impl Leftovers {
     }
 
     pub fn sessions(&self) -> usize {
-        self.sessions.len()
+        self.sessions.len() + self.in_second_project.as_deref().map_or(0, Self::sessions)
     }
 
     /// Deleting a session does not stop it, and one that waits at a card holds one of the

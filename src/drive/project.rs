@@ -16,6 +16,8 @@ pub struct Project {
     pub client: Client,
     pub id: String,
     key: String,
+    /// Another account's, for a run in which some journey uses it.
+    pub second: Option<Box<Project>>,
 }
 
 impl Project {
@@ -24,18 +26,22 @@ impl Project {
             client,
             id: id.to_owned(),
             key: key.to_owned(),
+            second: None,
         }
     }
 
     /// A call in this project, with its key unless `key` says otherwise.
     pub fn request(&self, route: &Route, body: Option<&Value>, key: Option<Key>) -> RequestBuilder {
+        if let (Some(Key::SecondProject), Some(second)) = (key, &self.second) {
+            return second.request(route, body, None);
+        }
         let joint = if route.path.contains('?') { '&' } else { '?' };
         let path = format!("{}{joint}project_id={}", route.path, encode(&self.id));
         let request = self.client.request(&route.method, &path, body);
         match key {
             None => request.header(AUTHORIZATION, format!("ApiKey {}", self.key)),
             Some(Key::Wrong) => request.header(AUTHORIZATION, "ApiKey gate0000.not-a-key"),
-            Some(Key::Missing) => request,
+            Some(Key::Missing | Key::SecondProject) => request,
         }
     }
 

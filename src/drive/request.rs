@@ -12,7 +12,7 @@ use super::leftovers::Unanswered;
 use super::{client, reading};
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::pointer::Found;
-use crate::input::journey::{Body, Field, FileContent, Request, Route, pointer};
+use crate::input::journey::{Body, Field, FileContent, Key, Request, Route, pointer};
 use crate::json;
 use crate::transcript::{Break, Exchange, Response, Sent};
 
@@ -60,6 +60,7 @@ impl Talk<'_> {
                 method: route.method,
                 path: route.path,
                 body: describe(&request.body, &self.values),
+                in_second_project: request.key == Some(Key::SecondProject),
             },
             response,
             kept,
@@ -79,12 +80,12 @@ impl Talk<'_> {
         let Some(undo) = request.undo.as_ref().map(|undo| undo.fill(&self.values)) else {
             return;
         };
-        let nonce = &self.record.nonce;
+        let (nonce, leftovers) = (&self.record.nonce, self.leftovers.under(request.key));
         if is_complete && (is_success || undo.path.contains(nonce)) {
-            self.leftovers.undo.push(undo);
+            leftovers.undo.push(undo);
         } else {
             let body = describe(&request.body, &self.values).unwrap_or_default();
-            self.leftovers
+            leftovers
                 .unanswered
                 .push(Unanswered::new(route, &body, nonce));
         }

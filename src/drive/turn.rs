@@ -7,7 +7,7 @@ use super::answers::answers;
 use super::conversation::{Kept, Talk, new_session};
 use super::in_flight::InFlight;
 use super::{history, kept_text, web_app};
-use crate::input::journey::{Attachment, Ending, Route, Turn};
+use crate::input::journey::{Attachment, Ending, Key, Route, Turn};
 use crate::json;
 use crate::script::prompt::{Order, Prompt};
 use crate::transcript::calls::CallLog;
@@ -140,6 +140,7 @@ impl<'a> Talk<'a> {
         }
         Invoke {
             session: self.session.clone(),
+            in_second_project: turn.key == Some(Key::SecondProject),
             agent,
             ..Invoke::default()
         }
@@ -182,7 +183,7 @@ impl<'a> Talk<'a> {
         let mut messages = history::messages(exchanges, invoke);
         if self.journey.is_by_web() {
             messages = web_app::messages(messages, exchanges, invoke);
-            if turn.revision.is_none() {
+            if turn.revision.is_none() && !invoke.in_second_project {
                 body["references"] = self.driver.references.clone();
             }
         }
@@ -242,7 +243,8 @@ impl<'a> Talk<'a> {
         let goes_on = can_go_on(&turn.ending, &response);
         let exchange = &mut self.record.exchanges[at];
         if let Sent::Invoke(invoke) = &exchange.sent {
-            self.leftovers.note_invoke(&invoke.session, &response);
+            let leftovers = self.leftovers.under(turn.key);
+            leftovers.note_invoke(&invoke.session, &response);
         }
         exchange.response = response;
         exchange.millis = took.as_millis() as u64;

@@ -67,7 +67,9 @@ pub fn messages(mut history: Vec<Value>, exchanges: &[Exchange], next: &Invoke) 
     });
     // A session that `rebuild` began has no records from which to rebuild the earlier turns.
     let mut invokes = exchanges.iter().filter_map(Exchange::invoke);
-    let has_records = invokes.any(|invoke| invoke.session == next.session);
+    let has_records = invokes.any(|invoke| {
+        invoke.session == next.session && invoke.in_second_project == next.in_second_project
+    });
     // An answer to a pause needs the call that it answers.
     if next.prompt.is_some() && has_records {
         return Vec::from_iter(history.pop());

@@ -41,6 +41,8 @@ pub enum Need {
     RealService,
     /// The API is Agenta's own, with its catalogs and resolvers.
     RealApi,
+    /// The run works in throw-away accounts, and so can make a second project.
+    SecondProject,
     /// The run has a command that replaces the runner.
     ReplaceableRunner,
     /// The runner can reach the gate's MCP server.
@@ -81,6 +83,7 @@ impl Need {
             Self::LocalSandboxOnly => "needs Daytona to be off (--has local_sandbox_only)",
             Self::RealService => "needs Agenta's own agent service",
             Self::RealApi => "needs Agenta's own API",
+            Self::SecondProject => "needs throw-away accounts (AGENTA_AUTH_KEY, and no API key)",
             Self::McpServer => "needs Agenta's own runner and the MCP server (--mcp-url)",
             Self::McpGateway => "needs the MCP gateway of v0.119.0 or newer (--release)",
             Self::ReplaceableRunner => "needs a way to replace the runner (--cold2-replace-cmd)",

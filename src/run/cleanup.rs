@@ -12,7 +12,7 @@ use crate::drive::client::encode;
 use crate::drive::leftovers::Unanswered;
 use crate::drive::project::Project;
 use crate::input::journey::Route;
-use crate::transcript::Conversation;
+use crate::transcript::Exchange;
 
 const TRACES_AT_ONCE: usize = 6;
 
@@ -52,11 +52,11 @@ impl Cleanup {
         self.lists().unanswered.extend(unanswered);
     }
 
-    pub fn note_traces(&self, conversation: &Conversation) {
-        let exchanges = conversation.exchanges.iter();
-        let invokes = exchanges.filter(|exchange| exchange.invoke().is_some());
-        let traces = invokes.filter_map(|exchange| exchange.response.trace_id.clone());
-        self.lists().traces.extend(traces);
+    pub fn note_trace(&self, exchange: &Exchange) {
+        if exchange.invoke().is_some() {
+            let trace = exchange.response.trace_id.clone();
+            self.lists().traces.extend(trace);
+        }
     }
 
     /// Makes the postponed calls. Returns why each thing that is left was not removed.

@@ -74,11 +74,13 @@ impl Session {
         let (mut notices, mut left, mut keep) = (Vec::new(), Vec::new(), false);
         if let Some(stage) = &self.stage {
             keep = failed && stage.keep_on_failure;
-            match self.account.as_ref().and_then(Account::email) {
+            match self.account.as_ref().map(Account::open_emails) {
                 None => left = stage.close().await,
-                Some(email) if keep => {
-                    let id = &stage.project().id;
-                    notices.push(format!("kept the account {email}, with the project {id}"));
+                Some(emails) if keep => {
+                    for (email, project) in emails.iter().zip(stage.projects()) {
+                        let id = &project.id;
+                        notices.push(format!("kept the account {email}, with the project {id}"));
+                    }
                     left = stage.close().await;
                 }
                 // The account takes along whatever else could not be removed.

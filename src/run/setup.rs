@@ -18,6 +18,7 @@ use crate::drive::waits::Waits;
 use crate::input::Invalid;
 use crate::input::cells::{Cell, Credential};
 use crate::input::environment::Environment;
+use crate::input::needs::Need;
 use crate::output::secrets;
 use crate::report::NotRun;
 use crate::targets::{Access, Credentials, Target};
@@ -38,6 +39,7 @@ pub struct Setup<'a> {
     waits: Waits,
     witness_wait: Duration,
     uses_the_web_client: bool,
+    uses_second_project: bool,
     /// Whether to probe at once, and not only when a trial leaves its cell in doubt.
     probes_first: bool,
 }
@@ -57,6 +59,7 @@ impl<'a> Setup<'a> {
             waits: Waits::default(),
             witness_wait: Duration::ZERO,
             uses_the_web_client: false,
+            uses_second_project: target.declared.has.contains(&Need::SecondProject),
             probes_first: true,
         }
     }
@@ -99,6 +102,9 @@ impl<'a> Setup<'a> {
             uses_the_web_client: trials
                 .iter()
                 .any(|it| it.not_run.is_none() && it.journey.is_by_web()),
+            uses_second_project: trials
+                .iter()
+                .any(|it| it.not_run.is_none() && it.journey.uses_second_project()),
             probes_first: false,
         })
     }
@@ -150,8 +156,12 @@ impl<'a> Setup<'a> {
             Credentials::Admin(key) => {
                 let account = session.account.insert(Account::new(client, key));
                 let remedy = "AGENTA_AUTH_KEY must be this deployment's admin key";
-                let failure = preflight::failure_to("make a throw-away account", remedy);
-                account.open().await.map_err(failure)?
+                let failure = || preflight::failure_to("make a throw-away account", remedy);
+                let mut project = account.open().await.map_err(failure())?;
+                if self.uses_second_project {
+                    project.second = Some(Box::new(account.open().await.map_err(failure())?));
+                }
+                project
             }
         };
 

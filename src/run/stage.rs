@@ -1,6 +1,7 @@
 //! A project with a model in its vault, on which trials are played and after which they tidy up.
 
 use std::collections::BTreeSet;
+use std::iter::once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures_util::future::join_all;
@@ -27,7 +28,7 @@ use crate::net;
 use crate::report::NotRun;
 use crate::servers::{mcp, model, tap};
 use crate::targets::{Access, Endpoint};
-use crate::transcript::{Conversation, Criteria};
+use crate::transcript::{Conversation, Criteria, Response};
 
 pub struct Stage {
     driver: Driver,
@@ -40,6 +41,7 @@ pub struct Stage {
     pub(super) tokens: TokenCap,
     sessions: AtomicUsize,
     cleanup: Cleanup,
+    cleanup_of_second: Cleanup,
 }
 
 impl Stage {
@@ -81,11 +83,22 @@ impl Stage {
             tokens: TokenCap::default(),
             sessions: AtomicUsize::new(0),
             cleanup: Cleanup::default(),
+            cleanup_of_second: Cleanup::default(),
         })
     }
 
     pub fn project(&self) -> &Project {
         &self.driver.project
+    }
+
+    /// The run's project, and the second if there is one.
+    pub fn projects(&self) -> impl Iterator<Item = &Project> {
+        once(self.project()).chain(self.project().second.as_deref())
+    }
+
+    fn cleanups(&self) -> impl Iterator<Item = (&Project, &Cleanup)> {
+        self.projects()
+            .zip([&self.cleanup, &self.cleanup_of_second])
     }
 
     pub fn client(&self) -> &Client {
@@ -98,26 +111,24 @@ impl Stage {
         self.witnesses.vault_keys.push(model.key.clone());
         let provider = json!({"url": model.url, "key": model.key});
         let data = json!({"kind": "custom", "provider": provider, "models": models});
-        let stored = self
-            .driver
-            .project
-            .store(&self.scripted_slug, "custom_provider", data)
-            .await;
+        let stored = self.store(&self.scripted_slug, "custom_provider", &data);
         let failure = failure_to("register the scripted model", "Check --model-url");
-        self.cleanup.postpone(stored.map_err(failure)?);
-        Ok(())
+        stored.await.map_err(failure)
     }
 
     pub async fn store_provider_key(&mut self, provider: &str, key: &str) -> Result<(), NotRun> {
         self.witnesses.vault_keys.push(key.to_owned());
         let data = json!({"kind": provider, "provider": {"key": key}});
-        let stored = self
-            .driver
-            .project
-            .store(provider, "provider_key", data)
-            .await;
+        let stored = self.store(provider, "provider_key", &data);
         let failure = failure_to("store the provider's key", "Check the cell's provider");
-        self.cleanup.postpone(stored.map_err(failure)?);
+        stored.await.map_err(failure)
+    }
+
+    /// Puts a secret in each project's vault, until the run ends.
+    async fn store(&self, name: &str, kind: &str, data: &Value) -> Result<(), Box<Response>> {
+        for (project, cleanup) in self.cleanups() {
+            cleanup.postpone(project.store(name, kind, data.clone()).await?);
+        }
         Ok(())
     }
 
@@ -171,14 +182,25 @@ impl Stage {
             .await;
         self.sessions
             .fetch_add(played.1.sessions(), Ordering::Relaxed);
-        self.cleanup.note_traces(&played.0);
+        for exchange in &played.0.exchanges {
+            match exchange.is_in_second_project() {
+                false => self.cleanup.note_trace(exchange),
+                true => self.cleanup_of_second.note_trace(exchange),
+            }
+        }
         self.cleanup.look_for(played.1.unanswered.drain(..));
         played
     }
 
     pub async fn tidy(&self, leftovers: Vec<Leftovers>, keep_sessions: bool) {
-        let routes = leftovers.into_iter().map(|it| it.removals(keep_sessions));
-        join_all(routes.map(|routes| self.cleanup.remove(&self.driver.project, routes))).await;
+        let mut removals = Vec::new();
+        for mut first in leftovers {
+            let second = first.in_second_project.take().unwrap_or_default();
+            for ((project, cleanup), left) in self.cleanups().zip([first, *second]) {
+                removals.push(cleanup.remove(project, left.removals(keep_sessions)));
+            }
+        }
+        join_all(removals).await;
     }
 
     /// How many fresh conversations the run has started.
@@ -188,11 +210,15 @@ impl Stage {
 
     /// Removes the run's secrets, and all that an interrupt left. Returns why anything is left.
     pub async fn close(&self) -> Vec<String> {
-        self.cleanup.finish(&self.driver.project).await
+        let finishing = self.cleanups().map(|(project, it)| it.finish(project));
+        join_all(finishing).await.concat()
     }
 
     pub async fn remove_traces(&self) -> Result<(), String> {
-        self.cleanup.remove_traces(&self.driver.project).await
+        let removing = self
+            .cleanups()
+            .map(|(project, it)| it.remove_traces(project));
+        join_all(removing).await.into_iter().collect()
     }
 }
 

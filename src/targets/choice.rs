@@ -158,6 +158,10 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         (Need::RunHop, tap.is_some()),
         (Need::RealService, !options.stand_in || services.is_some()),
         (Need::RealApi, !options.stand_in),
+        (
+            Need::SecondProject,
+            options.api_key.is_none() && options.auth_key.is_some(),
+        ),
         (Need::ReplaceableRunner, options.cold2_replace_cmd.is_some()),
     ];
     let mut has = Needs::new();

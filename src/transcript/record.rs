@@ -108,12 +108,16 @@ pub enum Sent {
         method: String,
         path: String,
         body: Option<Value>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        in_second_project: bool,
     },
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Invoke {
     pub session: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_second_project: bool,
     /// The template in force, whether it was sent or saved before.
     pub agent: Value,
     /// The user's message, which only a turn's first invoke adds.
@@ -236,10 +240,21 @@ impl Conversation {
 }
 
 impl Exchange {
-    /// Whether the deployment said that it succeeded, or its answer was lost on the way.
+    /// Whether it may have changed the first project: the deployment said that it succeeded there,
+    /// or its answer was lost on the way.
     pub fn may_have_taken_effect(&self) -> bool {
         let response = &self.response;
-        response.is_success() || (response.may_pass() && !response.is_refusal())
+        let is_lost = response.may_pass() && !response.is_refusal();
+        !self.is_in_second_project() && (response.is_success() || is_lost)
+    }
+
+    pub fn is_in_second_project(&self) -> bool {
+        match &self.sent {
+            Sent::Invoke(invoke) => invoke.in_second_project,
+            Sent::Request {
+                in_second_project, ..
+            } => *in_second_project,
+        }
     }
 
     pub fn invoke(&self) -> Option<&Invoke> {

@@ -92,6 +92,32 @@ fn nothing_is_left_after_a_pass_or_a_failure() {
 }
 
 #[test]
+fn a_second_project_has_its_own_vault_and_is_removed_too() {
+    const TWO_PROJECTS: &str = "\
+about: A secret of the second project is not the first's.
+snapshots: false
+steps:
+  - request: POST /api/secrets/
+    key: second_project
+    body: {header: {name: own}, secret: {kind: provider_key, data: {kind: groq, provider: {key: own-key-1}}}}
+    keep: {secret: /id}
+    undo: DELETE /api/secrets/{{secret}}
+  - {request: 'GET /api/secrets/{{secret}}', key: second_project, status: 200}
+  - {request: 'GET /api/secrets/{{secret}}', status: 404}
+";
+    let stack = Served::reference("");
+    let preview = stack.as_preview().journey("two", TWO_PROJECTS);
+    preview.run("run").exits(0).says("1 passed");
+    assert_eq!(left(&stack), json!([0, 0, 0, []]));
+
+    let own_project = stack.as_real().journey("two", TWO_PROJECTS);
+    own_project
+        .run("run")
+        .exits(3)
+        .says("needs throw-away accounts");
+}
+
+#[test]
 fn a_signal_cleans_up_and_marks_every_report_as_cut_short() {
     let stack = Served::reference("");
     for (gate, signal) in [

@@ -91,7 +91,7 @@ pub fn plan(journey: &Journey) -> Vec<Planned<'_>> {
         plan.push(whole(CheckId::Isolation, Question::Isolation));
     }
     for check in WitnessCheck::all() {
-        if journey.converses() || check.witness() == Witness::Secrets {
+        if journey.is_stored() || check.witness() == Witness::Secrets {
             plan.push(whole(CheckId::Witness(check), Question::Witness(check)));
         }
     }

@@ -242,6 +242,16 @@ impl Journey {
         calls.any(|call| !call.is_checked)
     }
 
+    /// Whether any of its turns or requests is made in the second project.
+    pub fn uses_second_project(&self) -> bool {
+        self.acts.iter().any(|act| match act {
+            Act::Turn(Turn { key, .. }) | Act::Request(Request { key, .. }) => {
+                *key == Some(Key::SecondProject)
+            }
+            _ => false,
+        })
+    }
+
     /// Replacing the runner would end every other conversation.
     pub fn runs_alone(&self) -> bool {
         self.acts
@@ -253,6 +263,13 @@ impl Journey {
     pub fn has_a_race(&self) -> bool {
         self.turns()
             .any(|turn| turn.meanwhile > 0 || turn.calls.iter().any(|call| call.parallel))
+    }
+
+    /// Whether any turn is meant to leave rows in the first project, where the witnesses look.
+    pub fn is_stored(&self) -> bool {
+        self.turns().any(|turn| {
+            !matches!(turn.ending, Ending::Refused(..)) && turn.key != Some(Key::SecondProject)
+        })
     }
 
     /// Whether any turn is meant to get as far as the runner.

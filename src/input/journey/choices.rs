@@ -40,6 +40,8 @@ pub enum CardAnswer {
 pub enum Key {
     Wrong,
     Missing,
+    /// That of another throw-away account's project, which has the same model in its vault.
+    SecondProject,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

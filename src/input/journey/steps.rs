@@ -81,7 +81,7 @@ pub struct Say {
     pub rebuild: Option<bool>,
     /// Invokes an earlier `save` by reference. With `agent`, the template is sent as well.
     pub revision: Option<String>,
-    /// Sends a wrong key, or none.
+    /// Sends a wrong key, none, or a second project's.
     pub key: Option<Key>,
     /// Lets the turn end with an error or without one.
     pub may_fail: Option<bool>,
@@ -165,7 +165,7 @@ pub struct Request {
     pub content: Option<String>,
     /// A multipart body. Each field is a text, or a file such as `{name: a.txt, text: hi}`.
     pub form: Option<Map<String, Value>>,
-    /// Sends a wrong key, or none.
+    /// Sends a wrong key, none, or a second project's.
     pub key: Option<Key>,
     /// How the answer is read.
     pub read: Option<Reading>,

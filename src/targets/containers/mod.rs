@@ -35,6 +35,7 @@ impl Settings {
         let mut has = Needs::from([
             Need::RealService,
             Need::RealApi,
+            Need::SecondProject,
             Need::RunHop,
             Need::ScriptedModel,
             Need::McpServer,

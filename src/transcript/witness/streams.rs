@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::json::text;
 use crate::transcript::{Conversation, Exchange, Invoke, Response, Sent};
 
-/// An invoke that was answered with a stream.
+/// An invoke in the first project that was answered with a stream.
 #[derive(Clone, Copy)]
 pub struct Stream<'a> {
     /// The exchange's index in the conversation.
@@ -38,6 +38,7 @@ impl<'a> Streams<'a> {
             let response = &exchange.response;
             if let Some(invoke) = exchange.invoke()
                 && response.is_stream()
+                && !invoke.in_second_project
             {
                 let act = exchange.act;
                 let stream = Stream {

@@ -20,6 +20,9 @@ use crate::json;
 impl Compiler<'_> {
     pub(super) fn request(&mut self, step: steps::Request) -> Result<(), Invalid> {
         let route = self.route("request", &step.request)?;
+        if step.key == Some(Key::SecondProject) {
+            self.need([Need::SecondProject]);
+        }
         let mut request = Request {
             headers: self.headers(step.headers.as_ref(), step.key)?,
             body: self.body(step.body, step.content, step.form)?,

@@ -4,7 +4,7 @@ use super::{Compiler, patch};
 use crate::input::Invalid;
 use crate::input::checks::StepCheck;
 use crate::input::journey::acts::{Ending, Turn, TurnPart};
-use crate::input::journey::choices::Mishap;
+use crate::input::journey::choices::{Key, Mishap};
 use crate::input::journey::matcher::{Pointers, Shape};
 use crate::input::journey::steps;
 use crate::input::needs::Need;
@@ -20,6 +20,13 @@ impl Compiler<'_> {
             return Err(self.error("revision", format!("no earlier step saves `{name}`")));
         }
         let rebuild = step.rebuild == Some(true);
+        if step.key == Some(Key::SecondProject) {
+            let has_upload = step.files.iter().flatten().any(|file| !file.inline);
+            if has_upload || step.revision.is_some() {
+                return Err(self.error("key", "uploads and saved agents are the first project's"));
+            }
+            self.needs.extend([Need::SecondProject, Need::RealApi]);
+        }
         let files = self.attach(step.files.unwrap_or_default(), rebuild)?;
         let mut turn = Turn {
             say: step.say,
