@@ -9,9 +9,10 @@ use crate::json::{self, items};
 use crate::script::request::ModelRequest;
 use crate::script::{self, note, prompt};
 
-const MAX_VALUES: usize = 30_000;
+/// Enough for a session of 300 turns with a call in each.
+const MAX_VALUES: usize = 60_000;
 /// A text is copied several times, and so many of its bytes count as one value.
-const BYTES_IN_A_VALUE: usize = 100;
+const BYTES_IN_A_VALUE: usize = 50;
 /// These hold an attachment, which is never copied.
 const ATTACHMENTS: [&str; 3] = ["url", "data", "file_data"];
 /// The note repeats the names of tools and files, and each event the model's.
@@ -63,22 +64,22 @@ fn texts_of(value: &Value) -> Vec<&str> {
 }
 
 fn values_in(message: &str) -> usize {
-    let markers = script::markers(message).map(|marker| 1 + marker.len() / 16);
+    let markers = script::markers(message).map(|marker| 2 + marker.len() / 8);
     let mentions = message.matches(script::FILE_MENTION).count();
     let starts =
         [prompt::HEADER, note::OPEN, script::FILE_MENTION].map(|words| message.find(words));
     let start = starts.into_iter().flatten().min();
     let read = &message[start.unwrap_or(message.len())..];
-    // A line may be a call, which becomes three events.
-    let lines = read.matches('\n').count();
+    // A numbered line may be a call, which becomes three events.
+    let calls = read.lines().filter(|line| line.contains(". ")).count();
     let values = read.matches(['[', '{', ',']).count();
-    markers.sum::<usize>() + 4 * (mentions + lines) + values
+    markers.sum::<usize>() + 8 * (mentions + calls) + values
 }
 
 fn within_limit(values: usize) -> Result<usize, String> {
     if values > MAX_VALUES {
         return Err(format!(
-            "more than the limit of {MAX_VALUES} JSON values, counting 100 bytes of text as one"
+            "more than the limit of {MAX_VALUES} JSON values, counting {BYTES_IN_A_VALUE} bytes of text as one"
         ));
     }
     Ok(values)

@@ -52,6 +52,27 @@ fn note_in(text: &Value) -> Note {
 }
 
 #[tokio::test]
+async fn a_session_of_300_turns_with_a_call_in_each_is_within_the_limit() {
+    let tools = ["read", "bash", "edit", "write", "grep", "find", "ls"];
+    let tools = tools.map(|name| json!({"function": {"name": name}}));
+    let mut turn = vec![user(&with_call())];
+    for _ in 0..2 {
+        let body = json!({"messages": turn, "tools": tools, "stream": false});
+        let answer = post(OPENAI, body).await;
+        let message = answer.json::<Value>().await.unwrap()["choices"][0]["message"].take();
+        let call = message.pointer("/tool_calls/0/id").cloned();
+        turn.push(message);
+        turn.extend(call.map(|id| json!({"role": "tool", "content": "a", "tool_call_id": id})));
+    }
+    assert_eq!(turn.len(), 4);
+
+    let mut messages = vec![turn; 300].concat();
+    messages.push(user(&prompt()));
+    let answer = post(OPENAI, json!({"messages": messages, "tools": tools})).await;
+    assert_eq!(answer.status(), 200);
+}
+
+#[tokio::test]
 async fn a_stream_reports_the_tokens_of_its_note_only_when_asked() {
     for asked in [true, false] {
         let options = json!({"include_usage": asked});
