@@ -212,6 +212,32 @@
 - id: sessions.park
   says: A Daytona sandbox that was stopped while idle resumes.
 
+# Faults and upgrades
+- id: faults.ends
+  says: A turn that meets a fault ends with a result or an error.
+- id: faults.once
+  says: No fault makes a call run twice, or run without its approval.
+- id: faults.kept
+  says: A session's history and stored files outlast a fault.
+- id: faults.served
+  says: Once a part is back, a session's next message is served.
+- id: faults.card
+  says: A card that is open at a fault can still be answered, or is cancelled.
+- id: faults.not_running
+  says: A turn whose runner has died stops counting as running.
+- id: faults.backlog
+  says: A worker that lags loses no card and no answer.
+- id: faults.grace
+  says: A part that is asked to stop does so within its grace.
+- id: upgrades.sessions
+  says: A session keeps its history, records, files and attachments through an upgrade.
+- id: upgrades.cards
+  says: A card or a client tool that waits during an upgrade takes its answer afterwards.
+- id: upgrades.saved
+  says: Saved agents, legacy templates and vault keys work after an upgrade.
+- id: upgrades.mixes
+  says: Built-in tools and rules work while an upgrade rolls from part to part.
+
 # The sessions API
 - id: sessions.title
   says: A session's title is set and cleared, and is never only spaces.

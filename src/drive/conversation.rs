@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 
 use super::collector::Collector;
+use super::deployment::Arrivals;
+use super::ids;
 use super::in_flight::InFlight;
 use super::leftovers::Leftovers;
 use super::model::{Model, ModelRequests};
 use super::project::Project;
 use super::waits::Waits;
-use super::{ids, runner};
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Journey, Patch, Turn};
 use crate::input::needs::Needs;
@@ -27,8 +28,8 @@ pub struct Driver {
     pub waits: Waits,
     /// The saved agent that the web app's client names. Null if no trial uses that client.
     pub references: Value,
-    /// The shell command that replaces the runner.
-    pub replace_runner: Option<String>,
+    /// Where a conversation asks for an operation on the deployment.
+    pub arrivals: Arrivals,
 }
 
 /// A conversation in progress. Each of its acts returns whether the next can follow.
@@ -96,6 +97,7 @@ impl Driver {
             talk.finish_invoke(turn, invoke).await;
         }
         requests.collect(&self.model, &mut talk.record).await;
+        talk.wait_until_every_part_is_back().await;
         (talk.record, talk.leftovers)
     }
 }
@@ -123,10 +125,7 @@ impl<'a> Talk<'a> {
             Act::Request(request) => self.request(index, request, ids).await,
             Act::Wait(seconds) => self.sleep(self.driver.waits.duration(*seconds)).await,
             Act::Drop => self.drop_connection().await,
-            Act::ReplaceRunner => match runner::replace(self.driver).await {
-                Ok(()) => true,
-                Err(why) => self.halt(why),
-            },
+            Act::Deployment(step) => self.operate(step).await,
         };
         goes_on && self.finish_running_turn_after(index).await
     }

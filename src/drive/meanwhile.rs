@@ -34,7 +34,7 @@ impl Talk<'_> {
         if let Some((_, invoke, _)) = &self.running
             && invoke.has_ended()
             && !invoke.was_closed()
-            && !matches!(act, Act::Wait(_))
+            && !matches!(act, Act::Wait(_) | Act::Deployment(_))
         {
             self.note_meanwhile(invoke.at, Meanwhile::TooLate);
         }

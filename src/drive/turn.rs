@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::answers::answers;
 use super::conversation::{Kept, Talk, new_session};
+use super::deployment::Approach;
 use super::in_flight::InFlight;
 use super::{history, kept_text, web_app};
 use crate::input::journey::{Attachment, Ending, Key, Route, Turn};
@@ -26,6 +27,9 @@ impl<'a> Talk<'a> {
         if let Err(why) = kept_text::check(turn, &self.agent, &self.values) {
             return self.halt(why);
         }
+        if turn.meets_a_fault && self.approach(Approach::Turn).await.is_none() {
+            return false;
+        }
         let harness = Template(&self.agent).harness();
         let mut prompt = Prompt::new(turn, &self.record.nonce, &self.values, harness);
         if self.scripted {
@@ -46,6 +50,9 @@ impl<'a> Talk<'a> {
             goes_on = self.finish_invoke(turn, invoke).await;
             if !goes_on {
                 break;
+            }
+            if !self.operate_before_answers(turn, &prompt.calls).await {
+                return false;
             }
             match self.answer(turn, &prompt) {
                 Some(answer) => next = answer,
@@ -248,7 +255,7 @@ impl<'a> Talk<'a> {
         }
         exchange.response = response;
         exchange.millis = took.as_millis() as u64;
-        goes_on
+        goes_on || exchange.was_cut_by_a_fault()
     }
 }
 

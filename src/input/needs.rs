@@ -45,6 +45,10 @@ pub enum Need {
     SecondProject,
     /// The run has a command that replaces the runner.
     ReplaceableRunner,
+    /// The run has a command that stops, kills, pauses and starts the deployment's parts.
+    Faults,
+    /// The run upgrades the deployment from an older release.
+    Upgrade,
     /// The runner can reach the gate's MCP server.
     McpServer,
     /// Agenta reaches MCP servers through its own gateway, as it does from v0.119.0.
@@ -61,6 +65,11 @@ impl Need {
             self,
             Self::Store | Self::KeptDirectory | Self::WarmSessions | Self::LocalSandboxOnly
         )
+    }
+
+    /// Whether a journey with it disturbs the deployment.
+    pub fn disturbs(self) -> bool {
+        matches!(self, Self::ReplaceableRunner | Self::Faults | Self::Upgrade)
     }
 
     /// This need, and those that a target has by having it.
@@ -87,6 +96,8 @@ impl Need {
             Self::McpServer => "needs Agenta's own runner and the MCP server (--mcp-url)",
             Self::McpGateway => "needs the MCP gateway of v0.119.0 or newer (--release)",
             Self::ReplaceableRunner => "needs a way to replace the runner (--cold2-replace-cmd)",
+            Self::Faults => "needs a way to act on the deployment (--deployment-cmd)",
+            Self::Upgrade => "needs an older release to begin on (--upgrade-from)",
             Self::Release => "needs a newer release (--release)",
         }
     }

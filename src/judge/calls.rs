@@ -179,6 +179,7 @@ impl Examiner<'_> {
             Expect::Allowed => "allowed",
             Expect::Denied => "denied",
             Expect::Asks | Expect::Waits => NO_OUTCOME,
+            Expect::Unfinished if turn.turn.meets_a_fault && made.has_run() => made.word(),
             // The harness may report the call that it aborts as an error.
             Expect::Unfinished if matches!(made.outcome, Some(Outcome::Failed(_))) => "failed",
             Expect::Unfinished => NO_OUTCOME,

@@ -34,6 +34,9 @@ impl Examiner<'_> {
         if let Some(resolution) = self.interrupted_end(check, turn) {
             return resolution;
         }
+        if turn.turn.meets_a_fault {
+            return self.end_at_a_fault(check, turn);
+        }
         if !matches!(turn.turn.ending, Ending::Normal) {
             return Resolution::not_applicable("a step says how this turn ends");
         }

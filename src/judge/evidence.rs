@@ -99,7 +99,7 @@ impl<'a> Evidence<'a> {
                     let turn = evidence.of_turn(index, turn, exchanges, values);
                     evidence.turns.insert(index, turn);
                 }
-                Act::Wait(_) | Act::Drop | Act::ReplaceRunner => {}
+                Act::Wait(_) | Act::Drop | Act::Deployment(_) => {}
             }
             evidence.acts_played = index + 1;
         }

@@ -75,6 +75,7 @@ impl<'a> Examiner<'a> {
                 Some(turn) => self.of_turn(check, what, turn),
                 None => self.never_played(),
             },
+            Question::Stopped { operation, grace } => self.stopped(check, operation, grace),
             Question::ModelVersion => self.model_version(check),
             Question::Witness(what) => self.witness(check, what),
             Question::Tap => self.tap(check),

@@ -8,6 +8,7 @@ mod ending;
 mod evidence;
 mod examiner;
 mod excuses;
+mod faults;
 mod findings;
 mod gravity;
 mod interrupted;

@@ -115,8 +115,9 @@ impl Stage {
             let (attempt, leftovers) = self.attempt(slot, journey, criteria).await;
             let cell = &criteria.cell;
             self.tokens.count(cell, &attempt);
-            let may_work =
-                self.readiness.failure(cell).is_none() && self.tokens.allow(cell).is_ok();
+            let may_work = self.readiness.failure(cell).is_none()
+                && self.operator.loss().is_none()
+                && self.tokens.allow(cell).is_ok();
             let retry_after = longest_retry_after(&attempt);
 
             let mut has_failed = false;
@@ -128,7 +129,8 @@ impl Stage {
                 .await;
 
             trials.retain(|trial| block_in_place(|| trial.wants_another()));
-            if trials.is_empty() || !may_work {
+            // An upgrade happens once.
+            if trials.is_empty() || !may_work || journey.upgrades() {
                 return;
             }
             // Only an obstacle needs time to pass.

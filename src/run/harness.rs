@@ -1,5 +1,6 @@
 //! A run from its options to its exit code.
 
+use std::collections::BTreeMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,12 +10,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::player::Player;
 use super::results::{Ended, Results};
+use super::schedule::Phase;
 use super::selection::Selection;
 use super::session::Closing;
 use super::signals::{self, REPORT_GRACE};
 use super::{Options, Setup, Trial, libtest, schedule};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
+use crate::input::needs::Need;
 use crate::judge::Verdict;
 use crate::output::{console, secrets};
 use crate::report::compare::SavedRun;
@@ -66,6 +69,11 @@ fn execute(
     } = selection;
     let setup = Setup::for_trials(&target, &options, &trials, environment)?;
     spare_names(&trials, &target);
+    let mut _turn = None;
+    if environment.is_nextest() && target.declared.has.iter().any(|need| need.disturbs()) {
+        let turn = schedule::take_turn_among_processes(&trials);
+        _turn = Some(turn.map_err(|error| format!("cannot wait for the other trials: {error}"))?);
+    }
     let started = Instant::now();
     let runtime = signals::runtime();
     let stop = signals::stop_on_signal(&runtime);
@@ -157,13 +165,13 @@ async fn watch(
 
 async fn play_all(player: Player, trials: Vec<Trial>, ended: UnboundedSender<Ended>) -> Player {
     let player = Arc::new(player);
-    let (mut together, mut alone, mut start) = (Vec::new(), Vec::new(), 0);
+    let (mut phases, mut start) = (BTreeMap::<_, Vec<_>>::new(), 0);
+    if player.declared.has.contains(&Need::Upgrade) {
+        phases.insert(Phase::Upgrade, Vec::new());
+    }
     for sharing in trials.chunk_by(Trial::shares_conversation_with) {
-        if sharing[0].runs_alone {
-            alone.push((start, sharing));
-        } else {
-            together.push((start, sharing));
-        }
+        let phase = phases.entry(Phase::of(&sharing[0])).or_default();
+        phase.push((start, sharing));
         start += sharing.len();
     }
     let play = |(start, sharing): (usize, &[Trial]), slot| {
@@ -178,7 +186,15 @@ async fn play_all(player: Player, trials: Vec<Trial>, ended: UnboundedSender<End
             }
         }
     };
-    schedule::run_all(player.options.test_threads, together, alone, play).await;
+    for (phase, trials) in phases {
+        match phase {
+            Phase::Ordinary => schedule::run_all(player.options.test_threads, trials, play).await,
+            _ => schedule::run_group(&player.session, trials, play).await,
+        }
+        if let (Phase::Upgrade, Some(stage)) = (phase, &player.session.stage) {
+            stage.operator.finish_upgrade(stage.client()).await;
+        }
+    }
     Arc::into_inner(player).expect("every trial has ended")
 }
 

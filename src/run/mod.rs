@@ -5,6 +5,7 @@ mod cleanup;
 mod clients;
 mod harness;
 mod libtest;
+mod operator;
 mod options;
 mod player;
 mod preflight;

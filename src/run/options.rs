@@ -159,8 +159,8 @@ impl Options {
         let mut required = Needs::new();
         for need in Need::value_variants() {
             let name = need.to_string();
-            // Replacing the runner disturbs a deployment, and an older release has no gateway.
-            let is_in_all = !matches!(need, Need::ReplaceableRunner | Need::McpGateway);
+            // An older release has no gateway.
+            let is_in_all = !need.disturbs() && *need != Need::McpGateway;
             if self
                 .require
                 .iter()

@@ -1,10 +1,37 @@
 //! Decides when each trial runs.
 
+use std::fs::File;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinSet;
+
+use super::{Session, Trial};
+use crate::input::journey::deployment::Operation;
+
+/// The trials of one phase run together, and the phases one after another in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// The deployment is on the old release only at the run's start.
+    Upgrade,
+    Ordinary,
+    /// Trials with the same operations share them, so that a restart is paid for once.
+    Fault(Vec<Operation>),
+}
+
+impl Phase {
+    pub fn of(trial: &Trial) -> Self {
+        let journey = &trial.journey;
+        if trial.not_run.is_some() || journey.operations.is_empty() {
+            Self::Ordinary
+        } else if journey.upgrades() {
+            Self::Upgrade
+        } else {
+            Self::Fault(journey.operations.clone())
+        }
+    }
+}
 
 /// One trial's claim on the `--jobs` slots. It is held while a conversation talks, and left
 /// while the trial only waits or tidies up.
@@ -38,19 +65,14 @@ impl Slot {
     }
 }
 
-/// Starts each of `together` when a slot is free. When all of those have ended, runs each of
-/// `alone` with nothing beside it. A trial that panics ends only itself.
-pub async fn run_all<T, F>(
-    jobs: NonZeroUsize,
-    together: Vec<T>,
-    alone: Vec<T>,
-    play: impl Fn(T, Slot) -> F,
-) where
+/// Starts each of `trials` when a slot is free. A trial that panics ends only itself.
+pub async fn run_all<T, F>(jobs: NonZeroUsize, trials: Vec<T>, play: impl Fn(T, Slot) -> F)
+where
     F: Future<Output = ()> + Send + 'static,
 {
     let slots = Arc::new(Semaphore::new(jobs.get().min(Semaphore::MAX_PERMITS)));
     let mut running = JoinSet::new();
-    for trial in together {
+    for trial in trials {
         let mut slot = Slot::among(&slots);
         slot.take().await;
         running.spawn(play(trial, slot));
@@ -58,10 +80,31 @@ pub async fn run_all<T, F>(
         while running.try_join_next().is_some() {}
     }
     while running.join_next().await.is_some() {}
-    for trial in alone {
-        running.spawn(play(trial, Slot::private()));
-        running.join_next().await;
+}
+
+/// Starts all of `trials` at once, since each waits for the others at every operation.
+pub async fn run_group<T, F>(session: &Session, trials: Vec<T>, play: impl Fn(T, Slot) -> F)
+where
+    F: Future<Output = ()> + Send + 'static,
+{
+    let playing = trials.into_iter().map(|it| play(it, Slot::private()));
+    let mut running: JoinSet<_> = playing.collect();
+    match &session.stage {
+        Some(stage) => stage.operator.serve(stage.client(), running).await,
+        None => while running.join_next().await.is_some() {},
     }
+}
+
+/// nextest gives each trial a process, so these take turns by a lock on the program's own file.
+/// It lasts as long as the file that comes back.
+pub fn take_turn_among_processes(trials: &[Trial]) -> std::io::Result<File> {
+    let program = File::open(std::env::current_exe()?)?;
+    if trials.iter().all(|it| Phase::of(it) == Phase::Ordinary) {
+        program.lock_shared()?;
+    } else {
+        program.lock()?;
+    }
+    Ok(program)
 }
 
 #[cfg(test)]
@@ -73,7 +116,7 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_waiting_trial_frees_its_slot_and_a_lone_one_meets_no_other() {
+    async fn a_waiting_trial_frees_its_slot() {
         let events = Arc::new(Mutex::new(Vec::new()));
         let both_have_talked = Arc::new(Barrier::new(2));
         let play = |name: &'static str, mut slot: Slot| {
@@ -84,16 +127,13 @@ mod tests {
                 tokio::task::yield_now().await;
                 note("waits");
                 slot.leave();
-                if name != "lone" {
-                    both_have_talked.wait().await;
-                }
+                both_have_talked.wait().await;
                 note("ends");
             }
         };
-        run_all(NonZeroUsize::MIN, vec!["a", "b"], vec!["lone"], play).await;
+        run_all(NonZeroUsize::MIN, vec!["a", "b"], play).await;
 
         let events = events.lock().unwrap();
         assert_eq!(events[..4], ["a talks", "a waits", "b talks", "b waits"]);
-        assert_eq!(events[6..], ["lone talks", "lone waits", "lone ends"]);
     }
 }

@@ -39,8 +39,11 @@ impl Session {
 
     /// What becomes of the trials of `cell`, if it cannot run.
     pub fn failure(&self, cell: &Cell) -> Option<&NotRun> {
-        let of_the_cell = || self.stage.as_ref()?.readiness.failure(cell);
-        self.failure.as_ref().or_else(of_the_cell)
+        let of_the_stage = || {
+            let stage = self.stage.as_ref()?;
+            stage.operator.loss().or(stage.readiness.failure(cell))
+        };
+        self.failure.as_ref().or_else(of_the_stage)
     }
 
     /// See [`Started::loss`].
@@ -61,10 +64,12 @@ impl Session {
         // A target that is lost is removed whole, with all that the stage put in it.
         if self.loss(false).await.is_none() {
             closing.notices = self.clean_up(failed).await;
+            let loss = self.stage.as_ref().and_then(|stage| stage.operator.loss());
+            closing.troubles.extend(loss.map(|it| it.reason.clone()));
         }
         (self.stage, self.account) = (None, None);
         if let Some(started) = self.started.take() {
-            closing.troubles = started.stop().await;
+            closing.troubles.extend(started.stop().await);
         }
         closing
     }

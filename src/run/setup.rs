@@ -73,6 +73,11 @@ impl<'a> Setup<'a> {
         if environment.is_nextest() {
             target.allow_a_process_per_trial()?;
         }
+        if target.declared.has.contains(&Need::Upgrade) && options.repeat > 1 {
+            return Err(
+                "an upgrade happens once, so --repeat cannot go with --upgrade-from".into(),
+            );
+        }
         let mut cells: Vec<(Arc<Cell>, bool)> = Vec::new();
         for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.not_run.is_none()) {
             match cells.iter_mut().find(|(own, _)| own.name == cell.name) {
@@ -171,6 +176,7 @@ impl<'a> Setup<'a> {
         stage.custom_slug = self.custom_slug.clone();
         stage.keep_on_failure = self.keep_on_failure;
         stage.witnesses.limit = self.witness_wait;
+        stage.operator.wait = self.wait;
         stage.tokens.most = self.max_tokens;
         if self.uses_the_web_client {
             stage.save_agent_for_the_web().await?;

@@ -8,6 +8,7 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::cleanup::Cleanup;
+use super::operator::Operator;
 use super::preflight::failure_to;
 use super::readiness::Readiness;
 use super::schedule::Slot;
@@ -39,6 +40,7 @@ pub struct Stage {
     pub(super) witnesses: witnesses::Wait,
     pub(super) readiness: Readiness,
     pub(super) tokens: TokenCap,
+    pub(super) operator: Operator,
     sessions: AtomicUsize,
     cleanup: Cleanup,
     cleanup_of_second: Cleanup,
@@ -65,6 +67,7 @@ impl Stage {
         if let Some(url) = &access.mcp_url {
             offer(MCP_URL, url);
         }
+        let (operator, arrivals) = Operator::new(access.commands.clone());
         Ok(Self {
             driver: Driver {
                 project,
@@ -73,7 +76,7 @@ impl Stage {
                 values,
                 waits,
                 references: Value::Null,
-                replace_runner: access.replace_runner.clone(),
+                arrivals,
             },
             scripted_slug: format!("gate-{}", &net::random_key()[..12]),
             custom_slug: String::new(),
@@ -81,6 +84,7 @@ impl Stage {
             witnesses: witnesses::Wait::default(),
             readiness: Readiness::default(),
             tokens: TokenCap::default(),
+            operator,
             sessions: AtomicUsize::new(0),
             cleanup: Cleanup::default(),
             cleanup_of_second: Cleanup::default(),
@@ -158,7 +162,7 @@ impl Stage {
             .learn(self, &criteria.cell, journey, &attempt)
             .await;
         slot.leave();
-        if self.readiness.failure(&criteria.cell).is_none() {
+        if self.readiness.failure(&criteria.cell).is_none() && self.operator.loss().is_none() {
             let ask = |it| self.witnesses.ask(&self.driver, criteria, it);
             join_all(attempt.iter_mut().map(ask)).await;
         }

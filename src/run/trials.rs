@@ -23,8 +23,6 @@ pub struct Trial {
     pub journey: Arc<Journey>,
     /// Why it will not run.
     pub not_run: Option<NotRun>,
-    /// It disturbs the deployment, so it runs when all the others have ended.
-    pub runs_alone: bool,
 }
 
 impl Trial {
@@ -67,6 +65,7 @@ impl Trial {
             has: has(&self.cell, declared),
             require: options.required(),
             release: release.cloned(),
+            old_release: declared.old_release_of(&self.journey).cloned(),
             known: Vec::new(),
             known_if_older: Vec::new(),
             strict: options.strict,
@@ -107,7 +106,6 @@ pub fn select(
                 cell: cell.clone(),
                 journey: (*journey).clone(),
                 not_run,
-                runs_alone: journey.runs_alone(),
             });
         }
     }
@@ -161,6 +159,14 @@ fn unmet(journey: &Journey, has: &Needs, declared: &Declared, required: &Needs) 
         && is_older(declared, since)
     {
         lacking.push((Need::Release, format!("needs {since} or newer (--release)")));
+    }
+    if let (Some(since), Some(old)) = (&journey.since, declared.old_release_of(journey))
+        && !old.is_at_least(since)
+    {
+        lacking.push((
+            Need::Release,
+            format!("needs {since} or newer (--upgrade-from)"),
+        ));
     }
     let weightiest = lacking
         .into_iter()

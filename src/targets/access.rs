@@ -1,5 +1,7 @@
 //! Where a target is, and what it declares about itself.
 
+use super::Commands;
+use crate::input::journey::Journey;
 use crate::input::needs::{Need, Needs, Release};
 use crate::output::secrets;
 
@@ -16,8 +18,7 @@ pub struct Access {
     pub tap: Option<Endpoint>,
     /// The MCP server, if it is not the one beside the scripted model.
     pub mcp_url: Option<String>,
-    /// The shell command that replaces the runner.
-    pub replace_runner: Option<String>,
+    pub commands: Commands,
 }
 
 #[derive(Clone)]
@@ -42,9 +43,16 @@ pub struct Declared {
     pub label: String,
     pub has: Needs,
     pub release: Option<Release>,
+    /// The release that it has before its upgrade.
+    pub old_release: Option<Release>,
 }
 
 impl Declared {
+    /// The older release that `journey` begins on, if it does.
+    pub fn old_release_of(&self, journey: &Journey) -> Option<&Release> {
+        self.old_release.as_ref().filter(|_| journey.upgrades())
+    }
+
     /// Whether any of Agenta's own code answers, so that its known failures apply.
     pub fn is_real(&self) -> bool {
         self.has.contains(&Need::RealService)
@@ -90,8 +98,8 @@ impl Access {
         if let Some(url) = &self.mcp_url {
             variables.push(("GATE_MCP_URL", url.clone()));
         }
-        if let Some(command) = &self.replace_runner {
-            variables.push(("AGENTA_QA_RUNNER_REPLACE_CMD", command.clone()));
+        if let Some(command) = &self.commands.deployment {
+            variables.push(("GATE_DEPLOYMENT_CMD", command.clone()));
         }
         let has = declared
             .has

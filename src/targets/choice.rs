@@ -1,6 +1,8 @@
 //! Chooses the target, so that a lost CI variable never becomes a green run on the reference.
 
-use super::{Access, Credentials, Declared, Endpoint, Kind, Options, Source, Target, address};
+use super::{
+    Access, Commands, Credentials, Declared, Endpoint, Kind, Options, Source, Target, address,
+};
 use crate::input::Invalid;
 use crate::input::needs::{Need, Needs};
 use crate::net;
@@ -74,6 +76,14 @@ fn implicit_reference(options: &Options, variables: &[String]) -> Result<Target,
             "--cold2-replace-cmd (AGENTA_QA_RUNNER_REPLACE_CMD)",
             options.cold2_replace_cmd.is_some(),
         ),
+        (
+            "--deployment-cmd (GATE_DEPLOYMENT_CMD)",
+            options.deployment_cmd.is_some(),
+        ),
+        (
+            "--upgrade-from (GATE_UPGRADE_FROM)",
+            options.upgrade_from.is_some(),
+        ),
         ("--has (GATE_HAS)", !options.has.is_empty()),
         ("--stand-in (GATE_STAND_IN)", options.stand_in),
         ("--header (GATE_HEADER)", !options.header.is_empty()),
@@ -112,16 +122,22 @@ fn containers(options: &Options) -> Result<Target, Invalid> {
             "--cold2-replace-cmd (AGENTA_QA_RUNNER_REPLACE_CMD)",
             options.cold2_replace_cmd.is_some(),
         ),
+        (
+            "--deployment-cmd (GATE_DEPLOYMENT_CMD)",
+            options.deployment_cmd.is_some(),
+        ),
         ("--stand-in (GATE_STAND_IN)", options.stand_in),
     ];
     if let Some((flag, _)) = of_a_deployment.iter().find(|(_, given)| *given) {
         return Err(format!("{flag} is for a live deployment, not --target containers").into());
     }
-    Ok(Target::containers(
-        options
-            .containers
-            .settings(options.release.clone(), options.wait)?,
-    ))
+    let mut settings = options
+        .containers
+        .settings(options.release.clone(), options.wait)?;
+    if let Some(tag) = &options.upgrade_from {
+        settings.begin_on(tag)?;
+    }
+    Ok(Target::containers(settings))
 }
 
 fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
@@ -152,6 +168,27 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         (None, _) => None,
     };
 
+    let commands = Commands {
+        deployment: options.deployment_cmd.clone(),
+        replace_runner: options.cold2_replace_cmd.clone(),
+    };
+    if commands
+        .deployment
+        .as_ref()
+        .is_some_and(|it| it.trim().is_empty())
+    {
+        return Err("--deployment-cmd is empty".into());
+    }
+    let has_command = commands.deployment.is_some();
+    let old_release = match &options.upgrade_from {
+        Some(_) if !has_command => return Err("--upgrade-from needs --deployment-cmd".into()),
+        Some(text) => Some(
+            text.parse()
+                .map_err(|why| format!("--upgrade-from: {why}"))?,
+        ),
+        None => None,
+    };
+
     let implied = [
         (Need::ScriptedModel, model.is_some()),
         (Need::McpServer, has_mcp_server && !options.stand_in),
@@ -162,7 +199,12 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
             Need::SecondProject,
             options.api_key.is_none() && options.auth_key.is_some(),
         ),
-        (Need::ReplaceableRunner, options.cold2_replace_cmd.is_some()),
+        (
+            Need::ReplaceableRunner,
+            has_command || commands.replace_runner.is_some(),
+        ),
+        (Need::Faults, has_command),
+        (Need::Upgrade, old_release.is_some()),
     ];
     let mut has = Needs::new();
     for (need, is_met) in implied {
@@ -174,13 +216,16 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
     if options.require_store {
         has.extend(Need::Store.with_implied());
     }
-    let label = match (options.stand_in, &services) {
+    let mut label = match (options.stand_in, &services) {
         (false, _) => base.clone(),
         (true, None) => format!("the reference stack at {base} (no deployment was tested)"),
         (true, Some(service)) => {
             format!("the service at {service} over the reference stack (no deployment was tested)")
         }
     };
+    if let Some(old) = &old_release {
+        label += &format!(", upgraded from {old}");
+    }
     let access = credentials(options).map(|credentials| Access {
         api: format!("{base}/api"),
         services: services.unwrap_or_else(|| format!("{base}/services")),
@@ -189,12 +234,13 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         local_model_url: None,
         tap,
         mcp_url,
-        replace_runner: options.cold2_replace_cmd.clone(),
+        commands,
     });
     let declared = Declared {
         label,
         has,
         release: options.release.clone(),
+        old_release,
     };
     Ok(Target {
         declared,

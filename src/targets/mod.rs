@@ -3,6 +3,7 @@
 mod access;
 pub mod address;
 mod choice;
+mod commands;
 mod containers;
 mod options;
 mod reference;
@@ -10,12 +11,14 @@ mod reference;
 use std::path::Path;
 
 pub use access::{Access, Credentials, Declared, Endpoint};
+pub use commands::Commands;
 pub use containers::Options as ContainerOptions;
 pub use options::{Kind, Options};
 pub use reference::Options as ReferenceOptions;
 use tokio_util::sync::CancellationToken;
 
 use crate::input::Invalid;
+use crate::input::needs::Need;
 pub use crate::reference::Fault;
 
 pub struct Target {
@@ -87,6 +90,11 @@ impl Target {
 
     /// Refuses a target that is too heavy to start once for each trial, as nextest would.
     pub fn allow_a_process_per_trial(&self) -> Result<(), Invalid> {
+        if self.declared.has.contains(&Need::Upgrade) {
+            return Err(
+                "an upgrade is one process's job, so nextest cannot take --upgrade-from".into(),
+            );
+        }
         match self.source {
             Source::Containers(_) => {
                 Err("nextest would start the containers once for each trial. \

@@ -71,6 +71,12 @@ pub struct Options {
     /// The same as --has store --require store
     #[arg(long, env = "GATE_REQUIRE_STORE", value_parser = BoolishValueParser::new())]
     pub require_store: bool,
+    /// A command that acts on the deployment, given a verb and a part. It turns the faults on
+    #[arg(long, env = "GATE_DEPLOYMENT_CMD", value_name = "COMMAND")]
+    pub deployment_cmd: Option<String>,
+    /// Begin on this older release, or tag of the containers, and upgrade to the one under test
+    #[arg(long, env = "GATE_UPGRADE_FROM", value_name = "RELEASE")]
+    pub upgrade_from: Option<String>,
     /// A shell command that kills the runner with SIGKILL and returns when another serves
     #[arg(long, env = "AGENTA_QA_RUNNER_REPLACE_CMD", value_name = "COMMAND")]
     pub cold2_replace_cmd: Option<String>,
@@ -109,12 +115,13 @@ pub struct Options {
 
 impl Options {
     /// The flags whose values no message or rerun command may repeat.
-    pub const SECRET: [&str; 6] = [
+    pub const SECRET: [&str; 7] = [
         "api_key",
         "auth_key",
         "model_key",
         "tap_key",
         "header",
+        "deployment_cmd",
         "cold2_replace_cmd",
     ];
 

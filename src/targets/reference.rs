@@ -56,6 +56,7 @@ impl Options {
             label: "the reference stack (no deployment was tested)".into(),
             has,
             release: None,
+            old_release: None,
         }
     }
 }
@@ -90,7 +91,7 @@ pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<St
         },
         local_model_url: None,
         mcp_url: None,
-        replace_runner: None,
+        commands: Default::default(),
         model: Some(Endpoint {
             url: settings.model_url,
             key: model_key,

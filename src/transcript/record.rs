@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Response;
 use super::witness::Stored;
+use super::{Break, Response};
 use crate::input::Invalid;
 use crate::input::cells::Cell;
 use crate::input::golden::Golden;
@@ -40,6 +40,9 @@ pub struct Criteria {
     pub require: Needs,
     #[serde(default)]
     pub release: Option<Release>,
+    /// The release that the trial began on, if it was upgraded to `release` on its way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_release: Option<Release>,
     pub known: Vec<Known>,
     /// With no declared release: the entries that an older one would bring into force.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -76,6 +79,9 @@ pub enum Standard {
 pub struct Conversation {
     pub nonce: String,
     pub exchanges: Vec<Exchange>,
+    /// The milliseconds that each operation on the deployment took.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub operations: Vec<u64>,
     /// Why it could not go on, where no exchange shows that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub halted: Option<String>,
@@ -128,6 +134,9 @@ pub struct Invoke {
     /// For the invoke during which the journey's next acts were to be taken.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meanwhile: Option<Meanwhile>,
+    /// One of those acts was on the deployment.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub met_a_fault: bool,
     pub answers: Vec<Answer>,
     /// The service's `/run` payload for this invoke, or why the tap has none. Its `messages` are
     /// [shortened](crate::repeats) against those of the payload before.
@@ -162,6 +171,7 @@ impl Criteria {
             has,
             require: Needs::new(),
             release: None,
+            old_release: None,
             known: Vec::new(),
             known_if_older: Vec::new(),
             strict: false,
@@ -185,7 +195,8 @@ impl Criteria {
             if !entry.own && retirements.iter().any(retires) {
                 continue;
             }
-            if entry.holds_for(release, &self.has) {
+            let holds_for_old = |old| entry.holds_for(Some(old), &self.has);
+            if entry.holds_for(release, &self.has) || self.old_release.iter().any(holds_for_old) {
                 self.known.push(entry.clone());
             } else if release.is_none() && entry.holds_if_older(&self.has) {
                 self.known_if_older.push(entry.clone());
@@ -255,6 +266,19 @@ impl Exchange {
                 in_second_project, ..
             } => *in_second_project,
         }
+    }
+
+    /// Whether its connection broke after a fault. A client shows that as an error.
+    pub fn was_cut_by_a_fault(&self) -> bool {
+        let is_cut = matches!(self.response.broke, Some(Break::Damaged(_)));
+        is_cut && self.invoke().is_some_and(|invoke| invoke.met_a_fault)
+    }
+
+    /// Whether a fault kept it from its result, so that Agenta has not promised to keep any of it.
+    pub fn was_lost_to_a_fault(&self) -> bool {
+        let response = &self.response;
+        let has_result = response.finish_reason() == Some("stop") && response.errors().is_empty();
+        !has_result && self.invoke().is_some_and(|invoke| invoke.met_a_fault)
     }
 
     pub fn invoke(&self) -> Option<&Invoke> {

@@ -176,8 +176,10 @@ fn a_replaced_runner_is_a_new_container_with_fuse_and_is_still_watched() {
     let inspect = format!("inspect --format {{{{.Id}}}} {runner}");
     let old = docker(&inspect);
 
-    let command = &served.variables["AGENTA_QA_RUNNER_REPLACE_CMD"];
-    output(Command::new("sh").args(["-c", command]));
+    let command = &served.variables["GATE_DEPLOYMENT_CMD"];
+    for operation in ["kill runner", "start runner"] {
+        output(Command::new("sh").args(["-c", &format!("{command} {operation}")]));
+    }
     assert_ne!(docker(&inspect), old);
     docker(&format!("exec {runner} sh -c true</dev/fuse"));
     assert_eq!(served.labelled(), [WHOLE[0] + 1, WHOLE[1]]);

@@ -17,6 +17,7 @@ mod layers;
 mod meanwhile;
 mod messages;
 mod old_formats;
+mod operations;
 mod ordinary_files;
 mod preview;
 mod proving;

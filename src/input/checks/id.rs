@@ -53,6 +53,7 @@ pub enum StepCheck {
     Variant,
     Seed,
     Told,
+    Stopped,
     /// The API is asked for an id before the step that uses it.
     FindTurn,
     FindCard,
@@ -101,6 +102,7 @@ const STEP_CHECKS: &[(&str, StepCheck)] = &[
     ("variant", StepCheck::Variant),
     ("seed", StepCheck::Seed),
     ("told", StepCheck::Told),
+    ("stopped", StepCheck::Stopped),
     ("find.turn", StepCheck::FindTurn),
     ("find.card", StepCheck::FindCard),
     ("find.mount", StepCheck::FindMount),

@@ -4,6 +4,7 @@
 //! that it depends on.
 
 use super::{CheckId, StepCheck, TurnCheck};
+use crate::input::journey::deployment::DeploymentStep;
 use crate::input::journey::matcher::Status;
 use crate::input::journey::{Act, CallStep, Ending, Expectation, Journey, Request, Turn, TurnPart};
 use crate::input::needs::Need;
@@ -33,6 +34,11 @@ pub enum Question<'j> {
     Turn {
         act: usize,
         what: OfTurn<'j>,
+    },
+    /// The journey's operation with this index, a `stop`, took at most so many seconds.
+    Stopped {
+        operation: usize,
+        grace: f64,
     },
     ModelVersion,
     Tap,
@@ -80,7 +86,8 @@ pub fn plan(journey: &Journey) -> Vec<Planned<'_>> {
         match act {
             Act::Request(request) => add_request(&mut plan, index, request),
             Act::Turn(turn) => add_turn(&mut plan, index, turn),
-            Act::Wait(_) | Act::Drop | Act::ReplaceRunner => {}
+            Act::Deployment(step) => add_stop(&mut plan, step),
+            Act::Wait(_) | Act::Drop => {}
         }
     }
     if journey.converses() {
@@ -118,6 +125,17 @@ fn add_request<'j>(plan: &mut Vec<Planned<'j>>, act: usize, request: &'j Request
 fn add_turn<'j>(plan: &mut Vec<Planned<'j>>, act: usize, turn: &'j Turn) {
     for (id, line, what) in checks_of_turn(turn) {
         plan.push(Planned::new(id, line, Question::Turn { act, what }));
+    }
+    for step in turn.calls.iter().flat_map(|call| &call.before_answer) {
+        add_stop(plan, step);
+    }
+}
+
+fn add_stop(plan: &mut Vec<Planned>, step: &DeploymentStep) {
+    if let Some(grace) = step.grace {
+        let (id, operation) = (step.place.id(StepCheck::Stopped), step.earlier);
+        let question = Question::Stopped { operation, grace };
+        plan.push(Planned::new(id, step.place.line, question));
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::choices::{CardAnswer, Expect, Key, Mishap, Reading, Seconds};
+use super::deployment::{DeploymentStep, Operation, Verb};
 use super::file::FileContent;
 use super::header::Header;
 use super::matcher::{Matcher, Status};
@@ -40,6 +41,8 @@ pub struct Journey {
     pub is_twin: bool,
     pub agent: Option<Patch>,
     pub acts: Vec<Act>,
+    /// All that it does to the deployment, in order.
+    pub operations: Vec<Operation>,
     /// The ids from the streams that it uses, each with the index of the first act that does.
     pub ids: BTreeMap<&'static str, usize>,
     /// How often each placeholder is written, apart from repeats.
@@ -56,7 +59,7 @@ pub enum Act {
     Wait(Seconds),
     /// Closes the connection of the turn that runs.
     Drop,
-    ReplaceRunner,
+    Deployment(DeploymentStep),
 }
 
 /// A step's number among the file's steps, from 1, and the line of the key in question.
@@ -95,6 +98,8 @@ pub struct Turn {
     pub checks: Vec<(TurnPart, Expectation)>,
     /// How many of the acts after it are taken while it still runs.
     pub meanwhile: usize,
+    /// One of those acts on the deployment.
+    pub meets_a_fault: bool,
 }
 
 #[derive(Debug)]
@@ -158,6 +163,8 @@ pub struct CallStep {
     /// These two take effect with the call's answer.
     pub agent: Option<Patch>,
     pub rebuild: bool,
+    /// The steps that are taken while the turn waits for this call's answer.
+    pub before_answer: Vec<DeploymentStep>,
 }
 
 #[derive(Debug)]
@@ -208,7 +215,7 @@ impl Act {
         match self {
             Self::Turn(_) => true,
             Self::Request(request) => request.needs.is_subset(has),
-            Self::Wait(_) | Self::Drop | Self::ReplaceRunner => false,
+            Self::Wait(_) | Self::Drop | Self::Deployment(_) => false,
         }
     }
 }
@@ -252,11 +259,9 @@ impl Journey {
         })
     }
 
-    /// Replacing the runner would end every other conversation.
-    pub fn runs_alone(&self) -> bool {
-        self.acts
-            .iter()
-            .any(|act| matches!(act, Act::ReplaceRunner))
+    /// Whether it begins on the old release of an upgrade.
+    pub fn upgrades(&self) -> bool {
+        self.operations.iter().any(|it| it.verb == Verb::Upgrade)
     }
 
     /// Whether two things happen at once in it, so that its plays may go in different ways.

@@ -66,7 +66,7 @@ pub enum Interruption {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Part {
+pub enum Replaced {
     Runner,
 }
 

@@ -5,6 +5,7 @@ mod cases;
 mod choices;
 mod client;
 mod compile;
+pub mod deployment;
 mod file;
 mod format;
 mod generated;

@@ -150,14 +150,15 @@ pub(super) fn build(
         snapshots: file.snapshots.unwrap_or(true),
         agent: patch(file.agent),
         acts: compiled.acts,
+        operations: compiled.operations,
         ids: compiled.ids,
         uses: compiled.uses,
     };
     if journey.is_by_web() {
         journey.needs.insert(Need::RealApi);
     }
-    if journey.runs_alone() && journey.conversations > 1 {
-        let message = "a journey that replaces the runner holds one conversation";
+    if !journey.operations.is_empty() && journey.conversations > 1 {
+        let message = "a journey that acts on the deployment holds one conversation";
         return Err(document.error("/conversations", message));
     }
     Ok(journey)

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::choices::{
-    CardAnswer, Expect, Interruption, Key, Mishap, Part, Reading, Seconds, Upload,
+    CardAnswer, Expect, Interruption, Key, Mishap, Reading, Replaced, Seconds, Upload,
 };
 use super::matcher::{Matcher, Pointers, Status};
 use crate::input::needs::Needs;
@@ -38,6 +38,7 @@ pub enum Step {
     Load(Load),
     Wait(Wait),
     Interrupt(Interrupt),
+    Deployment(Deployment),
     Replace(Replace),
 }
 
@@ -262,9 +263,25 @@ pub struct Interrupt {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+pub struct Deployment {
+    /// `upgrade`, or a verb (stop, kill, start, pause, resume, upgrade) and a part (api, services,
+    /// runner, worker, queues, redis, store).
+    pub deployment: String,
+    /// The seconds that a `stop` may take. By default, 30.
+    pub within: Option<Seconds>,
+    /// Waits for so long afterwards.
+    pub settle: Option<Seconds>,
+    /// Does it while the turn before it still runs.
+    pub meanwhile: Option<bool>,
+    /// Does it while the call before it waits for its `card` or `result`.
+    pub before_answer: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Replace {
-    /// Runs the command that `--cold2-replace-cmd` gives. The journey then runs alone.
-    pub replace: Part,
+    /// Kills the runner and starts another, for which `--cold2-replace-cmd` is enough.
+    pub replace: Replaced,
 }
 
 /// One of the structs above, as data.

@@ -30,7 +30,9 @@ fn outline(journey: &Journey) -> String {
             Act::Request(request) => request.status_id.to_string(),
             Act::Wait(_) => "wait".into(),
             Act::Drop => "drop".into(),
-            Act::ReplaceRunner => "replace".into(),
+            Act::Deployment(step) => {
+                Vec::from_iter(step.operations.iter().map(|it| it.to_string())).join(" and ")
+            }
         });
     }
     words.join(", ")
@@ -62,7 +64,7 @@ const GOOD_STEPS: &[(&str, &str)] = &[
         "turn Stopped 1, turn Normal 0, turn Normal 0"),
     ("- {say: a, files: [{name: a, text: b}, {name: c, base64: AA==, inline: true}]}\n- reply: {contains: a}",
         "step1.upload/1, turn Normal 0"),
-    ("- load: mine\n- {call: ls, expect: ran}\n- replace: runner", "step1.status, turn Normal 0, replace"),
+    ("- load: mine\n- {call: ls, expect: ran}\n- replace: runner", "step1.status, turn Normal 0, kill runner and start runner"),
 ];
 
 #[test]

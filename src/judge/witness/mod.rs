@@ -120,7 +120,7 @@ fn can_be_compared(streams: &Streams) -> bool {
         let response = &exchange.response;
         let is_unfinished = response.is_stream() && response.frames_of("finish").next().is_none();
         let met_an_obstacle = response.obstacle().is_some_and(|it| it.passing);
-        let is_meant = response.broke == Some(Break::Dropped);
+        let is_meant = response.broke == Some(Break::Dropped) || exchange.was_cut_by_a_fault();
         exchange.invoke().is_some()
             && !is_meant
             && (response.broke.is_some() || is_unfinished || met_an_obstacle)

@@ -48,6 +48,9 @@ pub struct Container {
     /// Also its host name on the network.
     pub name: String,
     pub image: Image,
+    /// The image that it has until it is upgraded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old_image: Option<Image>,
     /// It starts once these are ready.
     pub after: Vec<Role>,
     pub ready: Ready,
@@ -109,6 +112,10 @@ impl Description {
 
 #[cfg(feature = "containers")]
 impl Container {
+    pub fn first_image(&self) -> &Image {
+        self.old_image.as_ref().unwrap_or(&self.image)
+    }
+
     /// Whether it is meant to exit.
     pub fn is_job(&self) -> bool {
         matches!(self.ready, Ready::Finished)
@@ -181,6 +188,7 @@ impl Run {
             role,
             name: self.host(role),
             image: image.clone(),
+            old_image: None,
             after: Vec::new(),
             ready: Ready::Running,
             entrypoint: None,

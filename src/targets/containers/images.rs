@@ -6,6 +6,8 @@ use serde::{Serialize, Serializer};
 
 use crate::input::needs::Release;
 
+pub const PUBLISHER: &str = "ghcr.io/agenta-ai";
+
 /// `name:tag`. A digest splits at its own colon, and so is put together again unchanged.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Image {

@@ -23,6 +23,8 @@ use crate::input::needs::{Need, Needs, Release};
 pub struct Settings {
     images: images::Images,
     release: Option<Release>,
+    /// The tag that Agenta's containers have until they are upgraded.
+    old_tag: Option<String>,
     store: bool,
     pub egress: bool,
     /// How long the containers may take to get ready, once their images are here.
@@ -31,6 +33,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn begin_on(&mut self, old_tag: &str) -> Result<(), String> {
+        self.old_tag = Some(images::Image::tagged("--upgrade-from", old_tag, "")?.tag);
+        Ok(())
+    }
+
     pub fn declared(&self) -> Declared {
         let mut has = Needs::from([
             Need::RealService,
@@ -41,6 +48,7 @@ impl Settings {
             Need::McpServer,
             Need::LocalSandboxOnly,
             Need::ReplaceableRunner,
+            Need::Faults,
         ]);
         let mut label = self.images.label();
         if self.store {
@@ -48,10 +56,15 @@ impl Settings {
         } else {
             label += ", without the store";
         }
+        if let Some(tag) = &self.old_tag {
+            has.insert(Need::Upgrade);
+            label += &format!(", upgraded from {tag}");
+        }
         Declared {
             label,
             has,
             release: self.release.clone(),
+            old_release: self.old_tag.as_ref().and_then(|tag| tag.parse().ok()),
         }
     }
 

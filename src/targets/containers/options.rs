@@ -7,11 +7,9 @@ use clap::builder::BoolishValueParser;
 
 use super::Settings;
 use super::description::FUSE_DEVICE;
-use super::images::{Image, Images};
+use super::images::{Image, Images, PUBLISHER};
 use crate::input::Invalid;
 use crate::input::needs::Release;
-
-const PUBLISHER: &str = "ghcr.io/agenta-ai";
 
 #[derive(Clone, clap::Args)]
 #[group(id = "containers-options")]
@@ -82,6 +80,7 @@ impl Options {
         Ok(Settings {
             images,
             release,
+            old_tag: None,
             store,
             egress: self.egress,
             wait: Duration::from_secs(wait),

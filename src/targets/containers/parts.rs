@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::description::{Container, Description, Network, Ready, Role, Run, words};
+use super::images::{Image, PUBLISHER};
 use super::{Settings, store};
 
 /// The relay passes each of these on to the same port of its container.
@@ -58,6 +59,11 @@ pub fn describe(settings: &Settings, run: &Run) -> Description {
     if settings.store {
         containers.push(store::container(&settings.images.store, run));
     }
+    if let Some(tag) = &settings.old_tag {
+        for container in &mut containers {
+            container.old_image = published(container.role, tag);
+        }
+    }
     let internal = !settings.egress;
     let mut edge = None;
     if internal {
@@ -74,6 +80,20 @@ pub fn describe(settings: &Settings, run: &Run) -> Description {
         edge,
         containers,
     }
+}
+
+/// Agenta's image for `role`, if that is one of Agenta's own parts.
+fn published(role: Role, tag: &str) -> Option<Image> {
+    let part = match role {
+        Role::Migration | Role::Api | Role::Worker | Role::Queues => "api",
+        Role::Services => "services",
+        Role::Runner => "runner",
+        Role::Relay | Role::Postgres | Role::Redis | Role::Store => return None,
+    };
+    Some(Image {
+        name: format!("{PUBLISHER}/agenta-{part}"),
+        tag: tag.to_owned(),
+    })
 }
 
 /// The only container with published ports. It borrows Node.js from the runner's image, so that
@@ -118,10 +138,10 @@ fn postgres(settings: &Settings, run: &Run) -> Container {
     }
 }
 
-/// One server does for Agenta's volatile and its durable Redis.
+/// One server does for Agenta's volatile and its durable Redis, so its data outlasts a kill.
 fn redis(settings: &Settings, run: &Run) -> Container {
     Container {
-        command: ["redis-server", "--save", ""].map(str::to_owned).into(),
+        command: words("redis-server --appendonly yes"),
         ready: Ready::Command(words("redis-cli -p 6379 ping")),
         ..run.container(Role::Redis, &settings.images.redis)
     }
@@ -286,4 +306,42 @@ fn api_variables(settings: &Settings, run: &Run) -> Variables {
         variables.insert("AGENTA_STORE_ENDPOINT_URL", NOWHERE.into());
     }
     variables
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+    use crate::targets::ContainerOptions;
+
+    #[test]
+    fn only_agentas_own_parts_begin_on_the_old_tag() {
+        let line = "gate --tag v0.113.0 --store --runner-image mine/runner:new";
+        let command = ContainerOptions::augment_args(Command::new("gate"));
+        let options = ContainerOptions::from_arg_matches(&command.get_matches_from(words(line)));
+        let mut settings = options.unwrap().settings(None, 0).unwrap();
+        settings.begin_on("v0.112.3").unwrap();
+
+        let run = Run::new("RUN", String::new(), str::to_owned);
+        let mut upgraded = Vec::new();
+        for Container {
+            role,
+            old_image,
+            image,
+            ..
+        } in describe(&settings, &run).containers
+        {
+            upgraded.extend(old_image.map(|old| format!("{}: {old} {}", role.name(), image.tag)));
+        }
+        let expected = [
+            "migration: ghcr.io/agenta-ai/agenta-api:v0.112.3 v0.113.0",
+            "api: ghcr.io/agenta-ai/agenta-api:v0.112.3 v0.113.0",
+            "worker: ghcr.io/agenta-ai/agenta-api:v0.112.3 v0.113.0",
+            "queues: ghcr.io/agenta-ai/agenta-api:v0.112.3 v0.113.0",
+            "services: ghcr.io/agenta-ai/agenta-services:v0.112.3 v0.113.0",
+            "runner: ghcr.io/agenta-ai/agenta-runner:v0.112.3 new",
+        ];
+        assert_eq!(upgraded, expected);
+    }
 }

@@ -39,6 +39,7 @@ impl<'a> Streams<'a> {
             if let Some(invoke) = exchange.invoke()
                 && response.is_stream()
                 && !invoke.in_second_project
+                && !exchange.was_lost_to_a_fault()
             {
                 let act = exchange.act;
                 let stream = Stream {

@@ -34,6 +34,7 @@ impl Compiler<'_> {
             is_checked: step.case.is_none() || step.case.as_deref() == self.case,
             agent: patch(step.agent),
             rebuild: step.rebuild == Some(true),
+            before_answer: Vec::new(),
         };
         if let Some((key, message)) = contradiction(turn, &call) {
             return Err(self.error(key, message));

@@ -2,6 +2,7 @@
 
 mod calls;
 mod checks;
+mod deployment;
 mod kind;
 mod meanwhile;
 mod requests;
@@ -16,7 +17,8 @@ use std::fmt::Display;
 use serde_json::{Map, Value};
 
 use super::acts::{Act, Patch, Place, Turn};
-use super::choices::Part;
+use super::choices::Replaced;
+use super::deployment::Operation;
 use super::placeholders::OWN;
 use super::steps::{self, Step};
 use crate::input::Invalid;
@@ -25,6 +27,7 @@ use crate::input::yaml::Document;
 
 pub struct Compiled {
     pub acts: Vec<Act>,
+    pub operations: Vec<Operation>,
     pub needs: Needs,
     pub ids: BTreeMap<&'static str, usize>,
     pub uses: BTreeMap<String, usize>,
@@ -39,6 +42,7 @@ struct Compiler<'a> {
     /// The steps so far that belong to other cases. They have no number in this one.
     steps_of_others: usize,
     acts: Vec<Act>,
+    operations: Vec<Operation>,
     /// The turn that later steps may still add to. It joins `acts` when another act begins.
     open_turn: Option<Turn>,
     /// The index in `acts` of the turn that runs while the step in hand is taken.
@@ -75,6 +79,7 @@ pub fn compile(
         case,
         steps_of_others: 0,
         acts: Vec::new(),
+        operations: Vec::new(),
         open_turn: None,
         running_turn: None,
         turns: 0,
@@ -101,7 +106,9 @@ impl Compiler<'_> {
     fn add_step(&mut self) -> Result<(), Invalid> {
         let step = self.read_step()?;
         match &step {
+            Step::Deployment(step) if step.before_answer == Some(true) => {}
             Step::Say(steps::Say { meanwhile, .. })
+            | Step::Deployment(steps::Deployment { meanwhile, .. })
             | Step::Request(steps::Request { meanwhile, .. })
             | Step::Respond(steps::Respond { meanwhile, .. })
             | Step::Resend(steps::Resend { meanwhile, .. })
@@ -136,12 +143,10 @@ impl Compiler<'_> {
             Step::Load(step) => self.load(step)?,
             Step::Wait(step) => self.push(Act::Wait(step.wait)),
             Step::Interrupt(step) => self.interrupt(step)?,
+            Step::Deployment(step) => self.deployment(step)?,
             Step::Replace(steps::Replace {
-                replace: Part::Runner,
-            }) => {
-                self.needs.insert(Need::ReplaceableRunner);
-                self.push(Act::ReplaceRunner);
-            }
+                replace: Replaced::Runner,
+            }) => self.replace_runner()?,
         }
         self.confirm_kept(own_names)
     }
@@ -155,6 +160,7 @@ impl Compiler<'_> {
         self.acts.shrink_to_fit();
         Ok(Compiled {
             acts: self.acts,
+            operations: self.operations,
             needs: self.needs,
             ids: self.ids,
             uses: self.uses,

@@ -45,7 +45,9 @@ pub async fn boot(fleet: &Arc<Fleet>, watchers: &mut JoinSet<()>) -> Result<(), 
 
 async fn fetch_images(fleet: &Fleet) -> Result<(), Trouble> {
     let containers = fleet.description.containers.iter();
-    let images: BTreeSet<_> = containers.map(|container| &container.image).collect();
+    let images: BTreeSet<_> = containers
+        .flat_map(|it| [it.first_image(), &it.image])
+        .collect();
     let pulls = try_join_all(images.into_iter().map(|image| fleet.engine.fetch(image)));
     let Some(pulled) = fleet.halt.run_until_cancelled(pulls).await else {
         return Err(fleet.why_halted());
@@ -59,7 +61,7 @@ async fn start(fleet: &Fleet, container: &Container) -> Result<(), Trouble> {
         return Err(fleet.why_halted());
     }
     let mut launched = fleet.launched.lock().await;
-    let started = launched.push_mut(fleet.launch(container).await?);
+    let started = launched.push_mut(fleet.launch(container, container.first_image()).await?);
     if !container.published.is_empty() {
         let ports = open(fleet, container, started).await?;
         fleet.ports.get_or_init(|| ports);

@@ -16,7 +16,7 @@ use testcontainers::bollard::models::{
 };
 use testcontainers::bollard::query_parameters::{
     ListContainersOptionsBuilder, ListNetworksOptionsBuilder, LogsOptionsBuilder,
-    RemoveContainerOptionsBuilder,
+    RemoveContainerOptionsBuilder, StopContainerOptionsBuilder,
 };
 use testcontainers::core::client::docker_client_instance;
 use testcontainers::runners::AsyncRunner;
@@ -33,6 +33,8 @@ const GREETING_LIMIT: Duration = Duration::from_secs(20);
 const REQUEST_LIMIT: Duration = Duration::from_secs(600);
 /// For what the engine should have known by the time that it was asked.
 const ASK_AGAIN_AFTER: Duration = Duration::from_millis(500);
+/// Well over the grace that a journey gives, so that a part which ignores SIGTERM is seen to.
+const KILL_AFTER_SECONDS: i32 = 120;
 /// A container that logs in a loop must not fill the gate's memory.
 const MOST_LOG_LINES: &str = "100000";
 
@@ -192,6 +194,34 @@ impl Engine {
             .flatten()
             .filter_map(|mut labels| labels.remove(RUN_LABEL))
             .collect())
+    }
+
+    pub async fn start(&self, container: &str) -> Result<(), String> {
+        let started = self.0.start_container(container, None).await;
+        started.map_err(failed("start a container"))
+    }
+
+    pub async fn stop(&self, container: &str) -> Result<(), String> {
+        let options = StopContainerOptionsBuilder::new().t(KILL_AFTER_SECONDS);
+        let stopped = self.0.stop_container(container, Some(options.build()));
+        stopped.await.map_err(failed("stop a container"))
+    }
+
+    /// By SIGKILL, which is the engine's default.
+    pub async fn kill(&self, container: &str) -> Result<(), String> {
+        let killed = self.0.kill_container(container, None).await;
+        killed.map_err(failed("kill a container"))?;
+        self.end_of(container).await.map(drop)
+    }
+
+    pub async fn pause(&self, container: &str) -> Result<(), String> {
+        let paused = self.0.pause_container(container).await;
+        paused.map_err(failed("pause a container"))
+    }
+
+    pub async fn resume(&self, container: &str) -> Result<(), String> {
+        let resumed = self.0.unpause_container(container).await;
+        resumed.map_err(failed("resume a container"))
     }
 
     /// Kills a container, and removes it with its volumes.

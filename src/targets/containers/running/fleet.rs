@@ -13,6 +13,7 @@ use super::engine::Engine;
 use super::request::request;
 use crate::net;
 use crate::targets::containers::description::{Container, Description, Role};
+use crate::targets::containers::images::Image;
 
 pub const INTERRUPTED: &str = "the run was interrupted";
 
@@ -42,6 +43,8 @@ pub struct Launched {
     pub handle: ContainerAsync<GenericImage>,
     /// Set for a container that has been replaced, whose log the engine no longer has.
     pub kept_log: Option<String>,
+    /// A journey has stopped, killed or paused it.
+    pub is_out_of_service: bool,
 }
 
 /// Why the stack is of no use.
@@ -53,13 +56,14 @@ pub struct Trouble {
 }
 
 impl Fleet {
-    pub async fn launch(&self, container: &Container) -> Result<Launched, Trouble> {
-        let started = request(&self.id, &self.description, container).start();
+    pub async fn launch(&self, container: &Container, image: &Image) -> Result<Launched, Trouble> {
+        let started = request(&self.id, &self.description, container, image).start();
         match started.await {
             Ok(handle) => Ok(Launched {
                 role: container.role,
                 handle,
                 kept_log: None,
+                is_out_of_service: false,
             }),
             Err(error) => Err(not_started(container, &error)),
         }

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use tokio::task::JoinSet;
 
 use super::fleet::Fleet;
-use super::{replace, secret, tunnel};
+use super::{operations, secret, tunnel};
 use crate::net::{self, Server};
 use crate::servers::{model, tap, tls};
 use crate::targets::containers::description::{Role, Run};
 use crate::targets::containers::parts::{API_PORT, MODEL, RUNNER_PORT, SERVICES_PORT, TAP};
-use crate::targets::{Access, Credentials, Endpoint};
+use crate::targets::{Access, Commands, Credentials, Endpoint};
 
 /// A certificate authority for one run, whose key is on no disk once it has been made.
 pub struct Authority {
@@ -61,7 +61,7 @@ pub async fn serve(
     let tap = Server::bind(net::loopback(0), tap::routes(&url(RUNNER_PORT), &tap_key)).await;
     let tap = tap.map_err(|error| format!("cannot serve the tap: {error}"))?;
 
-    let (replacer, replace_command) = replace::serve(fleet).await?;
+    let (operations, command) = operations::serve(fleet).await?;
 
     let mut tunnels = JoinSet::new();
     for (dial, server) in [(MODEL.dial, &model), (TAP.dial, &tap)] {
@@ -77,7 +77,10 @@ pub async fn serve(
         credentials: Credentials::Admin(run.admin_key.clone()),
         local_model_url: Some(local_model.url()),
         mcp_url: None,
-        replace_runner: Some(replace_command),
+        commands: Commands {
+            deployment: Some(command),
+            replace_runner: None,
+        },
         model: Some(Endpoint {
             url: format!("https://{relay}:{}/v1", MODEL.port),
             key: model_key,
@@ -88,7 +91,7 @@ pub async fn serve(
         }),
     };
     let servers = Servers {
-        _parts: ([model, local_model, tap, replacer], tunnels),
+        _parts: ([model, local_model, tap, operations], tunnels),
     };
     Ok((servers, access))
 }

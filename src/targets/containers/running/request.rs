@@ -8,13 +8,15 @@ use testcontainers::{ContainerRequest, GenericImage, ImageExt};
 
 use super::engine::RUN_LABEL;
 use crate::targets::containers::description::{Container, Description, FUSE_DEVICE};
+use crate::targets::containers::images::Image;
 
 pub fn request(
     id: &str,
     description: &Description,
     container: &Container,
+    image: &Image,
 ) -> ContainerRequest<GenericImage> {
-    let mut image = GenericImage::new(&container.image.name, &container.image.tag);
+    let mut image = GenericImage::new(&image.name, &image.tag);
     if let Some(entrypoint) = container.entrypoint {
         image = image.with_entrypoint(entrypoint);
     }

@@ -1,0 +1,37 @@
+about: A call that meets a fault just after its approval does not run twice, and its turn ends.
+claims: [faults.ends, faults.once, faults.served]
+tags: [faults]
+harnesses: [pi_core]
+needs: [real_api, store, scripted_model]
+snapshots: false
+cases:
+  api_stop: {fault: stop api, remedy: start api, settle: null}
+  services_kill: {fault: kill services, remedy: start services, settle: null}
+  runner_kill: {fault: kill runner, remedy: start runner, settle: owner_ttl}
+  runner_stop: {fault: stop runner, remedy: start runner, settle: owner_ttl}
+  worker_stop: {fault: stop worker, remedy: start worker, settle: null}
+  queues_pause: {fault: pause queues, remedy: resume queues, settle: null}
+  redis_kill: {fault: kill redis, remedy: start redis, settle: null}
+  store_stop: {fault: stop store, remedy: start store, settle: null}
+agent:
+  harness: {permissions: {allow: [Write]}}
+steps:
+  - call: write
+    input: {path: runs.txt, content: "before\n"}
+    expect: ran
+  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
+    within: store_settle
+    json: {/content: {contains: before}}
+  - say: The fault comes during this call.
+  - call: bash
+    input: {command: "echo during >> runs.txt; sleep 20"}
+    card: approve
+    expect: unfinished
+  - {wait: 2, meanwhile: true}
+  - {deployment: "{{fault}}", meanwhile: true}
+  - {deployment: "{{remedy}}", settle: "{{settle}}"}    # only once the stream has ended
+  - say: Leave that command, and do not try it again.
+  - call: read
+    input: {path: runs.txt}
+    expect: ran
+    output: {matches: '^before\s*(during\s*)?$'}

@@ -1,0 +1,26 @@
+about: An approval that the API takes while a worker is away is carried out, once.
+claims: [faults.backlog, faults.once]
+tags: [faults]
+harnesses: [pi_core]
+needs: [real_api, store, scripted_model]
+snapshots: false
+cases:
+  worker_stop: {fault: stop worker, remedy: start worker}
+  queues_pause: {fault: pause queues, remedy: resume queues}
+steps:
+  - save: mine
+  - deployment: "{{fault}}"
+  - {say: Go., revision: mine, agent: {}}
+  - call: bash
+    input: {command: "echo {{nonce}}-$((6 * 7)) >> runs.txt"}
+    expect: asks
+  - respond: approve
+  - wait: 10                 # whatever is not away acts on it
+  - deployment: "{{remedy}}"
+  - request: POST /api/sessions/records/query
+    body: {session_id: "{{session}}"}
+    within: 60
+    json: {/records/record_type=done: {count: 2}}
+  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
+    within: store_settle
+    json: {/content: {equals: "{{nonce}}-42\n"}}

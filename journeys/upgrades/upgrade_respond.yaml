@@ -1,0 +1,25 @@
+about: A card of the old release is still offered after an upgrade, and its approval through the API runs the call.
+claims: [upgrades.cards]
+tags: [upgrades]
+harnesses: [pi_core]
+needs: [real_api, store, scripted_model]
+snapshots: false
+steps:
+  - save: mine
+  - {say: Go., revision: mine, agent: {}}
+  - call: bash
+    input: {command: "echo {{nonce}}-$((6 * 7)) >> runs.txt"}
+    expect: asks
+  - request: GET /api/sessions/interactions/{{card}}
+    json: {/interaction/status: {equals: pending}}
+  - {deployment: upgrade, settle: owner_ttl}
+  - request: GET /api/sessions/interactions/{{card}}
+    json: {/interaction/status: {equals: pending}}
+  - respond: approve
+  - request: POST /api/sessions/records/query
+    body: {session_id: "{{session}}"}
+    within: 120
+    json: {/records/record_type=done: {count: 2}}
+  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
+    within: store_settle
+    json: {/content: {equals: "{{nonce}}-42\n"}}
