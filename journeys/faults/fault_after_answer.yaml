@@ -5,14 +5,15 @@ harnesses: [pi_core]
 needs: [real_api, store, scripted_model]
 snapshots: false
 cases:
-  api_stop: {fault: stop api, remedy: start api, settle: null}
-  services_kill: {fault: kill services, remedy: start services, settle: null}
-  runner_kill: {fault: kill runner, remedy: start runner, settle: owner_ttl}
-  runner_stop: {fault: stop runner, remedy: start runner, settle: owner_ttl}
-  worker_stop: {fault: stop worker, remedy: start worker, settle: null}
-  queues_pause: {fault: pause queues, remedy: resume queues, settle: null}
-  redis_kill: {fault: kill redis, remedy: start redis, settle: null}
-  store_stop: {fault: stop store, remedy: start store, settle: null}
+  # The change rebuilds the session, which would else be warm or not by how long the API takes to start.
+  api_stop: {fault: stop api, remedy: start api, settle: null, change: {harness: {extras: {append_system: Go on.}}}}
+  services_kill: {fault: kill services, remedy: start services, settle: null, change: null}
+  runner_kill: {fault: kill runner, remedy: start runner, settle: owner_ttl, change: null}
+  runner_stop: {fault: stop runner, remedy: start runner, settle: owner_ttl, change: null}
+  worker_stop: {fault: stop worker, remedy: start worker, settle: null, change: null}
+  queues_pause: {fault: pause queues, remedy: resume queues, settle: null, change: null}
+  redis_kill: {fault: kill redis, remedy: start redis, settle: null, change: null}
+  store_stop: {fault: stop store, remedy: start store, settle: null, change: null}
 agent:
   harness: {permissions: {allow: [Write]}}
 steps:
@@ -27,11 +28,15 @@ steps:
     input: {command: "echo during >> runs.txt; sleep 20"}
     card: approve
     expect: unfinished
-  - {wait: 2, meanwhile: true}
+  - {wait: 5, meanwhile: true}    # the runner holds a call's record back for 3 s
   - {deployment: "{{fault}}", meanwhile: true}
   - {deployment: "{{remedy}}", settle: "{{settle}}"}    # only once the stream has ended
+  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
+    within: store_settle
+    json: {/content: &once {matches: '^before\s*(during\s*)?$'}}
   - say: Leave that command, and do not try it again.
+    agent: "{{change}}"
   - call: read
     input: {path: runs.txt}
     expect: ran
-    output: {matches: '^before\s*(during\s*)?$'}
+    output: *once
