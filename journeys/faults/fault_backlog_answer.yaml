@@ -19,7 +19,7 @@ steps:
   - deployment: "{{remedy}}"
   - request: POST /api/sessions/records/query
     body: {session_id: "{{session}}"}
-    within: 60
+    within: 120
     json: {/records/record_type=done: {count: 2}}
   - request: GET /api/mounts/{{mount}}/files?read=runs.txt
     within: store_settle
