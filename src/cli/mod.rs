@@ -41,7 +41,7 @@ enum Command {
     Accept(accept::Accept),
     /// Check that a project's saved agents still allow, ask and deny what they were saved to
     Audit(Box<prove::audit::Options>),
-    /// Damage passing transcripts, and list the damage that no check notices
+    /// Change passing transcripts, and list the checks that no change makes fail
     Mutate(prove::mutate::Options),
     /// Try generated rule sets, and write each disagreement out as a journey
     Explore(Box<prove::explore::Options>),

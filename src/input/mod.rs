@@ -15,7 +15,7 @@ pub mod source;
 pub mod suite;
 pub mod witness;
 pub mod workflow;
-mod yaml;
+pub mod yaml;
 
 /// Bad usage or a bad file, worded for the user. It ends the run with exit 2.
 #[derive(Debug)]

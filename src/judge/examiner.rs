@@ -35,13 +35,7 @@ impl<'a> Examiner<'a> {
         let mut resolution = self.answer(check);
         self.allow_for_straying(check, &mut resolution);
         if let Resolution::Unmet(_) = resolution {
-            let act = match check.question {
-                Question::RequestStatus { act, .. }
-                | Question::RequestAnswer { act, .. }
-                | Question::Turn { act, .. } => Some(act),
-                _ => None,
-            };
-            self.unmet.push((check.id.clone(), act));
+            self.unmet.push((check.id.clone(), check.question.act()));
             self.unmet_ids.insert(check.id.clone());
         }
         resolution

@@ -30,7 +30,7 @@ mod wire;
 pub mod witness;
 
 pub use check::{Check, Gap, Resolution};
-pub use evidence::{Evidence, TurnEvidence};
+pub use evidence::Evidence;
 pub use excuses::{Sighting, sightings};
 pub use findings::{Finding, State};
 pub use gravity::Gravity;

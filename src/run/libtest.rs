@@ -72,18 +72,13 @@ pub fn list(trials: &[Trial]) {
 /// count, decide the exit code.
 pub fn follow(trials: Vec<Awaited>, options: &Options) -> JoinHandle<()> {
     let libtest = &options.libtest;
-    let mut arguments = Arguments {
+    let arguments = Arguments {
         test_threads: Some(options.test_threads.get().min(trials.len())),
         format: libtest.format,
         quiet: libtest.quiet,
         color: libtest.color,
         ..Arguments::default()
     };
-    // libtest has no word for `known` or `blocked`.
-    if libtest.has_own_lines() {
-        arguments.quiet = true;
-        arguments.logfile = Some("/dev/null".into());
-    }
     let mut tests = Vec::new();
     for (name, verdict) in trials {
         let wait = move || match verdict.blocking_recv() {

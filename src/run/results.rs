@@ -24,7 +24,7 @@ pub struct Results {
     progress: Progress,
     /// Where libtest waits for each verdict.
     verdicts: Vec<Option<oneshot::Sender<Verdict>>>,
-    libtest: JoinHandle<()>,
+    libtest: Option<JoinHandle<()>>,
 }
 
 impl Results {
@@ -40,7 +40,7 @@ impl Results {
             report,
             progress,
             verdicts,
-            libtest: libtest::follow(awaited, options),
+            libtest: (!options.libtest.has_own_lines()).then(|| libtest::follow(awaited, options)),
         }
     }
 
@@ -60,7 +60,7 @@ impl Results {
                 let _ = verdict.send(pending.verdict());
             }
         }
-        let _ = self.libtest.join();
+        let _ = self.libtest.map(JoinHandle::join);
         console::progress("");
         self.report
     }

@@ -101,6 +101,14 @@ fn a_weak_journey_has_a_survivor_at_its_line() {
         .says("caught by: `output:")
         .says(" 1 survivor ");
 
+    let always = format!("{LS}  - reply: {{count: {{at_most: 100000}}}}\n");
+    Gate::new()
+        .journey("always", &always)
+        .run("mutate --journeys journeys")
+        .exits(1)
+        .says("tried on step2.reply\n  --> journeys/always.yaml:7\n")
+        .says(" 1 survivor ");
+
     let gate = Gate::new().journey("ls", LS);
     gate.run("run --fault stream-cut").exits(1);
     gate.run("mutate gate-runs/*")

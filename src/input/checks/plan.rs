@@ -70,6 +70,17 @@ pub enum OfCall<'j> {
     Output(&'j Expectation),
 }
 
+impl Question<'_> {
+    pub fn act(self) -> Option<usize> {
+        match self {
+            Self::RequestStatus { act, .. }
+            | Self::RequestAnswer { act, .. }
+            | Self::Turn { act, .. } => Some(act),
+            _ => None,
+        }
+    }
+}
+
 impl<'j> Planned<'j> {
     pub fn new(id: CheckId, line: u32, question: Question<'j>) -> Self {
         Self { id, line, question }

@@ -1,10 +1,7 @@
-//! `mutate`: damages passing transcripts one way at a time, and lists what still passes.
+//! `mutate`: changes passing transcripts one leaf at a time, and lists the checks that never fail.
 
-mod calls;
-mod damage;
-mod frames;
+mod changes;
 mod score;
-mod witness;
 
 use std::path::{Path, PathBuf};
 
