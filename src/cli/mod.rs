@@ -4,6 +4,7 @@ mod accept;
 mod arguments;
 mod compare;
 mod files;
+mod import;
 mod serve;
 
 use std::path::PathBuf;
@@ -41,6 +42,8 @@ enum Command {
     Accept(accept::Accept),
     /// Check that a project's saved agents still allow, ask and deny what they were saved to
     Audit(Box<prove::audit::Options>),
+    /// Write a journey that takes the steps of a stored session
+    Import(Box<import::Import>),
     /// Change passing transcripts, and list the checks that no change makes fail
     Mutate(prove::mutate::Options),
     /// Try generated rule sets, and write each disagreement out as a journey
@@ -74,7 +77,8 @@ pub fn main() -> ExitCode {
             Command::Replay(options) => run::replay(&options),
             Command::Compare(options) => compare::compare(&options, &parsed.environment),
             Command::Accept(options) => accept::accept(&options),
-            Command::Audit(options) => prove::audit::audit(&options, &parsed.environment),
+            Command::Audit(options) => prove::audit::audit(*options, &parsed.environment),
+            Command::Import(options) => import::import(&options, &parsed.environment),
             Command::Mutate(options) => prove::mutate::mutate(&options),
             Command::Explore(options) => prove::explore::explore(&options, &parsed.environment),
             Command::Coverage(options) => prove::coverage::coverage(&options),

@@ -6,7 +6,7 @@ pub mod client;
 pub mod collector;
 pub mod conversation;
 pub mod deployment;
-mod history;
+pub mod history;
 mod ids;
 mod in_flight;
 mod kept_text;

@@ -2,6 +2,7 @@
 
 pub mod causes;
 pub mod compare;
+mod curl;
 pub mod differences;
 mod explanation;
 mod folder;
@@ -51,6 +52,8 @@ pub fn publish(report: &mut Report, folder: &Folder, environment: &Environment) 
     report
         .results
         .sort_by(|a, b| a.subject.order().cmp(&b.subject.order()));
+    let scripts = curl::write_all(report, folder);
+    report.notices.extend(scripts.err());
     for (name, render) in PAGES.into_iter().chain(DATA) {
         let written = output::write(&folder.path.join(name), &render(report, folder));
         report.troubles.extend(written.err());

@@ -55,7 +55,7 @@ impl Progress {
     }
 }
 
-pub fn trial_line(result: &TrialResult, repetition: &Repetition) {
+fn trial_line(result: &TrialResult, repetition: &Repetition) {
     let verdict = repetition.verdict;
     let mut after = format!(" ({:.1} s", result.millis() as f64 / 1000.0);
     if result.repetitions.len() > 1 {

@@ -36,8 +36,7 @@ pub fn run(options: Options, environment: &Environment, rerun: String) -> Result
     if selection.trials.is_empty() {
         return Ok(nothing_to_run(&selection.target));
     }
-    let report = selection.report(&options, rerun);
-    execute(selection, report, options, environment)
+    play(selection, options, environment, Some(rerun), |_, _| ())
 }
 
 fn nothing_to_run(target: &Target) -> Exit {
@@ -52,13 +51,16 @@ fn nothing_to_run(target: &Target) -> Exit {
     Exit::Blocked
 }
 
-/// Opens the session, plays the trials into `report`, closes the session, and publishes.
-fn execute(
+/// Opens the session, plays the trials, closes the session, and publishes. `finish` may add to the
+/// report before that.
+pub fn play(
     selection: Selection,
-    report: Report,
     options: Options,
     environment: &Environment,
+    rerun: Option<String>,
+    finish: impl FnOnce(&mut Report, &Folder),
 ) -> Result<Exit, Invalid> {
+    let report = selection.report(&options, rerun);
     let baseline = options.baseline.as_deref();
     let baseline = baseline.map(SavedRun::open).transpose()?;
     let standards = selection.standards(&options, baseline.as_ref())?;
@@ -115,6 +117,7 @@ fn execute(
     {
         baseline.add_changes_to(&mut report, &folder);
     }
+    finish(&mut report, &folder);
     if let Some(closing) = closing {
         report.conversations = closing.conversations;
         report.troubles.extend(closing.troubles);

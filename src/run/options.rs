@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use clap::builder::{BoolishValueParser, PossibleValue, PossibleValuesParser};
+use clap::{Args, Command, FromArgMatches, ValueEnum};
 use libtest_mimic::{ColorSetting, FormatSetting};
 
 use super::tags::Tags;
@@ -153,6 +153,15 @@ impl Options {
         "filters", "only", "tagged", "profile", "cell", "all", "exact", "skip", "ignored",
         "repeat", "rerun", "baseline",
     ];
+
+    /// These flags and the defaults, whatever the variables say, for a command that makes trials.
+    pub fn of_flags(flags: &[&str]) -> Self {
+        let command = Self::augment_args(Command::new("run").no_binary_name(true));
+        let matches = command
+            .mut_args(|arg| arg.env(None))
+            .get_matches_from(flags);
+        Self::from_arg_matches(&matches).expect("they were just parsed")
+    }
 
     /// The needs that `--require` names, with all that they imply.
     pub fn required(&self) -> Needs {

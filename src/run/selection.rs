@@ -51,7 +51,7 @@ impl Selection {
     }
 
     /// The report of a run in which no trial has ended yet.
-    pub fn report(&self, options: &Options, rerun_command: String) -> Report {
+    pub fn report(&self, options: &Options, rerun_command: Option<String>) -> Report {
         let declared = &self.target.declared;
         let pending = |trial: &Trial| TrialResult::pending(trial.subject(), trial.not_run.clone());
         let results = self.trials.iter().map(pending).collect();
@@ -64,7 +64,7 @@ impl Selection {
         let chosen: BTreeSet<_> = self.trials.iter().map(|it| it.journey.id()).collect();
         report.is_whole_suite =
             self.suite.origin.is_none() && chosen.len() == self.suite.journeys.len();
-        report.rerun_command = Some(rerun_command);
+        report.rerun_command = rerun_command;
         if options.cell.is_empty() && !options.all && options.rerun.is_none() {
             let mut cells: BTreeSet<_> = self.trials.iter().map(|it| &*it.cell.name).collect();
             cells.remove(trials::default_cell(declared));

@@ -9,6 +9,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::kinds::{OPEN_LISTS, as_kind};
 use super::{ANY, NOT_SEEN, digests, ids, shapes};
+use crate::json;
 use crate::output::escape::brief;
 
 /// Of one conversation. Beyond this, nothing is like its snapshot any more.
@@ -104,7 +105,7 @@ impl<'a> Walk<'a> {
             (Value::Object(old), Value::Object(new)) => self.maps(old, new),
             (Value::Array(old), Value::Array(new)) => self.lists(old, new),
             (Value::String(old), Value::String(new)) => self.texts(old, new),
-            (Value::Number(old), Value::Number(new)) if is_same_number(old, new) => {}
+            (Value::Number(old), Value::Number(new)) if json::compare(old, new).is_eq() => {}
             _ if old == new => {}
             _ => self.note(Weight::Change, Some(shown(old)), Some(shown(new))),
         }
@@ -273,11 +274,6 @@ fn label(item: &Value) -> String {
         }
         (None, _) => String::new(),
     }
-}
-
-/// `0` and `0.0` are the same, and two large integers that one float would hold are not.
-fn is_same_number(one: &serde_json::Number, other: &serde_json::Number) -> bool {
-    one == other || (one.is_f64() != other.is_f64() && one.as_f64() == other.as_f64())
 }
 
 fn shown(value: &Value) -> String {

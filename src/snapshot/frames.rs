@@ -4,14 +4,7 @@ use serde_json::Value;
 
 use super::ANY;
 use super::kinds::under_kind;
-use crate::transcript::Response;
-
-/// The frames that carry a text in pieces, with the keys of the text's id and of the piece.
-const PIECES: [(&str, &str, &str); 3] = [
-    ("text-delta", "id", "delta"),
-    ("reasoning-delta", "id", "delta"),
-    ("tool-input-delta", "toolCallId", "inputTextDelta"),
-];
+use crate::transcript::{DELTAS, Response};
 
 pub fn in_order(response: &Response) -> Vec<Value> {
     let mut frames: Vec<Value> = Vec::new();
@@ -40,7 +33,7 @@ fn merge(last: &mut Value, frame: &Value) -> bool {
     if !is_same("type") {
         return false;
     }
-    if let Some((_, id, key)) = PIECES.into_iter().find(|it| frame["type"] == it.0)
+    if let Some((_, id, key)) = DELTAS.into_iter().find(|it| frame["type"] == it.0)
         && is_same(id)
         && let (Some(Value::String(so_far)), Some(piece)) = (last.get_mut(key), frame[key].as_str())
     {

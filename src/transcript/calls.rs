@@ -7,8 +7,11 @@ use serde_json::Value;
 use super::{Answer, Exchange};
 use crate::json;
 
-/// Errors that only say that the outcome will follow in a later invoke.
-const INTERIM: [&str; 2] = ["DEFERRED_NOT_EXECUTED", "APPROVED_EXECUTION_RESULT_UNKNOWN"];
+/// Whether the error only says that the outcome will follow in a later invoke.
+pub fn is_interim(error: &str) -> bool {
+    let starts = ["DEFERRED_NOT_EXECUTED", "APPROVED_EXECUTION_RESULT_UNKNOWN"];
+    starts.iter().any(|start| error.starts_with(start))
+}
 
 /// Positions are indices into the conversation's exchanges.
 #[derive(Debug)]
@@ -149,7 +152,7 @@ impl<'a> Outcome<'a> {
         match json::text(&frame["type"]) {
             "tool-output-available" if frame["preliminary"] == true => None,
             "tool-output-available" => Some(Self::Ran(&frame["output"])),
-            "tool-output-error" if INTERIM.iter().any(|start| error.starts_with(start)) => None,
+            "tool-output-error" if is_interim(error) => None,
             "tool-output-error" | "tool-input-error" => Some(Self::Failed(error)),
             "tool-output-denied" => Some(Self::Denied),
             _ => None,

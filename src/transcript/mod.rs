@@ -14,6 +14,6 @@ pub mod witness;
 pub use failure::Suspect;
 pub use frames::Frames;
 pub use record::*;
-pub use redact::{DELTAS, redact, secrets_of};
+pub use redact::{DELTAS, holds_credentials, redact, secrets_in, secrets_of};
 pub use response::{Break, DONE, Response};
 pub use tokens::Tokens;

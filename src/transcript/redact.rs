@@ -50,9 +50,8 @@ const JOURNEY_MASK: &str = "REDACTED";
 
 /// The process's own secrets, and the credentials that these conversations show.
 pub fn secrets_of<'a>(conversations: impl IntoIterator<Item = &'a Conversation>) -> Secrets {
-    let mut secrets = Secrets::held();
+    let mut documents = Vec::new();
     for conversation in conversations {
-        let mut documents = Vec::new();
         for exchange in &conversation.exchanges {
             documents.push(&exchange.response.body);
             match &exchange.sent {
@@ -65,9 +64,15 @@ pub fn secrets_of<'a>(conversations: impl IntoIterator<Item = &'a Conversation>)
             }
         }
         documents.extend(conversation.stored.iter().flat_map(Stored::templates));
-        for document in documents {
-            learn(document, "", &mut secrets);
-        }
+    }
+    secrets_in(documents)
+}
+
+/// The process's own secrets, and the credentials in these documents.
+pub fn secrets_in<'a>(documents: impl IntoIterator<Item = &'a Value>) -> Secrets {
+    let mut secrets = Secrets::held();
+    for document in documents {
+        learn(document, "", &mut secrets);
     }
     secrets
 }

@@ -59,8 +59,9 @@ impl Suite {
         Self::read(files, false)
     }
 
-    fn read(files: &Files, has_all_journeys: bool) -> Result<Self, Invalid> {
-        let mut suite = Self {
+    /// With no journey and no known failure, for a command that makes its own journeys.
+    pub fn empty(files: &Files) -> Result<Self, Invalid> {
+        Ok(Self {
             journeys: Vec::new(),
             switched_off: BTreeMap::new(),
             golden: Self::golden(files)?,
@@ -69,7 +70,11 @@ impl Suite {
             snapshots: files.snapshots_folder(),
             home: files.home(),
             notices: Vec::new(),
-        };
+        })
+    }
+
+    fn read(files: &Files, has_all_journeys: bool) -> Result<Self, Invalid> {
+        let mut suite = Self::empty(files)?;
         if has_all_journeys {
             suite.journeys = parse_all(built_in::journeys())?;
         }

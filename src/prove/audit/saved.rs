@@ -3,12 +3,11 @@
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
-use crate::drive::project::Project;
-use crate::input::journey::Route;
 use crate::input::source::check_name;
 use crate::input::suggest;
 use crate::json;
 use crate::output::escape::brief;
+use crate::run::OwnProject;
 
 const REQUESTS_AT_ONCE: usize = 8;
 
@@ -22,8 +21,8 @@ pub struct Saved {
 }
 
 /// The agents that `wanted` names, or all if it names none.
-pub async fn agents(project: &Project, wanted: &[String]) -> Result<Vec<Saved>, String> {
-    let listed = ask(project, "POST", "/api/workflows/query", Some(json!({}))).await;
+pub async fn agents(project: &OwnProject, wanted: &[String]) -> Result<Vec<Saved>, String> {
+    let listed = project.ask("/api/workflows/query", Some(json!({}))).await;
     let listed = listed.map_err(|why| format!("cannot list the project's agents: {why}"))?;
     let is_other = |flags: &Value| flags["is_evaluator"] == true || flags["is_snippet"] == true;
     let workflows = json::items(&listed["workflows"]).iter();
@@ -61,14 +60,6 @@ pub async fn agents(project: &Project, wanted: &[String]) -> Result<Vec<Saved>, 
     Ok(agents)
 }
 
-/// The records of the project's vault.
-pub async fn vault(project: &Project) -> Result<Vec<Value>, String> {
-    match ask(project, "GET", "/api/secrets/", None).await? {
-        Value::Array(records) => Ok(records),
-        _ => Err("the answer is no list".into()),
-    }
-}
-
 /// The slug, where it can be a name with room for an ending such as `+start`.
 fn trial_name(slug: &str, number: usize) -> String {
     let is_fit = check_name(slug).and(check_name(&format!("{slug}+start")));
@@ -78,10 +69,10 @@ fn trial_name(slug: &str, number: usize) -> String {
     format!("agent+no{number}")
 }
 
-async fn latest_revision(project: &Project, slug: &str) -> Result<Value, String> {
+async fn latest_revision(project: &OwnProject, slug: &str) -> Result<Value, String> {
     let query = json!({"workflow_ref": {"slug": slug}, "resolve": true});
     let path = "/api/workflows/revisions/retrieve";
-    let answer = ask(project, "POST", path, Some(query)).await?;
+    let answer = project.ask(path, Some(query)).await?;
     let mut revision = answer["workflow_revision"].clone();
     if revision.as_object().is_none_or(|fields| fields.is_empty()) {
         return Err(
@@ -101,14 +92,10 @@ async fn latest_revision(project: &Project, slug: &str) -> Result<Value, String>
     Ok(revision)
 }
 
-async fn default_template(project: &Project) -> Result<Value, String> {
-    let answer = ask(
-        project,
-        "POST",
-        "/services/agent/v0/inspect",
-        Some(json!({})),
-    )
-    .await;
+async fn default_template(project: &OwnProject) -> Result<Value, String> {
+    let answer = project
+        .ask("/services/agent/v0/inspect", Some(json!({})))
+        .await;
     let answer = answer.map_err(|why| format!("/inspect gives {why}"))?;
     match &answer["revision"]["data"]["parameters"]["agent"] {
         template @ Value::Object(_) => Ok(template.clone()),
@@ -119,24 +106,4 @@ async fn default_template(project: &Project) -> Result<Value, String> {
 fn is_an_agent(revision: &Value) -> bool {
     let data = &revision["data"];
     data["parameters"]["agent"].is_object() || json::text(&data["uri"]).contains(":builtin:agent:")
-}
-
-/// An error's text is never given. It may quote an agent's credentials, which the gate has not
-/// read and so cannot mask.
-async fn ask(
-    project: &Project,
-    method: &str,
-    path: &str,
-    body: Option<Value>,
-) -> Result<Value, String> {
-    let route = Route::new(method, path);
-    let request = || project.request(&route, body.as_ref(), None);
-    let response = project.client.insist(request).await;
-    if !response.is_success() {
-        return Err(response.outcome());
-    }
-    if !response.body.is_object() && !response.body.is_array() {
-        return Err("an answer that is not JSON".into());
-    }
-    Ok(response.body)
 }

@@ -8,9 +8,10 @@ use crate::input::Invalid;
 use crate::input::journey::matcher::Matcher;
 use crate::input::journey::{GeneratedStep, Journey, steps};
 use crate::json;
+use crate::report::NotRun;
 
-/// One turn with the agent's own tools and skills, in which the scripted model calls nothing.
-pub fn journey(agent: &Agent, name: &str) -> Result<Journey, Invalid> {
+/// The agent's permissions, with its own tools and skills.
+pub fn copy(agent: &Agent) -> Value {
     let mut tools = json::items(&agent.template()["tools"]).to_vec();
     // A script is never run here, and may hold what no report should.
     for script in tools.iter_mut().filter_map(|tool| tool.get_mut("script")) {
@@ -19,21 +20,38 @@ pub fn journey(agent: &Agent, name: &str) -> Result<Journey, Invalid> {
     let mut copy = agent.harmless_copy();
     let own = json!({"tools": tools, "skills": agent.template()["skills"]});
     json::merge(&mut copy, own);
-    let reply = Matcher::containing(["done-{{nonce}}"]);
-    let step = GeneratedStep::Reply(Box::new(steps::Reply { reply }));
-    trial::journey(name, "can start", &copy, vec![step])
+    copy
 }
 
-/// The connection that the agent's model names, if `vault` has no such one.
-pub fn missing_connection<'a>(agent: &Agent<'a>, vault: &[Value]) -> Option<&'a str> {
+/// One turn in which the scripted model calls nothing.
+pub fn journey(name: &str, copy: &Value) -> Result<Journey, Invalid> {
+    let reply = Matcher::containing(["done-{{nonce}}"]);
+    let step = GeneratedStep::Reply(Box::new(steps::Reply { reply }));
+    trial::journey(name, "can start", copy, vec![step])
+}
+
+/// What is wrong, unless `vault` has the connection that the agent's model names.
+pub fn check_connection(agent: &Agent, vault: &Result<Value, String>) -> Option<NotRun> {
     let slug = agent.connection()?;
+    let vault = match vault {
+        Ok(Value::Array(vault)) => vault,
+        Ok(_) => {
+            return Some(
+                "cannot read the vault: the answer is no list"
+                    .to_owned()
+                    .into(),
+            );
+        }
+        Err(why) => return Some(format!("cannot read the vault: {why}").into()),
+    };
     // Records from before connections had slugs go by one of the other three.
     let names = ["/slug", "/header/name", "/data/provider_slug", "/data/kind"];
     let is_it = |secret: &Value| {
         let mut own = names.iter().filter_map(|at| secret.pointer(at)?.as_str());
         own.any(|name| name.trim() == slug)
     };
-    (!vault.iter().any(is_it)).then_some(slug)
+    let why = format!("its model's connection `{slug}` is not in the vault");
+    (!vault.iter().any(is_it)).then(|| NotRun::failed(why))
 }
 
 pub fn not_tried(agent: &Agent) -> Vec<String> {

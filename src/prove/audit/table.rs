@@ -1,22 +1,28 @@
 //! One agent's part of the report: each decision, expected beside seen, then the notes.
 
-use super::agent::Agent;
+use super::plan::Plan;
 use super::surprises::surprises;
-use super::trial::Row;
 use crate::json;
+use crate::judge::{Verdict, judge};
 use crate::output::escape::brief;
-use crate::report::Section;
+use crate::report::{Folder, Report, Section, TrialResult};
+use crate::transcript::calls::CallLog;
 
-/// What became of a call, and its row.
-pub type Tried = (String, Row);
-
-pub fn section(agent: &Agent, tried: &[Tried], starts: &str, not_tried: &[String]) -> Section {
-    let mut lines = Vec::new();
-    if !tried.is_empty() {
-        lines = aligned(&cells(tried));
+/// `None` for an agent that could not be read.
+pub fn section(plan: &Plan, report: &Report, folder: &Folder) -> Option<Section> {
+    let (agent, mut lines) = (plan.agent.as_ref()?, Vec::new());
+    let cells = cells(plan, report, folder);
+    if cells.len() > 1 {
+        lines = aligned(&cells);
     }
-    lines.push(format!("can start: {}", brief(starts, 300)));
-    for what in not_tried {
+    let starts = match result(report, &plan.start) {
+        None => "not tried".into(),
+        Some(result) if result.verdict() == Verdict::Pass => "yes".into(),
+        Some(result) if result.verdict() == Verdict::Fail => format!("✗ no: {}", result.why()),
+        Some(result) => format!("✗ not known: {}", result.why()),
+    };
+    lines.push(format!("can start: {}", brief(&starts, 300)));
+    for what in &plan.not_tried {
         lines.push(format!("not tried: {}", brief(what, 300)));
     }
     for surprise in surprises(agent) {
@@ -24,17 +30,36 @@ pub fn section(agent: &Agent, tried: &[Tried], starts: &str, not_tried: &[String
     }
     let version = brief(&json::display(&agent.revision["version"]), 20);
     let title = format!("{}, revision {version}", agent.slug);
-    Section { title, lines }
+    Some(Section { title, lines })
 }
 
-fn cells(tried: &[Tried]) -> Vec<[String; 5]> {
-    let mut rows = vec![["tool", "call", "decided by", "expected", "seen"].map(String::from)];
-    for (seen, row) in tried {
-        let expected = row.expected.to_string();
-        let (label, reason) = (brief(&row.label, 60), brief(&row.reason, 60));
-        rows.push([row.tool.clone(), label, reason, expected, seen.clone()]);
+fn result<'a>(report: &'a Report, name: &str) -> Option<&'a TrialResult> {
+    report.results.iter().find(|it| it.subject.journey == name)
+}
+
+/// The heading, then the calls of each journey that ran.
+fn cells(plan: &Plan, report: &Report, folder: &Folder) -> Vec<[String; 5]> {
+    let mut cells = vec![["tool", "call", "decided by", "expected", "seen"].map(String::from)];
+    for (name, rows) in &plan.rows {
+        let saved = result(report, name).map(|result| folder.load(&result.subject, 1));
+        let Some(Ok(Some((journey, transcript)))) = saved else {
+            continue;
+        };
+        let judgements = judge(&journey, &transcript);
+        let log = CallLog::read(transcript.conversation().map_or(&[], |it| &it.exchanges));
+        for row in rows {
+            let seen = row.seen(&judgements[judgements.len() - 1], &log);
+            let (label, reason) = (brief(&row.label, 60), brief(&row.reason, 60));
+            cells.push([
+                row.tool.clone(),
+                label,
+                reason,
+                row.expected.to_string(),
+                seen,
+            ]);
+        }
     }
-    rows
+    cells
 }
 
 fn aligned(rows: &[[String; 5]]) -> Vec<String> {

@@ -18,11 +18,6 @@ use crate::transcript::template::Template;
 /// The tools that may look for what a call has left, the most telling first.
 const READERS: [&str; 4] = ["grep", "read", "bash", "ls"];
 
-pub struct Trial {
-    pub journey: Journey,
-    pub rows: Vec<Row>,
-}
-
 /// One call.
 pub struct Row {
     pub tool: String,
@@ -37,32 +32,30 @@ pub struct Row {
     effect_step: Option<usize>,
 }
 
-impl Trial {
-    pub fn new(
-        agent: &Agent,
-        name: &str,
-        calls: &[TestCall],
-        has: &Needs,
-    ) -> Result<Self, Invalid> {
-        let mut rows: Vec<_> = calls.iter().map(|call| Row::new(agent, call)).collect();
-        let mut in_order: Vec<_> = rows.iter_mut().zip(calls).collect();
-        // A card may rebuild the session in an empty directory, so the cards come last.
-        in_order.sort_by_key(|(row, _)| row.expected == Decision::Ask);
-        let mut steps = Vec::new();
-        for (row, call) in in_order {
-            steps.push(call.step(row.expected).into());
-            row.step = steps.len();
-            let can_look = row.expected != Decision::Ask || has.contains(&Need::KeptDirectory);
-            if can_look && let Some(look) = look_for_effect(agent, call, row.expected) {
-                steps.push(look.into());
-                row.effect_step = Some(steps.len());
-            }
+/// The journey that makes `calls`, and a row for each.
+pub fn of_calls(
+    agent: &Agent,
+    name: &str,
+    calls: &[TestCall],
+    has: &Needs,
+) -> (Result<Journey, Invalid>, Vec<Row>) {
+    let mut rows: Vec<_> = calls.iter().map(|call| Row::new(agent, call)).collect();
+    let mut in_order: Vec<_> = rows.iter_mut().zip(calls).collect();
+    // A card may rebuild the session in an empty directory, so the cards come last.
+    in_order.sort_by_key(|(row, _)| row.expected == Decision::Ask);
+    let mut steps = Vec::new();
+    for (row, call) in in_order {
+        steps.push(call.step(row.expected).into());
+        row.step = steps.len();
+        let can_look = row.expected != Decision::Ask || has.contains(&Need::KeptDirectory);
+        if can_look && let Some(look) = look_for_effect(agent, call, row.expected) {
+            steps.push(look.into());
+            row.effect_step = Some(steps.len());
         }
-
-        let promise = "allows, asks and denies what it was saved to";
-        let journey = journey(name, promise, &agent.harmless_copy(), steps)?;
-        Ok(Self { journey, rows })
     }
+
+    let promise = "allows, asks and denies what it was saved to";
+    (journey(name, promise, &agent.harmless_copy(), steps), rows)
 }
 
 /// `steps` on `copy`, which is made from a saved agent.
