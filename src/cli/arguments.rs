@@ -13,6 +13,21 @@ use crate::{run, targets};
 const ENV_FILE: &str = "env_file";
 const ENV_FILE_VARIABLE: &str = "GATE_ENV_FILE";
 
+/// A run that passed over one of these would test something other than what was meant.
+const GONE: [(&str, &str); 11] = [
+    ("GATE_API_IMAGE", "set GATE_IMAGE to api=IMAGE"),
+    ("GATE_SERVICES_IMAGE", "set GATE_IMAGE to services=IMAGE"),
+    ("GATE_RUNNER_IMAGE", "set GATE_IMAGE to runner=IMAGE"),
+    ("GATE_POSTGRES_IMAGE", "set GATE_IMAGE to postgres=IMAGE"),
+    ("GATE_REDIS_IMAGE", "set GATE_IMAGE to redis=IMAGE"),
+    ("GATE_STORE_IMAGE", "set GATE_IMAGE to store=IMAGE"),
+    ("GATE_PROFILE", "set GATE_TAGGED"),
+    ("GATE_WITNESS_WAIT", "set GATE_STORE_SETTLE"),
+    ("GATE_KEY", "set GATE_CERT to FILE,KEY_FILE"),
+    ("GATE_CELLS", "name that file ./cells.yaml"),
+    ("GATE_ADD_KNOWN", "name that file ./known-failures.yaml"),
+];
+
 pub struct Parsed {
     pub matches: ArgMatches,
     pub environment: Environment,
@@ -26,7 +41,7 @@ pub fn parse(command: Command) -> Result<Parsed, Invalid> {
         .value_name("FILE")
         .value_parser(clap::value_parser!(PathBuf))
         .help("A file of NAME=value lines. The process's own variables win over it")
-        .help_heading("Options")
+        .help_heading("Files")
         .global(true);
     let command = command.arg(env_file);
 
@@ -34,6 +49,11 @@ pub fn parse(command: Command) -> Result<Parsed, Invalid> {
     let early = early.try_get_matches().unwrap_or_default();
     let file = early.try_get_one::<PathBuf>(ENV_FILE).ok().flatten();
     let environment = Environment::load(file.map(PathBuf::as_path))?;
+    for (name, step) in GONE {
+        if environment.get(name).is_some_and(|value| !value.is_empty()) {
+            return Err(format!("{name} is no longer read; {step}").into());
+        }
+    }
     let command = with_variables(command, &environment);
     match command.clone().try_get_matches() {
         Ok(matches) => Ok(Parsed {

@@ -25,6 +25,9 @@ pub struct Serve {
     /// The reference stack's port on loopback [default: a free one]
     #[arg(long, env = "GATE_PORT")]
     port: Option<u16>,
+    /// Make each of its invokes take this much longer, in milliseconds
+    #[arg(long, env = "GATE_LATENCY", default_value = "0", value_name = "MS")]
+    latency: u32,
     /// The containers' release, where their tags do not give it
     #[arg(long, env = "GATE_RELEASE")]
     release: Option<Release>,
@@ -110,13 +113,15 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
     let Serve {
         target,
         port,
+        latency,
         release,
         wait,
         logs,
         describe,
         containers,
-        reference,
+        mut reference,
     } = options;
+    (reference.port, reference.latency) = (port.unwrap_or(0), latency);
     let target = match target {
         Kind::Containers if port.is_some() => {
             return Err("--port is for the reference stack; containers take free ports".into());
@@ -133,10 +138,7 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
         Kind::Reference if describe => return Err("--describe needs --target containers".into()),
         Kind::Reference => {
             containers.refuse()?;
-            Target::reference(ReferenceOptions {
-                port: port.unwrap_or(0),
-                ..reference
-            })
+            Target::reference(reference)
         }
         Kind::Live => return Err("a live deployment is not ours to serve".into()),
     };

@@ -73,17 +73,15 @@ pub fn read_authorities(path: &Path) -> Result<Vec<Certificate>, Invalid> {
     Ok(found)
 }
 
-/// With no `key`, the certificate's file holds the key too.
-pub fn read_identity(certificate: &Path, key: Option<&Path>) -> Result<Identity, Invalid> {
+pub fn read_identity(certificate: &Path, key: &Path) -> Result<Identity, Invalid> {
     read_authorities(certificate)?;
-    let key = key.unwrap_or(certificate);
     let mut pem = Source::read(certificate)?.text;
     if key != certificate {
         pem = format!("{pem}\n{}", Source::read(key)?.text);
     }
     let (certificate, key) = (certificate.display(), key.display());
     let identity = Identity::from_pem(pem.as_bytes()).map_err(|_| {
-        format!("{key} holds no unencrypted PEM private key; name its file with --key")
+        format!("{key} holds no unencrypted PEM private key; write --cert FILE,KEY_FILE")
     })?;
     let trial = net::client().tls_certs_only([]).identity(identity.clone());
     if let Err(error) = trial.build() {

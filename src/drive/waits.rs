@@ -7,8 +7,8 @@ use crate::input::journey::Seconds;
 #[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "Waits")]
 pub struct Waits {
-    /// How long a file may take to appear in the object store
-    #[arg(long, env = "GATE_STORE_SETTLE", default_value = "45", value_name = "SECONDS",
+    /// How long Agenta may take to store a file, a record or a trace
+    #[arg(long, alias = "witness-wait", env = "GATE_STORE_SETTLE", default_value = "45", value_name = "SECONDS",
         value_parser = seconds)]
     store_settle: Duration,
     /// How long `park` idles. It must exceed the runner's idle limit for a session

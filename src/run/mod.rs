@@ -20,7 +20,6 @@ mod session;
 mod setup;
 mod signals;
 mod stage;
-mod tags;
 mod token_cap;
 mod trials;
 mod witnesses;

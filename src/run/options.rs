@@ -4,18 +4,31 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{BoolishValueParser, PossibleValue, PossibleValuesParser};
-use clap::{Args, Command, FromArgMatches, ValueEnum};
+use clap::{Arg, Args, Command, FromArgMatches, ValueEnum};
 use libtest_mimic::{ColorSetting, FormatSetting};
 
-use super::tags::Tags;
 use crate::drive::waits::Waits;
 use crate::input::needs::{Need, Needs};
 use crate::input::suite::Files;
 use crate::targets;
 
+/// The flags that most runs need, in the order in which `--help` opens with them.
+const COMMON: [&str; 10] = [
+    "base",
+    "auth_key",
+    "model_url",
+    "model_key",
+    "provider_key_var",
+    "release",
+    "has",
+    "only",
+    "tagged",
+    "test_threads",
+];
+
 #[derive(Clone, clap::Args)]
 #[group(id = "run-options")]
-#[command(next_help_heading = "Trials")]
+#[command(next_help_heading = "Trials", mut_args = put_common_first)]
 pub struct Options {
     /// Run only the trials whose names contain one of these
     #[arg(value_name = "FILTER")]
@@ -23,6 +36,15 @@ pub struct Options {
     /// Run only this journey, or journey::case
     #[arg(long, env = "GATE_ONLY", value_delimiter = ',', value_name = "JOURNEY")]
     pub only: Vec<String>,
+    /// Run only the journeys with one of these tags. `smoke` has the few that catch the most
+    #[arg(
+        long,
+        visible_alias = "profile",
+        env = "GATE_TAGGED",
+        value_delimiter = ',',
+        value_name = "TAG"
+    )]
+    pub tagged: Vec<String>,
     /// Run only what failed or was blocked in this earlier run
     #[arg(long, env = "GATE_RERUN", value_name = "RUN_DIR")]
     pub rerun: Option<PathBuf>,
@@ -35,9 +57,6 @@ pub struct Options {
     /// Run on every cell
     #[arg(long, env = "GATE_ALL", value_parser = BoolishValueParser::new())]
     pub all: bool,
-    /// A file of further cells
-    #[arg(long, env = "GATE_CELLS", value_name = "FILE")]
-    pub cells: Option<PathBuf>,
     /// The vault connection of the cells with a custom provider
     #[arg(long, env = "GATE_CUSTOM_SLUG", value_name = "SLUG")]
     pub custom_slug: Option<String>,
@@ -102,8 +121,6 @@ pub struct Options {
     pub runs_dir: PathBuf,
 
     #[command(flatten)]
-    pub tags: Tags,
-    #[command(flatten)]
     pub waits: Waits,
     #[command(flatten)]
     pub files: Files,
@@ -149,9 +166,9 @@ pub struct Libtest {
 
 impl Options {
     /// The flags that choose trials, which a command that reruns one trial leaves out.
-    pub const SELECTING: [&str; 12] = [
-        "filters", "only", "tagged", "profile", "cell", "all", "exact", "skip", "ignored",
-        "repeat", "rerun", "baseline",
+    pub const SELECTING: [&str; 11] = [
+        "filters", "only", "tagged", "cell", "all", "exact", "skip", "ignored", "repeat", "rerun",
+        "baseline",
     ];
 
     /// These flags and the defaults, whatever the variables say, for a command that makes trials.
@@ -182,6 +199,13 @@ impl Options {
             required.extend(Need::Store.with_implied());
         }
         required
+    }
+}
+
+fn put_common_first(arg: Arg) -> Arg {
+    match COMMON.iter().position(|id| arg.get_id() == id) {
+        Some(place) => arg.help_heading(None).display_order(place),
+        None => arg,
     }
 }
 

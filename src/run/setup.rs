@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
@@ -37,7 +36,6 @@ pub struct Setup<'a> {
     keep_on_failure: bool,
     max_tokens: u64,
     waits: Waits,
-    witness_wait: Duration,
     uses_the_web_client: bool,
     uses_second_project: bool,
     /// Whether to probe at once, and not only when a trial leaves its cell in doubt.
@@ -57,7 +55,6 @@ impl<'a> Setup<'a> {
             keep_on_failure: false,
             max_tokens: u64::MAX,
             waits: Waits::default(),
-            witness_wait: Duration::ZERO,
             uses_the_web_client: false,
             uses_second_project: target.declared.has.contains(&Need::SecondProject),
             probes_first: true,
@@ -103,7 +100,6 @@ impl<'a> Setup<'a> {
             keep_on_failure: options.keep_on_failure,
             max_tokens: options.max_tokens,
             waits: options.waits,
-            witness_wait: options.witnesses.wait(),
             uses_the_web_client: trials
                 .iter()
                 .any(|it| it.not_run.is_none() && it.journey.is_by_web()),
@@ -175,7 +171,6 @@ impl<'a> Setup<'a> {
             .insert(Stage::open(project, access, &self.network, self.waits).await?);
         stage.custom_slug = self.custom_slug.clone();
         stage.keep_on_failure = self.keep_on_failure;
-        stage.witnesses.limit = self.witness_wait;
         stage.operator.wait = self.wait;
         stage.tokens.most = self.max_tokens;
         if self.uses_the_web_client {

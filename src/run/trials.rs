@@ -1,6 +1,7 @@
 //! Which trials there are, and which of them are skipped. Nothing has started yet.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Options;
@@ -83,9 +84,7 @@ pub fn select(
     declared: &Declared,
     options: &Options,
 ) -> Result<Vec<Trial>, Invalid> {
-    let journeys = options
-        .tags
-        .retain(suite, select_journeys(suite, &options.only)?)?;
+    let journeys = select_journeys(suite, options)?;
     let required = options.required();
     let mut trials = Vec::new();
     for (cell, idle) in select_cells(declared, options)? {
@@ -104,7 +103,7 @@ pub fn select(
             };
             trials.push(Trial {
                 cell: cell.clone(),
-                journey: (*journey).clone(),
+                journey: journey.clone(),
                 not_run,
             });
         }
@@ -212,24 +211,40 @@ fn invokes(journey: &Journey) -> usize {
     invokes
 }
 
-fn select_journeys<'a>(
-    suite: &'a Suite,
-    only: &[String],
-) -> Result<Vec<&'a Arc<Journey>>, Invalid> {
-    let names = |journey: &Journey, name: &String| journey.name == *name || journey.id() == *name;
-    if let Some(name) = only
-        .iter()
-        .find(|name| !suite.journeys.iter().any(|it| names(it, name)))
-    {
-        let hint = suggest(
-            name,
-            suite.journeys.iter().map(|journey| journey.name.as_str()),
-        );
-        return Err(format!("--only: no journey is named `{name}`{hint}").into());
+fn select_journeys(suite: &Suite, options: &Options) -> Result<Vec<Arc<Journey>>, Invalid> {
+    let (all, only, tags) = (&suite.journeys, &options.only, &options.tagged);
+    let names = |journey: &Journey| [journey.name.clone(), journey.id()];
+    let all_names = all.iter().flat_map(|journey| names(journey));
+    refuse_unknown("--only: no journey is named", only, all_names)?;
+    let all_tags = all.iter().flat_map(|journey| journey.tags.clone());
+    refuse_unknown("--tagged: no journey has the tag", tags, all_tags)?;
+
+    let fits = |asked: &[String], own: &[String]| {
+        asked.is_empty() || asked.iter().any(|it| own.contains(it))
+    };
+    let mut journeys = all.clone();
+    journeys.retain(|journey| fits(only, &names(journey)) && fits(tags, &journey.tags));
+    if journeys.is_empty() && !tags.is_empty() {
+        return Err("--tagged and the other options together select no journey".into());
     }
-    let wanted =
-        |journey: &&Arc<Journey>| only.is_empty() || only.iter().any(|it| names(journey, it));
-    Ok(suite.journeys.iter().filter(wanted).collect())
+    Ok(journeys)
+}
+
+/// A name that matches nothing is an error, so that a slip never turns into a short green run.
+fn refuse_unknown(
+    error: &str,
+    asked: &[String],
+    known: impl Iterator<Item = String>,
+) -> Result<(), Invalid> {
+    let known: BTreeSet<_> = known.collect();
+    match asked.iter().find(|name| !known.contains(*name)) {
+        Some(name) => Err(format!(
+            "{error} `{name}`{}",
+            suggest(name, known.iter().map(String::as_str))
+        )
+        .into()),
+        None => Ok(()),
+    }
 }
 
 pub fn default_cell(declared: &Declared) -> &'static str {
@@ -244,15 +259,9 @@ fn select_cells(
     declared: &Declared,
     options: &Options,
 ) -> Result<Vec<(Cell, Option<String>)>, Invalid> {
-    let all = cells::load(options.cells.as_deref())?;
-    if let Some(name) = options
-        .cell
-        .iter()
-        .find(|name| all.iter().all(|it| it.name != **name))
-    {
-        let hint = suggest(name, all.iter().map(|cell| cell.name.as_str()));
-        return Err(format!("--cell: no cell is named `{name}`{hint}").into());
-    }
+    let all = cells::load(options.files.cells_file().as_deref())?;
+    let names = all.iter().map(|cell| cell.name.clone());
+    refuse_unknown("--cell: no cell is named", &options.cell, names)?;
     let scripted = declared.has.contains(&Need::ScriptedModel);
     let has_real_runner = declared.has.contains(&Need::RealApi);
     let local_only = declared.has.contains(&Need::LocalSandboxOnly);

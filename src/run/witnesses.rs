@@ -27,10 +27,6 @@ pub struct Options {
     #[arg(long, env = "GATE_SKIP_WITNESS", value_delimiter = ',', value_name = "WITNESS",
         value_parser = names())]
     skip_witness: Vec<String>,
-    /// How long to wait, after each conversation, for what Agenta stores
-    #[arg(long, env = "GATE_WITNESS_WAIT", default_value = "30", value_name = "SECONDS",
-        value_parser = clap::value_parser!(u64).range(..=3600))]
-    witness_wait: u64,
 }
 
 impl Options {
@@ -40,10 +36,6 @@ impl Options {
             witnesses.retain(|witness| name != "all" && *name != witness.to_string());
         }
         witnesses
-    }
-
-    pub fn wait(&self) -> Duration {
-        Duration::from_secs(self.witness_wait)
     }
 }
 
@@ -56,7 +48,6 @@ fn names() -> PossibleValuesParser {
 /// What the conversations of one run share as they wait for the witnesses.
 #[derive(Default)]
 pub struct Wait {
-    pub limit: Duration,
     /// The keys that the run put in the vault.
     pub vault_keys: Vec<String>,
     has_seen_a_file: AtomicBool,
@@ -93,8 +84,8 @@ impl Wait {
             return looks.stored;
         }
         let (streams, started) = (Streams::of(conversation), Instant::now());
-        let store_settle = driver.waits.duration(Seconds::StoreSettle);
-        let mut pause = FIRST_PAUSE.min(self.limit);
+        let settle = driver.waits.duration(Seconds::StoreSettle);
+        let mut pause = FIRST_PAUSE.min(settle);
         loop {
             sleep(pause).await;
             // Only an answer that was asked for after the limit shows that something never came.
@@ -104,25 +95,18 @@ impl Wait {
                 .fetch_or(looks.stored.has_a_file(), Ordering::Relaxed);
 
             let lags = awaited(criteria, conversation, &looks.stored);
-            let limits = lags.iter().map(|lag| self.limit_of(*lag, store_settle));
-            let limit = limits.max().unwrap_or_default();
-            if asked_after >= limit {
+            let is_mount_dead = self.has_waited_in_vain.load(Ordering::Relaxed)
+                && !self.has_seen_a_file.load(Ordering::Relaxed);
+            let may_come = lags
+                .iter()
+                .any(|lag| *lag != Lag::EveryFile || !is_mount_dead);
+            if !may_come || asked_after >= settle {
                 self.has_waited_in_vain
                     .fetch_or(lags.contains(&Lag::EveryFile), Ordering::Relaxed);
                 looks.stored.waited_millis = started.elapsed().as_millis() as u64;
                 return looks.stored;
             }
-            pause = LATER_PAUSE.min(limit.saturating_sub(started.elapsed()));
-        }
-    }
-
-    fn limit_of(&self, lag: Lag, store_settle: Duration) -> Duration {
-        let is_mount_dead = self.has_waited_in_vain.load(Ordering::Relaxed)
-            && !self.has_seen_a_file.load(Ordering::Relaxed);
-        match lag {
-            Lag::Row => self.limit,
-            Lag::EveryFile if is_mount_dead => Duration::ZERO,
-            Lag::File | Lag::EveryFile => self.limit.max(store_settle),
+            pause = LATER_PAUSE.min(settle.saturating_sub(started.elapsed()));
         }
     }
 }

@@ -88,8 +88,7 @@ fn implicit_reference(options: &Options, variables: &[String]) -> Result<Target,
         ("--stand-in (GATE_STAND_IN)", options.stand_in),
         ("--header (GATE_HEADER)", !options.header.is_empty()),
         ("--ca (GATE_CA)", options.ca.is_some()),
-        ("--cert (GATE_CERT)", options.cert.is_some()),
-        ("--key (GATE_KEY)", options.key.is_some()),
+        ("--cert (GATE_CERT)", !options.cert.is_empty()),
     ];
     for name in variables {
         signs.push((name, points_at_a_deployment(name)));

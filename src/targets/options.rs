@@ -92,12 +92,14 @@ pub struct Options {
     /// A PEM file of further certificate authorities to trust
     #[arg(long, env = "GATE_CA", value_name = "FILE")]
     pub ca: Option<PathBuf>,
-    /// A PEM client certificate, for a gateway that wants one
-    #[arg(long, env = "GATE_CERT", value_name = "FILE")]
-    pub cert: Option<PathBuf>,
-    /// Its PEM private key, unless the certificate's file holds it
-    #[arg(long, env = "GATE_KEY", value_name = "FILE")]
-    pub key: Option<PathBuf>,
+    /// The PEM files of a client certificate and its key, which may be one file
+    #[arg(
+        long,
+        env = "GATE_CERT",
+        value_delimiter = ',',
+        value_name = "FILE[,KEY_FILE]"
+    )]
+    pub cert: Vec<PathBuf>,
     /// How long one invoke may take, in seconds
     #[arg(long, env = "GATE_TIMEOUT", default_value = "180", value_name = "SECONDS",
         value_parser = clap::value_parser!(u64).range(1..=86_400))]
@@ -130,10 +132,12 @@ impl Options {
             Some(file) => network::read_authorities(file)?,
             None => Vec::new(),
         };
-        let identity = match (&self.cert, &self.key) {
-            (Some(file), key) => Some(network::read_identity(file, key.as_deref())?),
-            (None, Some(_)) => return Err("--key needs its certificate in --cert".into()),
-            (None, None) => None,
+        let identity = match self.cert.as_slice() {
+            [] => None,
+            [key @ certificate] | [certificate, key] => {
+                Some(network::read_identity(certificate, key)?)
+            }
+            _ => return Err("--cert takes a certificate's file, and then its key's".into()),
         };
         Ok(Network {
             headers: self.headers()?,

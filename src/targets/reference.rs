@@ -27,13 +27,12 @@ pub struct Options {
         hide_possible_values = true
     )]
     pub fault: Vec<Fault>,
-    /// Make each invoke take this much longer, in milliseconds
-    #[arg(long, env = "GATE_LATENCY", default_value = "0", value_name = "MS")]
-    pub latency: u32,
     /// Keep no session, as a deployment with no store does
     #[arg(long, env = "GATE_COLD", value_parser = BoolishValueParser::new())]
     pub cold: bool,
-    /// Only `serve` chooses one.
+    /// Only `serve` chooses these two.
+    #[arg(skip)]
+    pub latency: u32,
     #[arg(skip)]
     pub port: u16,
 }

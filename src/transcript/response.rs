@@ -202,12 +202,11 @@ fn tls_remedy(cause: &str) -> Option<&'static str> {
         ("invalid peer certificate", "mend the server's certificate"),
         (
             "CertificateRequired",
-            "the server wants a client certificate; pass --cert and --key",
+            "the server wants a client certificate; pass --cert",
         ),
         (
             "received fatal alert",
-            "the server refused the handshake; if it wants a client certificate, check --cert and \
-            --key",
+            "the server refused the handshake; if it wants a client certificate, check --cert",
         ),
         (
             "received corrupt message",

@@ -201,7 +201,7 @@ fn each_worker_runs_its_own_module() {
 #[test]
 fn each_image_is_overridden_by_itself() {
     let stack = describe(
-        "--runner-image v0.106.2 --api-image localhost:5000/api@sha256:0f0f --postgres-image 16",
+        "--image runner=v0.106.2 --image api=localhost:5000/api@sha256:0f0f --image postgres=16",
     );
     for (role, image) in [
         ("services", "ghcr.io/agenta-ai/agenta-services:v0.113.0"),

@@ -123,7 +123,7 @@ fn a_missing_image_blocks() {
         .unwrap();
     for (tag, of_a_pull_request) in [("v1", false), ("pr-7-0f0f0f0", true)] {
         let image = format!("{closed}/missing:{tag}");
-        let ended = machine.run(&format!("run --only rule_deny --api-image {image}"));
+        let ended = machine.run(&format!("run --only rule_deny --image api={image}"));
         ended.expect(3, &[&format!("cannot get the image {image}")]);
         assert_eq!(ended.said.contains("merge commit"), of_a_pull_request);
     }

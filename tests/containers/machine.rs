@@ -49,11 +49,11 @@ impl Machine {
                 gate.env(name, value);
             }
         }
-        for part in ["API", "SERVICES", "RUNNER", "POSTGRES", "REDIS"] {
-            gate.env(format!("GATE_{part}_IMAGE"), &self.stand_in.image);
-        }
-        if line.contains("--store") {
-            gate.env("GATE_STORE_IMAGE", &self.stand_in.image);
+        let mut parts = vec!["api", "services", "runner", "postgres", "redis"];
+        parts.extend(line.contains("--store").then_some("store"));
+        parts.retain(|part| !line.contains(&format!("--image {part}=")));
+        for part in parts {
+            gate.arg(format!("--image={part}={}", self.stand_in.image));
         }
         gate
     }

@@ -13,6 +13,7 @@ const NO_ENGINE: &str = if cfg!(feature = "containers") {
 fn no_engine_blocks_with_the_cause() {
     without_engine(RUN, &[]).expect(3, &[NO_ENGINE, "0 passed, 0 failed", "agenta-api:v0.113.0"]);
     without_engine("serve --target containers --tag v0.113.0", &[]).expect(3, &[NO_ENGINE]);
+    without_engine(RUN, &[("GATE_API_IMAGE", "v1")]).expect(2, &["GATE_IMAGE to api="]);
     let variables = [("GATE_TARGET", "containers"), ("GATE_TAG", "pr-1-abc")];
     without_engine("run", &variables).expect(3, &[NO_ENGINE, "agenta-runner:pr-1-abc"]);
 }
@@ -35,12 +36,12 @@ fn listing_needs_no_engine() {
 fn a_container_option_beside_another_target_is_refused() {
     let options = [
         "--tag v0.113.0",
-        "--api-image v1",
-        "--services-image v1",
-        "--runner-image v1",
-        "--postgres-image 16",
-        "--redis-image 7",
-        "--store-image 4",
+        "--image api=v1",
+        "--image services=v1",
+        "--image runner=v1",
+        "--image postgres=16",
+        "--image redis=7",
+        "--image store=4",
         "--store",
         "--egress",
     ];
@@ -69,7 +70,7 @@ fn a_lost_variable_is_not_a_run_on_the_reference() {
 #[test]
 fn bad_options_are_refused() {
     for (line, said) in [
-        ("run --target containers --runner-image v1", "needs --tag"),
+        ("run --target containers --image runner=v1", "needs --tag"),
         ("run --target containers --tag a/b", "--tag is not"),
         ("run --target containers --tag=", "--tag is not"),
         ("serve --describe", "needs --target containers"),
@@ -85,10 +86,11 @@ fn bad_options_are_refused() {
         without_engine(line, &[]).expect(2, &[said]);
     }
     for (more, said) in [
-        ("--api-image mirror/api", "--api-image is not"),
-        ("--api-image :v1", "--api-image is not"),
+        ("--image api=mirror/api", "--image api is not"),
+        ("--image api=:v1", "--image api is not"),
+        ("--image web=v1", "one of api, services"),
         ("--store=perhaps", "--store"),
-        ("--store=false --store-image 4", "needs --store"),
+        ("--store=false --image store=4", "needs --store"),
         (
             "--base http://127.0.0.1:1",
             "--base (AGENTA_BASE) is for a live deployment",
@@ -139,17 +141,17 @@ fn skips_follow_from_the_tags_and_the_store() {
         ("--tag v0.113.0 --store", &[]),
         ("--tag v0.107.0 --store", &["recent"]),
         (
-            "--tag v0.113.0 --store --runner-image v0.109.0",
+            "--tag v0.113.0 --store --image runner=v0.109.0",
             &["recent"],
         ),
         (
-            "--tag v0.113.0 --store --runner-image mirror/runner:v0.110.0",
+            "--tag v0.113.0 --store --image runner=mirror/runner:v0.110.0",
             &[],
         ),
-        ("--tag v0.113.0 --store --api-image pr-7-abc", &[]),
-        ("--tag v0.107.0 --store --api-image pr-7-abc", &["recent"]),
+        ("--tag v0.113.0 --store --image api=pr-7-abc", &[]),
+        ("--tag v0.107.0 --store --image api=pr-7-abc", &["recent"]),
         (
-            "--tag v0.107.0 --store --api-image pr-7-abc --release v0.113.0",
+            "--tag v0.107.0 --store --image api=pr-7-abc --release v0.113.0",
             &[],
         ),
         ("--tag pr-7-abc --store", &[]),

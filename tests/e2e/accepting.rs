@@ -229,7 +229,7 @@ async fn an_entry_with_no_journey_is_missed_only_by_a_run_that_would_show_it() {
             gate.read("journeys/rule_deny.yaml"),
         );
     }
-    fail(&gate, "run --witness-wait 1");
+    fail(&gate, "run --store-settle 1");
     gate.run("accept red --reason 'It never ends.'")
         .exits(0)
         .says("added 1 known failure")
@@ -246,7 +246,7 @@ async fn an_entry_that_lists_no_trials_is_missed_by_a_run_of_the_whole_suite() {
         "- {check: session.ended, seen: still running, reason: x}\n",
     );
     let manifest = gate
-        .run("run --witness-wait 0")
+        .run("run --store-settle 0")
         .exits(0)
         .folder()
         .join("run.json");
@@ -273,7 +273,7 @@ async fn each_mismatch_of_a_witness_needs_its_own_entry() {
         }
     };
     recording.changing(RECORDS, damage).await;
-    let (gate, run) = (recording.gate().file(FILE, ""), "run --witness-wait 0");
+    let (gate, run) = (recording.gate().file(FILE, ""), "run --store-settle 0");
     fail(&gate, run);
     gate.run("accept red --reason 'A trailing space.'").exits(0);
     gate.run(run).says("rule_deny ... KNOWN");

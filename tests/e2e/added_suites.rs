@@ -94,12 +94,12 @@ fn added_known_failures_are_found_beside_the_journeys_and_read_once() {
     gate.run(run).exits(1);
 
     gate.write("team/known-failures.yaml", ENTRY);
-    let ran = gate.run(&format!("{run} --add-known ./team/known-failures.yaml"));
+    let ran = gate.run(&format!("{run} --known ./team/known-failures.yaml"));
     ran.exits(0).says("ls ... KNOWN");
     assert_eq!(ran.text.matches("added 1 known failure from").count(), 1);
     gate.run(run).exits(0);
 
-    gate.run(&format!("{run} --add-known missing.yaml"))
+    gate.run(&format!("{run} --known missing.yaml"))
         .exits(2)
         .says("cannot read missing.yaml");
 }

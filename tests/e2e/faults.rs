@@ -63,18 +63,18 @@ fn a_gateway_gets_the_client_certificate_and_its_refusal_ends_the_wait() {
         .file("me.key", client.signing_key.serialize_pem())
         .file("stranger.pem", stranger.cert.pem() + &stranger_key);
     for (options, exit, words) in [
-        ("", 3, "wants a client certificate; pass --cert and --key"),
-        ("--cert me.pem --key me.key", 3, "HTTP 403: admitted"),
+        ("", 3, "wants a client certificate; pass --cert"),
+        ("--cert me.pem,me.key", 3, "HTTP 403: admitted"),
         ("--cert stranger.pem", 3, "refused the handshake"),
         ("--cert me.pem", 2, "me.pem holds no unencrypted PEM"),
         ("--cert me.key", 2, "me.key holds no PEM certificate"),
-        ("--key me.key", 2, "--key needs its certificate"),
+        ("--cert a,b,c", 2, "and then its key's"),
     ] {
         let ran = gate.run(&format!("run --only chat --wait 20 {options}"));
         ran.exits(exit).says(words).never_says("ready within");
     }
     gate.write("other.key", stranger_key);
-    gate.run("run --only chat --cert me.pem --key other.key")
+    gate.run("run --only chat --cert me.pem,other.key")
         .exits(2)
         .says("are no pair");
 }

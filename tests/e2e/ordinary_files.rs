@@ -14,8 +14,8 @@ fn a_whole_suite_saved_on_windows_passes() {
         std::fs::write(path, from_windows(&text)).unwrap();
     }
     let cell = "- name: célula\n  harness: pi_core\n  sandbox: local\n  model: m\n  credential: scripted\n";
-    gate.write("cells.yml", from_windows(cell));
-    gate.run("run --cells cells.yml --cell célula")
+    gate.write("cells.yaml", from_windows(cell));
+    gate.run("run --cell célula")
         .exits(0)
         .says("célula::rule_deny ... ok");
 }

@@ -81,12 +81,12 @@ fn a_file_adds_cells() {
     let gate = Gate::new()
         .file("cells.yaml", cell)
         .journey("model", journey);
-    gate.run("run --cells cells.yaml --cell mine")
+    gate.run("run --cell mine")
         .exits(0)
         .says("mine::model ... ok");
-    gate.run("run --cells cells.yaml --cell scripted").exits(1);
+    gate.run("run --cell scripted").exits(1);
     gate.write("cells.yaml", cell.replace("sandbox", "sandbx"));
-    gate.run("run --cells cells.yaml")
+    gate.run("run")
         .exits(2)
         .says("did you mean `sandbox`?")
         .says("cells.yaml:1");
@@ -106,10 +106,11 @@ fn libtests_own_formats_and_flags_work() {
 #[test]
 fn the_longest_trial_starts_first() {
     let long = format!("{LS}  - say: Again.\n  - reply: {{contains: done}}\n");
-    let ran = Gate::new()
+    let ran = crate::support::Served::reference("--latency 1000")
+        .gate()
         .journey("a", LS)
         .journey("b", &long)
-        .run("run --jobs 1 --latency 1000");
+        .run("run --jobs 1");
     assert!(ran.exits(0).text.find("scripted::b") < ran.text.find("scripted::a"));
 }
 

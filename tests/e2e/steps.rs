@@ -347,7 +347,7 @@ fn tags_select_journeys() {
     for (options, listed) in [
         ("--profile smoke", "a"),
         ("--tagged tools", "a b"),
-        ("--tagged tools --profile smoke", "a"),
+        ("--tagged tools --profile smoke", "a b"),
         ("--tagged smoke,tools --only b,c", "b"),
     ] {
         let ran = gate.run(&format!("run --list --cell scripted {options}"));

@@ -9,7 +9,7 @@ use crate::support::recording::*;
 use crate::support::{Gate, LS, ROOT};
 
 /// A run that waited this long would never end, so one that ends did not wait it out.
-const FOR_EVER: &str = "run --witness-wait 3600";
+const FOR_EVER: &str = "run --store-settle 3600";
 const ALWAYS: u64 = u64::MAX;
 
 fn empty(key: &str) -> ResponseTemplate {
@@ -89,7 +89,7 @@ async fn a_file_has_as_long_as_the_store_takes_to_settle() {
         }
     };
     recording.changing(FILES, late).await;
-    recording.gate().run("run --witness-wait 0").exits(0);
+    recording.gate().run(FOR_EVER).exits(0);
 }
 
 #[tokio::test]
@@ -98,9 +98,7 @@ async fn an_empty_working_directory_is_waited_for_once_and_told_once() {
     recording
         .changing(FILES, |_, body| body["files"] = json!([]))
         .await;
-    let ran = recording
-        .gate()
-        .run("run --witness-wait 0 --store-settle 1 --repeat 4");
+    let ran = recording.gate().run("run --store-settle 1 --repeat 4");
     ran.exits(1).says("an empty working directory");
     assert_eq!(
         ran.text.matches("the mount may have failed").count(),
@@ -117,7 +115,7 @@ async fn a_key_in_a_frame_fails_in_any_spelling_that_redaction_hides() {
     let recording = Recording::start().await;
     let encoded = BASE64_STANDARD.encode(format!("user:{MODEL_KEY}"));
     recording.with_frame(json!({"type": "data-debug", "data": encoded}));
-    let ran = recording.gate().run("run --witness-wait 0");
+    let ran = recording.gate().run("run --store-settle 0");
     ran.exits(1).says("a key in the stream");
 }
 
@@ -125,7 +123,7 @@ async fn a_key_in_a_frame_fails_in_any_spelling_that_redaction_hides() {
 async fn an_abort_that_nobody_asked_for_fails() {
     let recording = Recording::start().await;
     recording.with_frame(json!({"type": "abort"}));
-    let ran = recording.gate().run("run --witness-wait 0");
+    let ran = recording.gate().run("run --store-settle 0");
     ran.exits(1).says("an abort in a turn that nobody stopped");
 }
 
@@ -256,7 +254,7 @@ async fn data_that_never_comes_fails_and_so_does_a_refusal_to_tell() {
     ] {
         let recording = Recording::start().await;
         recording.first(ALWAYS, route, answer).await;
-        let ran = recording.gate().run("run --witness-wait 0");
+        let ran = recording.gate().run("run --store-settle 0");
         ran.exits(code).says(check).says(seen);
     }
 }
@@ -272,7 +270,7 @@ async fn a_session_is_found_on_a_later_page() {
         }
     };
     recording.changing(SESSIONS, page).await;
-    recording.gate().run("run --witness-wait 0").exits(0);
+    recording.gate().run("run --store-settle 0").exits(0);
     assert_eq!(recording.asked(SESSIONS).await.len(), 2);
 }
 

@@ -29,8 +29,7 @@ impl KnownFailures {
             .map_err(|error| format!("cannot write {}: {error}", own.display()))?;
         // Here `--known` only says where new entries go, and its file need not exist yet.
         let mut files = files.clone();
-        let named = files.known.take();
-        files.add_known.extend(named.filter(|it| it.exists()));
+        files.add_known = files.known.take().filter(|it| it.exists());
 
         let mut opened = vec![KnownFile::open(&own)?];
         for path in files.known_files() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FRAMES, GOLDEN, JOURNEYS, KNOWN, SNAPSHOTS};
+use super::{CELLS, FRAMES, GOLDEN, JOURNEYS, KNOWN, SNAPSHOTS};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Files")]
@@ -27,14 +27,9 @@ pub struct Files {
     /// Only these known failures [default: the built-in ones and ./known-failures.yaml]
     #[arg(long, env = "GATE_KNOWN", value_name = "FILE")]
     pub known: Option<PathBuf>,
-    /// Further known failures
-    #[arg(
-        long,
-        env = "GATE_ADD_KNOWN",
-        value_delimiter = ',',
-        value_name = "FILE"
-    )]
-    pub add_known: Vec<PathBuf>,
+    /// A further file of them, which only `accept` adds.
+    #[arg(skip)]
+    pub add_known: Option<PathBuf>,
 }
 
 impl Files {
@@ -54,6 +49,10 @@ impl Files {
         self.golden.clone().or_else(beside)
     }
 
+    pub fn cells_file(&self) -> Option<PathBuf> {
+        existing(self.home().join(CELLS))
+    }
+
     pub fn frames_file(&self) -> Option<PathBuf> {
         existing(self.home().join(FRAMES))
     }
@@ -70,7 +69,7 @@ impl Files {
             paths.extend(existing(KNOWN));
             paths.extend(existing(self.home().join(KNOWN)));
         }
-        paths.extend(self.add_known.iter().cloned());
+        paths.extend(self.add_known.clone());
         for added in &self.add_journeys {
             paths.extend(existing(home_of(added).join(KNOWN)));
         }

@@ -21,7 +21,7 @@ impl Suite {
         if let Some(path) = &files.known {
             built_in.clear();
             self.notices.push(format!(
-                "{} replaces the built-in known failures; --add-known adds to them",
+                "{} replaces the built-in known failures; ./known-failures.yaml would add to them",
                 path.display()
             ));
         }

@@ -28,6 +28,7 @@ const JOURNEYS: &str = "journeys";
 const SNAPSHOTS: &str = "snapshots";
 const GOLDEN: &str = "golden/pi_builtin_tools.json";
 const FRAMES: &str = "golden/ai_sdk_frames.json";
+const CELLS: &str = "cells.yaml";
 const KNOWN: &str = "known-failures.yaml";
 const REGRESSIONS: &str = "regressions.yaml";
 const CLAIMS: &str = "claims.yaml";

@@ -11,6 +11,8 @@ use super::images::{Image, Images, PUBLISHER};
 use crate::input::Invalid;
 use crate::input::needs::Release;
 
+const PARTS: [&str; 6] = ["api", "services", "runner", "postgres", "redis", "store"];
+
 #[derive(Clone, clap::Args)]
 #[group(id = "containers-options")]
 #[command(next_help_heading = "Containers")]
@@ -18,24 +20,9 @@ pub struct Options {
     /// The tag of Agenta's published images, such as v0.113.0 or pr-<number>-<merge commit>
     #[arg(long, env = "GATE_TAG")]
     tag: Option<String>,
-    /// Another tag, or a whole name:tag, for the API, its migration and its workers
-    #[arg(long, env = "GATE_API_IMAGE", value_name = "IMAGE")]
-    api_image: Option<String>,
-    /// The same for the agent service
-    #[arg(long, env = "GATE_SERVICES_IMAGE", value_name = "IMAGE")]
-    services_image: Option<String>,
-    /// The same for the runner
-    #[arg(long, env = "GATE_RUNNER_IMAGE", value_name = "IMAGE")]
-    runner_image: Option<String>,
-    /// The same for PostgreSQL [default: postgres:17]
-    #[arg(long, env = "GATE_POSTGRES_IMAGE", value_name = "IMAGE")]
-    postgres_image: Option<String>,
-    /// The same for Redis [default: redis:8]
-    #[arg(long, env = "GATE_REDIS_IMAGE", value_name = "IMAGE")]
-    redis_image: Option<String>,
-    /// The same for the store [default: chrislusf/seaweedfs:4.37]
-    #[arg(long, env = "GATE_STORE_IMAGE", value_name = "IMAGE")]
-    store_image: Option<String>,
+    /// Another tag, name:tag or name@digest for one part: api, services, runner, postgres, redis or store
+    #[arg(long, env = "GATE_IMAGE", value_delimiter = ',', value_name = "PART=IMAGE", value_parser = of_a_part)]
+    image: Vec<(String, String)>,
     /// Start the store, which keeps working directories. The runner gets FUSE and SYS_ADMIN for it
     /// [default: true, except on Linux without /dev/fuse]
     #[arg(long, env = "GATE_STORE", value_parser = BoolishValueParser::new(), value_name = "BOOL",
@@ -51,12 +38,7 @@ impl Options {
     pub fn refuse(&self) -> Result<(), Invalid> {
         let given = [
             ("--tag", self.tag.is_some()),
-            ("--api-image", self.api_image.is_some()),
-            ("--services-image", self.services_image.is_some()),
-            ("--runner-image", self.runner_image.is_some()),
-            ("--postgres-image", self.postgres_image.is_some()),
-            ("--redis-image", self.redis_image.is_some()),
-            ("--store-image", self.store_image.is_some()),
+            ("--image", !self.image.is_empty()),
             ("--store", self.store == Some(true)),
             ("--egress", self.egress),
         ];
@@ -72,8 +54,8 @@ impl Options {
     /// `stated` is what `--release` says, for images whose tags say nothing.
     pub fn settings(&self, stated: Option<Release>, wait: u64) -> Result<Settings, Invalid> {
         let store = self.store.unwrap_or_else(engine_has_fuse);
-        if self.store_image.is_some() && !store {
-            return Err("--store-image needs --store".into());
+        if self.image("store").is_some() && !store {
+            return Err("--image store needs --store".into());
         }
         let images = self.images()?;
         let release = images.release(stated)?;
@@ -87,33 +69,47 @@ impl Options {
         })
     }
 
+    fn image(&self, part: &str) -> Option<&str> {
+        let (_, image) = self.image.iter().rfind(|(own, _)| own == part)?;
+        Some(image)
+    }
+
     fn images(&self) -> Result<Images, String> {
-        let agenta = |part: &str, own: &Option<String>| {
+        let other = |part, name: &str, tag| {
+            Image::chosen(
+                &format!("--image {part}"),
+                self.image(part).unwrap_or(tag),
+                name,
+            )
+        };
+        let agenta = |part| {
             let name = format!("{PUBLISHER}/agenta-{part}");
-            match (own, &self.tag) {
-                (Some(own), _) => Image::chosen(&format!("--{part}-image"), own, &name),
+            match (self.image(part), &self.tag) {
+                (Some(own), _) => other(part, &name, own),
                 (None, Some(tag)) => Image::tagged("--tag", tag, &name),
                 (None, None) => {
                     Err("--target containers needs --tag (GATE_TAG), such as v0.113.0".into())
                 }
             }
         };
-        let other = |flag, own: &Option<String>, name, tag| {
-            Image::chosen(flag, own.as_deref().unwrap_or(tag), name)
-        };
         Ok(Images {
-            api: agenta("api", &self.api_image)?,
-            services: agenta("services", &self.services_image)?,
-            runner: agenta("runner", &self.runner_image)?,
-            postgres: other("--postgres-image", &self.postgres_image, "postgres", "17")?,
-            redis: other("--redis-image", &self.redis_image, "redis", "8")?,
-            store: other(
-                "--store-image",
-                &self.store_image,
-                "chrislusf/seaweedfs",
-                "4.37",
-            )?,
+            api: agenta("api")?,
+            services: agenta("services")?,
+            runner: agenta("runner")?,
+            postgres: other("postgres", "postgres", "17")?,
+            redis: other("redis", "redis", "8")?,
+            store: other("store", "chrislusf/seaweedfs", "4.37")?,
         })
+    }
+}
+
+fn of_a_part(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((part, image)) if PARTS.contains(&part) => Ok((part.into(), image.into())),
+        _ => Err(format!(
+            "write PART=IMAGE, with one of {}",
+            PARTS.join(", ")
+        )),
     }
 }
 
