@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Folder, Report, TrialResult};
 use crate::drive::history;
-use crate::input::journey::{Act, Body, Journey, Route};
+use crate::input::journey::{Act, Body, Journey, Request, Route, Turn};
 use crate::json::{items, text};
 use crate::judge::Verdict;
 use crate::output;
@@ -63,6 +63,19 @@ fn script(trial: &TrialResult, journey: &Journey, conversation: &Conversation) -
         if matches!(act, Some(Act::Request(request)) if request.within.is_some()) {
             script += &format!("\nsleep {SETTLE_SECONDS}");
         }
+        if let Some(
+            Act::Turn(Turn {
+                key: Some(_), line, ..
+            })
+            | Act::Request(Request {
+                key: Some(_), line, ..
+            }),
+        ) = act
+        {
+            script +=
+                &format!("\n# Line {line} of the journey uses another key, and is left out.\n");
+            continue;
+        }
         if let Some(line) = act.and_then(line_of_what_is_left_out) {
             script += &format!("\n# Line {line} of the journey does more than this call repeats.");
         }
@@ -85,7 +98,9 @@ fn script(trial: &TrialResult, journey: &Journey, conversation: &Conversation) -
 
 fn call(exchanges: &[Exchange], at: usize) -> String {
     let (route, body) = match &exchanges[at].sent {
-        Sent::Request { method, path, body } => (Route::new(method, path), body.clone()),
+        Sent::Request {
+            method, path, body, ..
+        } => (Route::new(method, path), body.clone()),
         Sent::Invoke(invoke) => {
             let inputs = json!({"messages": history::messages(&exchanges[..at], invoke)});
             let data = json!({"inputs": inputs, "parameters": {"agent": invoke.agent}});
@@ -103,15 +118,13 @@ fn call(exchanges: &[Exchange], at: usize) -> String {
     )
 }
 
-/// A transcript does not hold a step's own key, headers, form or timing.
+/// A transcript does not hold a step's own headers, form or timing.
 fn line_of_what_is_left_out(act: &Act) -> Option<u32> {
     match act {
-        Act::Turn(turn) => (turn.key.is_some() || turn.revision.is_some() || turn.meanwhile > 0)
-            .then_some(turn.line),
+        Act::Turn(turn) => (turn.revision.is_some() || turn.meanwhile > 0).then_some(turn.line),
         Act::Request(request) => {
             let is_json = matches!(request.body, Body::None | Body::Json(_));
-            (request.key.is_some() || !request.headers.is_empty() || !is_json)
-                .then_some(request.line)
+            (!request.headers.is_empty() || !is_json).then_some(request.line)
         }
         _ => None,
     }
