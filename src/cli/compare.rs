@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::input::Invalid;
 use crate::input::environment::Environment;
-use crate::report::compare::{Comparison, SavedRun};
+use crate::report::compare::Comparison;
 use crate::report::{self, Exit};
 use crate::run;
 
@@ -20,18 +20,15 @@ pub struct Compare {
 }
 
 pub fn compare(options: &Compare, environment: &Environment) -> Result<Exit, Invalid> {
-    let old = SavedRun::open(&options.old_run)?;
-    let standards = old.standards();
+    let (old, standards) = run::baseline(&options.old_run)?;
     let (folder, mut report) = run::judge_again(&options.new_run, |journey, criteria| {
         criteria.snapshot = standards.of_trial(&criteria.cell, journey)?;
         Ok(())
     })?;
-    let new = SavedRun::open(&options.new_run)?;
-    let comparison = Comparison::between(&old, &new, &report);
+    let comparison = Comparison::between(&old, &report);
     report::publish_comparison(&comparison, &report, environment);
     if let Some(out) = &options.out {
-        report.is_worse_than_baseline = comparison.is_worse;
-        report.sections = comparison.all_sections();
+        comparison.add_to(&mut report);
         report::write_pages(&report, &folder, out)?;
     }
     if comparison.is_worse {

@@ -36,4 +36,4 @@ pub use findings::{Finding, State};
 pub use gravity::Gravity;
 pub use redaction::redact;
 pub use steady::steady;
-pub use verdict::{Judgement, Verdict, judge, judge_attempt};
+pub use verdict::{Judgement, Verdict, fold, judge, judge_attempt};

@@ -114,7 +114,7 @@ fn trial(result: &TrialResult) -> TrialJson<'_> {
             verdict: repetition.verdict,
             file: &repetition.source.path,
             millis: repetition.millis,
-            checks_held: repetition.checks_held,
+            checks_held: repetition.checks_held(),
             not_checked_for_lack_of: repetition.unproven.lacking(),
             not_reached: &repetition.unproven.not_reached,
             attempts: attempts.collect(),

@@ -12,6 +12,7 @@ use super::unproven::Unproven;
 use crate::input::cells::Cell;
 use crate::input::checks::{CheckId, TurnCheck};
 use crate::input::journey::Journey;
+use crate::input::known::Known;
 use crate::input::source::Source;
 use crate::judge::{
     Check, Finding, Gravity, Judgement, Resolution, Sighting, State, Verdict, sightings,
@@ -55,7 +56,11 @@ pub struct Repetition {
     pub verdict: Verdict,
     /// Never empty. The last one gave the verdict.
     pub attempts: Vec<Attempt>,
-    pub checks_held: usize,
+    /// Those of the last attempt.
+    pub checks: Vec<Check>,
+    /// The known failures that it may or may not have met.
+    pub intermittent: Vec<Known>,
+    pub turn_millis: Vec<u64>,
     pub unproven: Unproven,
     pub sightings: Vec<Sighting>,
     gravities: BTreeMap<CheckId, Gravity>,
@@ -206,7 +211,7 @@ impl TrialResult {
                 format!("{check}: {}", brief(reason.trim(), 300))
             }
             Some(finding) if !finding.state.is_known() => finding.line_of_text(),
-            _ => format!("{} held", count(repetition.checks_held, "check")),
+            _ => format!("{} held", count(repetition.checks_held(), "check")),
         }
     }
 }
@@ -228,10 +233,6 @@ impl Repetition {
         let last = judgements
             .last()
             .expect("the judge gives every trial a judgement");
-        let held = last
-            .checks
-            .iter()
-            .filter(|it| it.resolution == Resolution::Held);
         let last_attempt = transcript.attempts.get(judgements.len() - 1);
         let last_attempt = last_attempt.map_or(&[][..], Vec::as_slice);
         let mut gravities = BTreeMap::new();
@@ -241,16 +242,25 @@ impl Repetition {
             *gravest = gravity.min(*gravest);
         }
         let is_real = !transcript.criteria.cell.is_scripted();
-        let is_golden = |it: &Check| matches!(it.id, CheckId::Turn(_, TurnCheck::Offered));
+        let is_golden = |it: &Check| {
+            matches!(it.id, CheckId::Turn(_, TurnCheck::Offered))
+                && it.resolution == Resolution::Held
+        };
         let conversations = transcript.attempts.iter().flatten().filter(|_| is_real);
+        let known = transcript.criteria.known.iter();
         Self {
             tokens: conversations.map(Tokens::of).sum(),
-            has_shown_the_golden_table: is_real && held.clone().any(is_golden),
+            has_shown_the_golden_table: is_real && last.checks.iter().any(is_golden),
             source: journey.source.clone(),
             about: journey.about.clone(),
             verdict: last.verdict,
             attempts,
-            checks_held: held.count(),
+            checks: last.checks.clone(),
+            intermittent: known.filter(|it| it.intermittent).cloned().collect(),
+            turn_millis: transcript
+                .conversation()
+                .map(turn_millis)
+                .unwrap_or_default(),
             unproven: Unproven::of(last),
             sightings: sightings(&last.checks, &transcript.criteria, last_attempt),
             gravities,
@@ -258,6 +268,13 @@ impl Repetition {
             decisions: table::rows(journey, &transcript.criteria, last),
             millis,
         }
+    }
+
+    pub fn checks_held(&self) -> usize {
+        self.checks
+            .iter()
+            .filter(|it| it.resolution == Resolution::Held)
+            .count()
     }
 
     pub fn last(&self) -> &Attempt {
@@ -310,6 +327,14 @@ impl Repetition {
         }
         lines
     }
+}
+
+fn turn_millis(conversation: &Conversation) -> Vec<u64> {
+    let acts = conversation.exchanges.chunk_by(|a, b| a.act == b.act);
+    let turns = acts.filter(|exchanges| exchanges[0].invoke().is_some());
+    turns
+        .map(|exchanges| exchanges.iter().map(|it| it.millis).sum())
+        .collect()
 }
 
 impl Attempt {

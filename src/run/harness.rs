@@ -20,7 +20,7 @@ use crate::input::environment::Environment;
 use crate::input::needs::Need;
 use crate::judge::Verdict;
 use crate::output::{console, secrets};
-use crate::report::compare::SavedRun;
+use crate::report::compare::Comparison;
 use crate::report::terminal::Progress;
 use crate::report::{self, Exit, Folder, Report};
 use crate::targets::Target;
@@ -62,8 +62,9 @@ pub fn play(
 ) -> Result<Exit, Invalid> {
     let report = selection.report(&options, rerun);
     let baseline = options.baseline.as_deref();
-    let baseline = baseline.map(SavedRun::open).transpose()?;
-    let standards = selection.standards(&options, baseline.as_ref())?;
+    let baseline = baseline.map(super::baseline).transpose()?;
+    let (baseline, standards) = baseline.unzip();
+    let standards = selection.standards(&options, standards)?;
     let Selection {
         target,
         suite,
@@ -115,7 +116,7 @@ pub fn play(
     if let Some(baseline) = baseline
         && !report.cut_short
     {
-        baseline.add_changes_to(&mut report, &folder);
+        Comparison::between(&baseline, &report).add_to(&mut report);
     }
     finish(&mut report, &folder);
     if let Some(closing) = closing {

@@ -27,7 +27,7 @@ mod witnesses;
 pub use harness::{play, run};
 pub use options::Options;
 pub use own_project::OwnProject;
-pub use replay::{Replay, judge_again, replay};
+pub use replay::{Replay, baseline, judge_again, replay};
 pub use selection::Selection;
 pub use session::Session;
 pub use setup::Setup;

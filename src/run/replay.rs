@@ -1,5 +1,6 @@
 //! Judges a saved run again, with no network.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::input::Invalid;
@@ -58,6 +59,25 @@ pub fn replay(options: &Replay) -> Result<Exit, Invalid> {
     }
     terminal::close(&report, None);
     Ok(report.exit())
+}
+
+/// A saved run to compare with: its verdicts, and its conversations in the place of snapshots.
+pub fn baseline(path: &Path) -> Result<(Report, Standards), Invalid> {
+    let (folder, report) = judge_again(path, |_, criteria| {
+        criteria.snapshot = None;
+        Ok(())
+    })?;
+    let mut forms = BTreeMap::new();
+    for result in report.trials().filter(|it| it.verdict() <= Verdict::Known) {
+        if let Some(number) = result.decisive_number()
+            && let Some(transcript) = folder.read_transcript(&result.subject, number)?
+            && let Some(conversation) = transcript.conversation()
+        {
+            let form = snapshot::normal_form(conversation, &transcript.criteria.cell);
+            forms.insert(result.subject.to_string(), form);
+        }
+    }
+    Ok((report, Standards::of_run(forms)))
 }
 
 /// A saved run with its verdicts. `adjust` may change what each transcript is judged against.

@@ -6,7 +6,6 @@ use super::{Options, Trial, libtest, rerun, trials};
 use crate::input::Invalid;
 use crate::input::environment::Environment;
 use crate::input::suite::Suite;
-use crate::report::compare::SavedRun;
 use crate::report::{Declaration, Report, TrialResult};
 use crate::snapshot::Standards;
 use crate::table;
@@ -77,12 +76,12 @@ impl Selection {
     pub fn standards(
         &self,
         options: &Options,
-        baseline: Option<&SavedRun>,
+        baseline: Option<Standards>,
     ) -> Result<Standards, Invalid> {
         let Declared { has, release, .. } = &self.target.declared;
         let standards = match baseline {
             _ if options.skip_payloads => Standards::Skipped,
-            Some(baseline) => baseline.standards(),
+            Some(baseline) => baseline,
             None => Standards::for_target(&self.suite.snapshots, has, release.as_ref())?,
         };
         for trial in self.trials.iter().filter(|it| it.not_run.is_none()) {

@@ -4,9 +4,8 @@ mod checks;
 mod saved;
 mod timing;
 
-pub use saved::SavedRun;
-
 use self::checks::Kind;
+use self::saved::SavedRun;
 use super::{Report, Section, differences, list};
 use crate::snapshot::Weight;
 
@@ -25,8 +24,9 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// `report` is that of the `new` run, with its trials held to the standards of the `old`.
-    pub fn between(old: &SavedRun, new: &SavedRun, report: &Report) -> Self {
+    /// The trials of `report` have been held to the conversations of `baseline`.
+    pub fn between(baseline: &Report, report: &Report) -> Self {
+        let (old, new) = (&SavedRun::of(baseline), &SavedRun::of(report));
         let (mut sections, mut counts) = (Vec::new(), Vec::new());
         let mut add = |title: &str, number: usize, lines: Vec<String>| {
             counts.push(format!("{number} {title}"));
@@ -71,6 +71,11 @@ impl Comparison {
             basis,
             is_worse,
         }
+    }
+
+    pub fn add_to(&self, report: &mut Report) {
+        report.is_worse_than_baseline = self.is_worse;
+        report.sections = self.all_sections();
     }
 
     /// The whole of it, as a part of the newer run's reports.
