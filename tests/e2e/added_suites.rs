@@ -94,7 +94,8 @@ fn added_known_failures_are_found_beside_the_journeys_and_read_once() {
     gate.run(run).exits(1);
 
     gate.write("team/known-failures.yaml", ENTRY);
-    let ran = gate.run(&format!("{run} --known ./team/known-failures.yaml"));
+    gate.write("team/more/rule_allow.yaml", "skip: Beside the same file.");
+    let ran = gate.run(&format!("{run} --add-journeys ./team/more"));
     ran.exits(0).says("ls ... KNOWN");
     assert_eq!(ran.text.matches("added 1 known failure from").count(), 1);
     gate.run(run).exits(0);

@@ -61,7 +61,8 @@ async fn a_stored_session_comes_back_as_a_journey_that_passes_and_can_fail() {
             .exits(2)
             .says("exists already");
 
-        let gate = Gate::new().journey("mine", &text);
+        // The reference stack has the words of a newer Pi.
+        let gate = Gate::new().journey("mine", &text.replace("wrote 1 bytes", "wrote"));
         gate.run("run").exits(0);
         gate.run(&format!("run --fault {fault}")).exits(1);
     }
