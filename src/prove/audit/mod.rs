@@ -51,7 +51,9 @@ pub struct Options {
     target: targets::Options,
 }
 
-pub fn audit(options: Options, environment: &Environment) -> Result<Exit, Invalid> {
+pub fn audit(mut options: Options, environment: &Environment) -> Result<Exit, Invalid> {
+    // These variables may be set for `run`. An audit must never act on the deployment.
+    (options.target.deployment_cmd, options.target.upgrade_from) = (None, None);
     let target = Target::choose(&options.target, &environment.names())?;
     if !target.declared.has.contains(&Need::ScriptedModel) {
         return Err(format!("audit {}", Need::ScriptedModel.remedy()).into());
@@ -78,7 +80,6 @@ pub fn audit(options: Options, environment: &Environment) -> Result<Exit, Invali
             cell: cell.clone(),
             journey: journey.clone(),
             not_run: not_run.clone(),
-            runs_alone: false,
         }));
         plans.push(plan);
     }

@@ -317,7 +317,7 @@ mod tests {
 
     #[test]
     fn only_agentas_own_parts_begin_on_the_old_tag() {
-        let line = "gate --tag v0.113.0 --store --runner-image mine/runner:new";
+        let line = "gate --tag v0.113.0 --store --image runner=mine/runner:new";
         let command = ContainerOptions::augment_args(Command::new("gate"));
         let options = ContainerOptions::from_arg_matches(&command.get_matches_from(words(line)));
         let mut settings = options.unwrap().settings(None, 0).unwrap();
