@@ -13,9 +13,7 @@ steps:
   - respond: refuse
     to: "{{card}}"
     status: 409
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
-    within: 60
+  - stored: records
     json:
       /records/record_type=tool_result: {count: 1, text: {contains: "{{nonce}}-42"}}
       /records/record_type=done: {count: 2}

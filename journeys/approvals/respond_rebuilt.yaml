@@ -4,20 +4,9 @@ tags: [approvals]
 harnesses: [pi_core]
 needs: [real_service, real_api, store]
 agent:
-  llm:
-    model: "own-{{nonce}}/custom/gate-model"
-    connection: {mode: agenta, slug: "own-{{nonce}}"}
   harness: {permissions: {deny: [Bash]}}
 steps:
-  - request: POST /api/secrets/
-    body:
-      slug: "own-{{nonce}}"
-      header: {name: "own-{{nonce}}"}
-      secret:
-        kind: custom_provider
-        data: {kind: custom, provider: {url: "{{model.url}}", key: "{{model.key}}"}, models: [{slug: gate-model}]}
-    keep: {secret: /id}
-    undo: DELETE /api/secrets/{{secret}}
+  - connect: first
   - save: mine
   - say: The saved agent denies Bash, and this draft asks.
     revision: mine
@@ -25,23 +14,12 @@ steps:
   - call: bash
     input: {command: "echo {{nonce}}-$((6 * 7)) >> runs.txt"}
     expect: asks
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
-    within: 60
+  - stored: records
     json: {/records/record_type=done: {count: 1}}
-  - request: PUT /api/secrets/{{secret}}    # a new key ends the waiting sandbox
-    body:
-      header: {name: "own-{{nonce}}"}
-      secret:
-        kind: custom_provider
-        data:
-          kind: custom
-          provider: {url: "{{model.url}}", key: "{{model.key}}.second"}
-          models: [{slug: gate-model}]
+  - connect: second    # a new key ends the waiting sandbox
   - respond: approve
     body: {answer: {tool_call_id: null}}    # the mobile app sends none, so the API must find the call
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
+  - stored: records
     within: 120
     json: {/records/record_type=done: {count: 2}}
   - request: GET /api/mounts/{{mount}}/files?read=runs.txt
@@ -50,8 +28,6 @@ steps:
   - request: GET /api/sessions/interactions/{{card}}
     within: 30
     json: {/interaction/status: {equals: resolved}, /interaction/data/resolution/verdict: {equals: approved}}
-  - request: POST /api/sessions/turns/query    # the control: it really was rebuilt
-    body: {query: {session_id: "{{session}}"}}
-    within: 30
-    keep: {sandbox: /turns/0/sandbox_id, other: /turns/1/sandbox_id}
-    json: {"/turns/sandbox_id={{sandbox}}": {count: 1}}
+  - stored: turns    # the control: it really was rebuilt
+    keep: {sandbox: /turns/0/sandbox_id}
+    json: {"/turns/sandbox_id={{sandbox}}": {count: 1}, /turns/1/sandbox_id: {count: {at_least: 1}}}

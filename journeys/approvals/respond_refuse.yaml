@@ -12,8 +12,7 @@ steps:
     input: {command: "touch ran-$$"}
     expect: asks
   - respond: refuse
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
+  - stored: records
     within: 90
     json:
       /records/record_type=tool_result: {some: {/attributes/denied: {equals: true}}}

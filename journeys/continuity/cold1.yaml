@@ -21,8 +21,6 @@ steps:
     input: {command: cat kept.txt stored.txt}
     expect: ran
     output: {contains: ["{{nonce}}-42", "stored-{{nonce}}"]}
-  - request: POST /api/sessions/turns/query
-    body: {query: {session_id: "{{session}}"}}
-    within: 30
-    keep: {sandbox: /turns/0/sandbox_id, other: /turns/1/sandbox_id}
-    json: {"/turns/sandbox_id={{sandbox}}": {count: 1}}
+  - stored: turns
+    keep: {sandbox: /turns/0/sandbox_id}
+    json: {"/turns/sandbox_id={{sandbox}}": {count: 1}, /turns/1/sandbox_id: {count: {at_least: 1}}}

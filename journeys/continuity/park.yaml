@@ -22,8 +22,6 @@ steps:
     input: {command: cat kept.txt stored.txt}
     expect: ran
     output: {contains: ["{{nonce}}-42", "stored-{{nonce}}"]}
-  - request: POST /api/sessions/turns/query
-    body: {query: {session_id: "{{session}}"}}
-    within: 30
+  - stored: turns
     keep: {sandbox: /turns/0/sandbox_id}
     json: {"/turns/sandbox_id={{sandbox}}": {count: 2}}

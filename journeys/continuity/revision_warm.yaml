@@ -16,11 +16,9 @@ steps:
   - save: mine               # as it was
     agent: {harness: {permissions: null}}
   - {say: This is the third., revision: mine, agent: {}}
-  - request: POST /api/sessions/turns/query
-    body: {query: {session_id: "{{session}}"}}
-    within: 30
-    keep: {sandbox: /turns/0/sandbox_id, other: /turns/1/sandbox_id}
-    json: {"/turns/sandbox_id={{sandbox}}": {count: 2}}
+  - stored: turns
+    keep: {sandbox: /turns/0/sandbox_id}
+    json: {"/turns/sandbox_id={{sandbox}}": {count: 2}, /turns/1/sandbox_id: {count: {at_least: 1}}}
   - say: Only the skill has changed.
     revision: mine
     agent: {skills: [{name: changing, description: "new-{{nonce}}", body: x}]}

@@ -19,8 +19,6 @@ steps:
     input: {command: cat kept.txt}
     expect: ran
     output: {contains: "{{nonce}}-42"}
-  - request: POST /api/sessions/turns/query
-    body: {query: {session_id: "{{session}}"}}
-    within: 30
+  - stored: turns
     keep: {sandbox: /turns/0/sandbox_id, harness: /turns/0/agent_session_id}
     json: {"/turns/sandbox_id={{sandbox}}/agent_session_id={{harness}}": {count: 3}}

@@ -22,8 +22,7 @@ steps:
         base_revision_id: "{{mine.id}}"
         delta: {operations: [{operation: set, target: *text, value: "other-{{nonce}}"}]}
   - respond: approve
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
+  - stored: records
     within: 90
     json:
       /records/record_type=tool_result:

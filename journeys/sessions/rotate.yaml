@@ -2,34 +2,11 @@ about: A key that changes in the vault is the one that the session's next turn u
 claims: [sessions.rotate, llm.custom_connection]
 tags: [sessions, credentials]
 harnesses: [pi_core]
-# The scripted model reports the label that follows its key. The secret is this journey's own.
-agent:
-  llm:
-    model: "rotate-{{nonce}}/custom/gate-model"
-    connection: {mode: agenta, slug: "rotate-{{nonce}}"}
+# The scripted model reports the label that follows its key.
 steps:
-  - request: POST /api/secrets/
-    body:
-      slug: "rotate-{{nonce}}"
-      header: {name: "rotate-{{nonce}}"}
-      secret:
-        kind: custom_provider
-        data:
-          kind: custom
-          provider: {url: "{{model.url}}", key: "{{model.key}}.first-{{nonce}}"}
-          models: [{slug: gate-model}]
-    keep: {secret: /id}
-    undo: DELETE /api/secrets/{{secret}}
+  - connect: "first-{{nonce}}"
   - say: The key is the first one.
   - sent: {/key: {equals: "first-{{nonce}}"}}
-  - request: PUT /api/secrets/{{secret}}
-    body:
-      header: {name: "rotate-{{nonce}}"}
-      secret:
-        kind: custom_provider
-        data:
-          kind: custom
-          provider: {url: "{{model.url}}", key: "{{model.key}}.second-{{nonce}}"}
-          models: [{slug: gate-model}]
+  - connect: "second-{{nonce}}"
   - say: The key has changed.
   - sent: {/key: {equals: "second-{{nonce}}"}}

@@ -10,9 +10,7 @@ steps:
     input: {command: "sleep 3; echo {{nonce}}-$((6 * 7))"}
     expect: unfinished
   - interrupt: drop
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
-    within: 60
+  - stored: records
     json:
       /records/record_type=tool_result:
         some:

@@ -34,6 +34,8 @@ pub enum Step {
     Request(Request),
     Respond(Respond),
     Resend(Resend),
+    Connect(Connect),
+    Stored(Stored),
     Save(Save),
     Load(Load),
     Wait(Wait),
@@ -220,6 +222,34 @@ pub struct Resend {
     pub json: Option<Pointers>,
     /// Posts it while the turn before it still runs.
     pub meanwhile: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Connect {
+    /// Moves the agent to a connection of the journey's own, whose key has this label, and fills
+    /// {{connection}}. A second such step changes the key.
+    pub connect: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Stored {
+    /// Asks for these rows of the session, until the checks hold.
+    pub stored: Rows,
+    /// Checks on the answer, by pointer.
+    pub json: Pointers,
+    /// Placeholders to fill from the answer, by pointer.
+    pub keep: Option<BTreeMap<String, String>>,
+    /// For how long it asks. By default, 60 seconds.
+    pub within: Option<Seconds>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Rows {
+    Records,
+    Turns,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -9,6 +9,7 @@ mod requests;
 mod respond;
 mod saved;
 mod scope;
+mod shorthand;
 mod turns;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -115,7 +116,11 @@ impl Compiler<'_> {
             | Step::Wait(steps::Wait { meanwhile, .. }) => {
                 self.begin_act(*meanwhile == Some(true))?
             }
-            Step::Save(_) | Step::Load(_) | Step::Replace(_) => self.begin_act(false)?,
+            Step::Save(_)
+            | Step::Connect(_)
+            | Step::Stored(_)
+            | Step::Load(_)
+            | Step::Replace(_) => self.begin_act(false)?,
             Step::Interrupt(_) => self.begin_act(true)?,
             _ if self.open_turn.is_none() => self.begin_act(false)?,
             _ => {}
@@ -139,6 +144,8 @@ impl Compiler<'_> {
             Step::Request(step) => self.request(step)?,
             Step::Respond(step) => self.respond(step)?,
             Step::Resend(step) => self.resend(step)?,
+            Step::Connect(step) => self.connect(step),
+            Step::Stored(step) => self.stored(step)?,
             Step::Save(step) => self.save(step)?,
             Step::Load(step) => self.load(step)?,
             Step::Wait(step) => self.push(Act::Wait(step.wait)),

@@ -28,17 +28,11 @@ impl Compiler<'_> {
             body: self.body(step.body, step.content, step.form)?,
             key: step.key,
             read: step.read.unwrap_or_default(),
-            keep: step.keep.unwrap_or_default(),
+            keep: self.to_keep(step.keep)?,
             within: step.within,
             stays: step.stays,
             ..self.plain(StepCheck::Status, route)
         };
-        for (name, pointer) in &request.keep {
-            pointer::validate(pointer).map_err(|message| self.error("keep", message))?;
-            if self.names.contains(name) {
-                return Err(self.error("keep", format!("`{name}` already has a value")));
-            }
-        }
         if let Some(undo) = &step.undo {
             if step.within.is_some() || step.stays.is_some() {
                 return Err(self.error("undo", "a request that makes something is sent once"));
@@ -56,6 +50,20 @@ impl Compiler<'_> {
         }
         self.push_request(request);
         Ok(())
+    }
+
+    pub(super) fn to_keep(
+        &self,
+        written: Option<BTreeMap<String, String>>,
+    ) -> Result<BTreeMap<String, String>, Invalid> {
+        let keep = written.unwrap_or_default();
+        for (name, pointer) in &keep {
+            pointer::validate(pointer).map_err(|message| self.error("keep", message))?;
+            if self.names.contains(name) {
+                return Err(self.error("keep", format!("`{name}` already has a value")));
+            }
+        }
+        Ok(keep)
     }
 
     pub(super) fn resend(&mut self, step: steps::Resend) -> Result<(), Invalid> {

@@ -1,0 +1,65 @@
+//! `connect` and `stored`, which stand for REST calls that many journeys make.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::Compiler;
+use crate::input::Invalid;
+use crate::input::checks::StepCheck;
+use crate::input::journey::acts::Request;
+use crate::input::journey::choices::Seconds;
+use crate::input::journey::placeholders::SESSION;
+use crate::input::journey::{Route, steps};
+use crate::input::needs::Need;
+
+const CONNECTION: &str = "connection";
+const SLUG: &str = "own-{{nonce}}";
+/// Workers store a turn after its stream has told of it.
+const STORED_WITHIN: Seconds = Seconds::Fixed(Duration::from_secs(60));
+
+impl Compiler<'_> {
+    pub(super) fn connect(&mut self, step: steps::Connect) {
+        let key = format!("{{{{model.key}}}}.{}", step.connect);
+        let provider = json!({"url": "{{model.url}}", "key": key});
+        let data =
+            json!({"kind": "custom", "provider": provider, "models": [{"slug": "gate-model"}]});
+        let secret = json!({"kind": "custom_provider", "data": data});
+        let mut body = json!({"header": {"name": SLUG}, "secret": secret});
+        let own = "/api/secrets/{{connection}}";
+        self.needs.insert(Need::ScriptedModel);
+        if self.names.contains(CONNECTION) {
+            let change = self.post(StepCheck::Status, own, body);
+            let route = Route::new("PUT", own);
+            return self.push_request(Request { route, ..change });
+        }
+        body["slug"] = SLUG.into();
+        let connection = json!({"mode": "agenta", "slug": SLUG});
+        let llm = json!({"model": format!("{SLUG}/custom/gate-model"), "connection": connection});
+        self.push_request(Request {
+            keep: [(CONNECTION.into(), "/id".into())].into(),
+            undo: Some(Route::new("DELETE", own)),
+            agent: Some(json!({"llm": llm}).into()),
+            ..self.post(StepCheck::Status, "/api/secrets/", body)
+        });
+    }
+
+    pub(super) fn stored(&mut self, step: steps::Stored) -> Result<(), Invalid> {
+        let session = json!({"session_id": "{{session}}"});
+        let (kind, body) = match step.stored {
+            steps::Rows::Records => ("records", session),
+            steps::Rows::Turns => ("turns", json!({"query": session})),
+        };
+        self.provide_id(SESSION);
+        self.need([Need::RealApi]);
+        let path = format!("/api/sessions/{kind}/query");
+        let mut request = Request {
+            keep: self.to_keep(step.keep)?,
+            within: step.within.or(Some(STORED_WITHIN)),
+            ..self.post(StepCheck::Status, &path, body)
+        };
+        self.add_expectations(&mut request, None, Some(step.json))?;
+        self.push_request(request);
+        Ok(())
+    }
+}
