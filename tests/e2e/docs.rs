@@ -99,6 +99,11 @@ fn the_manual_names_every_command_flag_and_variable() {
         missing.extend(
             names
                 .map(String::from)
+                // The manual gives the rule by which a flag's variable is named.
+                .map(|name| match name.strip_prefix("GATE_") {
+                    Some(flag) => format!("--{}", flag.to_lowercase().replace('_', "-")),
+                    None => name,
+                })
                 .chain([format!("`{command}")])
                 .filter(|name| !manual.contains(name)),
         );
