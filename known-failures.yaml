@@ -212,6 +212,73 @@
   detail: "-rw-"
   reason: A skill's file is never made executable.
 
+# Faults and upgrades
+- journey: fault_in_call
+  cases: [api_stop, redis_kill, runner_kill, runner_stop]
+  check: turn3.end
+  seen: "error: Agent run failed: This operation was aborted"
+  reason: A turn that could not say that it has ended makes the next one abort.
+- journey: fault_in_call
+  cases: [api_stop, redis_kill]
+  check: records.messages
+  seen: an agent's message that is not stored
+  reason: What a turn does while the API or Redis is away is never stored.
+- journey: fault_in_call
+  cases: [api_stop, redis_kill]
+  check: records.calls
+  seen: an outcome that is not stored
+  reason: What a turn does while the API or Redis is away is never stored.
+- journey: fault_in_call
+  cases: [api_stop, redis_kill]
+  check: records.endings
+  seen: an ending that is not stored
+  reason: What a turn does while the API or Redis is away is never stored.
+- journey: fault_in_call
+  cases: [api_stop, redis_kill]
+  check: trace.stored
+  seen: no such trace
+  reason: What a turn does while the API or Redis is away is never stored.
+- journey: fault_after_answer
+  cases: [api_stop, redis_kill, runner_kill, runner_stop]
+  check: turn3.end
+  seen: "error: Agent run failed: This operation was aborted"
+  reason: A turn that could not say that it has ended makes the next one abort.
+- journey: fault_after_answer
+  cases: [api_stop, redis_kill]
+  check: records.messages
+  seen: an agent's message that is not stored
+  reason: What a turn does while the API or Redis is away is never stored.
+- journey: fault_after_answer
+  cases: [api_stop, redis_kill]
+  check: records.calls
+  seen: an outcome that is not stored
+  reason: What a turn does while the API or Redis is away is never stored.
+- journey: fault_after_answer
+  cases: [api_stop, redis_kill]
+  check: records.endings
+  seen: an ending that is not stored
+  reason: What a turn does while the API or Redis is away is never stored.
+- journey: fault_after_answer
+  cases: [api_stop, redis_kill]
+  check: trace.stored
+  seen: no such trace
+  reason: What a turn does while the API or Redis is away is never stored.
+- journey: fault_at_card
+  cases: [runner_kill, runner_stop]
+  check: interactions.settled
+  seen: a card that was approved is cancelled
+  reason: A card that a new runner gets the answer to is stored as cancelled.
+- journey: upgrade_card
+  cases: [approved]
+  check: interactions.settled
+  seen: a card that was approved is cancelled
+  reason: A card that a new runner gets the answer to is stored as cancelled.
+- journey: upgrade_card
+  cases: [refused]
+  check: interactions.settled
+  seen: a card that was denied is cancelled
+  reason: A card that a new runner gets the answer to is stored as cancelled.
+
 # What is stored. With no `journey`, an entry holds in every one, and its `trials` show whether it
 # is mended.
 - check: records.endings

@@ -12,6 +12,7 @@ steps:
   - call: bash
     input: {command: sleep 60}
     expect: unfinished
+  - error: {matches: .}      # the control: a command that killed nothing lets the turn end well
   - request: GET /api/sessions/streams/?session_id={{session}}
     meanwhile: true
     within: 10

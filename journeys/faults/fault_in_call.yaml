@@ -5,14 +5,14 @@ harnesses: [pi_core]
 needs: [real_api, store, scripted_model]
 snapshots: false
 cases:
-  # The change rebuilds the session, which would else be warm or not by how long the API takes to start.
-  api_stop: {fault: stop api, remedy: start api, settle: null, change: {harness: {extras: {append_system: Go on.}}}}
-  services_kill: {fault: kill services, remedy: start services, settle: null, change: null}
+  # The change rebuilds the session, which would else be warm or not by how long the part takes to start.
+  api_stop: {fault: stop api, remedy: start api, settle: null, change: &rebuilds {harness: {extras: {append_system: Go on.}}}}
+  services_kill: {fault: kill services, remedy: start services, settle: 20, change: null}    # the runner goes on with the turn
   runner_kill: {fault: kill runner, remedy: start runner, settle: owner_ttl, change: null}
   runner_stop: {fault: stop runner, remedy: start runner, settle: owner_ttl, change: null}
   worker_stop: {fault: stop worker, remedy: start worker, settle: null, change: null}
   queues_pause: {fault: pause queues, remedy: resume queues, settle: null, change: null}
-  redis_kill: {fault: kill redis, remedy: start redis, settle: null, change: null}
+  redis_kill: {fault: kill redis, remedy: start redis, settle: null, change: *rebuilds}
   store_stop: {fault: stop store, remedy: start store, settle: null, change: null}
 agent:
   runner: {permissions: {default: allow}}

@@ -23,3 +23,8 @@ steps:
   - request: GET /api/mounts/{{mount}}/files?read=runs.txt
     within: store_settle
     json: {/content: {equals: "{{nonce}}-42\n"}}
+  - request: POST /api/sessions/turns/query    # the control: a command that upgraded nothing leaves it warm
+    body: {query: {session_id: "{{session}}"}}
+    within: 30
+    keep: {sandbox: /turns/0/sandbox_id, other: /turns/1/sandbox_id}
+    json: {"/turns/sandbox_id={{sandbox}}": {count: 1}}

@@ -89,7 +89,9 @@ impl Operator {
         for part in &ROLL[state.upgraded..] {
             let upgrade = Verb::Upgrade.on(*part);
             if self.operate(client, &mut state, upgrade).await.is_err() {
-                return;
+                return console::err(&format!(
+                    "deployment: the roll ended before `{upgrade}` was done"
+                ));
             }
         }
     }

@@ -194,6 +194,36 @@ fn a_replaced_runner_is_a_new_container_with_fuse_and_is_still_watched() {
 
 #[test]
 #[ignore = "needs a container engine"]
+fn a_part_that_a_journey_takes_away_is_no_loss() {
+    let machine = Machine::new("none");
+    let mut served = machine.serve("");
+    let command = &served.variables["GATE_DEPLOYMENT_CMD"];
+    for (verb, part, status) in [
+        ("stop", "api", "exited"),
+        ("start", "api", "running"),
+        ("pause", "worker", "paused"),
+        ("resume", "worker", "running"),
+        ("kill", "redis", "exited"),
+        ("start", "redis", "running"),
+        ("upgrade", "api", "running"),
+    ] {
+        output(Command::new("sh").args(["-c", &format!("{command} {verb} {part}")]));
+        let container = served.container(part);
+        let seen = docker(&format!(
+            "inspect --format {{{{.State.Status}}}} {container}"
+        ));
+        assert_eq!(seen.trim(), status, "after {verb} {part}");
+    }
+    served.signal(Signal::TERM).expect(0, &[]);
+    assert_eq!(
+        machine.log("migration").matches("python started").count(),
+        2
+    );
+    machine.expect_nothing_left();
+}
+
+#[test]
+#[ignore = "needs a container engine"]
 fn the_next_start_removes_a_killed_run_and_spares_a_live_one() {
     let machine = Machine::new("none");
     let live = machine.serve("");

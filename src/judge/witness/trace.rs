@@ -64,7 +64,12 @@ pub fn compare(
             traced.push(run);
         }
     }
-    if !traced.is_empty() {
+    // A warm session files the spans of the turn that was lost with those of an earlier one.
+    if streams.exchanges.iter().any(|it| it.was_lost_to_a_fault()) {
+        for check in [TraceTokens, TraceTotal] {
+            comparisons.does_not_apply(check, "a fault hid some of the model's answers");
+        }
+    } else if !traced.is_empty() {
         return tokens::compare(comparisons, &traced, &streams.all, is_scripted);
     }
     for check in [TraceFiled, TraceCalls, TraceTokens, TraceTotal] {

@@ -81,11 +81,19 @@ async fn operate(fleet: &Arc<Fleet>, Operation { verb, part }: Operation) -> Res
     }
     let is_out_of_service = verb.on(part).remedy().is_some();
     newest(&mut launched, role).is_out_of_service = is_out_of_service;
+    // Agenta's queue worker exits when Redis goes, and counts on being started again.
+    if role == Role::Redis {
+        newest(&mut launched, Role::Queues).is_out_of_service = true;
+    }
     drop(launched);
     if is_out_of_service {
         return Ok(());
     }
-    until_ready(fleet, role).await
+    until_ready(fleet, role).await?;
+    if role == Role::Redis {
+        renew(fleet, &mut *fleet.launched.lock().await, Role::Queues).await?;
+    }
+    Ok(())
 }
 
 /// Puts a new container, of the image under test, in place of that of `role`.
