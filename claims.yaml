@@ -18,6 +18,24 @@
   says: A silent stream carries a comment every 15 seconds.
   uncovered: Journeys see frames, not comments. `long_turn` shows only that a silent stream lasts.
 
+# The API as a whole
+- id: api.document
+  says: The API describes itself in an OpenAPI document.
+- id: api.read_back
+  says: What was written reads back by each route that gives its kind.
+- id: api.projects_apart
+  says: A project's key neither reads nor changes what another project holds.
+- id: api.enums
+  says: Each choice in a template or a secret works, or is refused with 4xx.
+
+# Schedules and triggers
+- id: triggers.schedule
+  says: A schedule is stored, found, changed, stopped, started and deleted.
+- id: triggers.refusals
+  says: A schedule or a subscription that could never run is refused.
+- id: triggers.platform_tools
+  says: An agent makes and manages its own schedules with platform tools.
+
 # Pi's built-in tools
 - id: builtins.offered
   says: Every Pi run offers the seven built-ins, whatever the tool list and the rules say.
@@ -154,8 +172,6 @@
     with ref_by variant.
 - id: tools.reference_environment
   says: A reference tool with ref_by environment runs the revision deployed there.
-  uncovered: >-
-    A deployment stays in the environment's history, so a run could not remove all that it made.
 - id: tools.agenta_tools
   says: An agenta_tools entry offers the platform tools that it lists, each set to allow or to ask.
 - id: tools.agenta_tools_shape
@@ -297,6 +313,8 @@
   says: Mounts export as one archive that extracts whole.
 - id: mounts.agent_files
   says: An agent's own files are shared by its sessions, and with the API.
+- id: mounts.lifecycle
+  says: A session has one working directory, which can be archived and restored.
 - id: mounts.own_prefix
   says: A mount's credentials open its own files only.
   uncovered: The gate speaks to Agenta's API, and never to the store.
@@ -381,7 +399,6 @@
   uncovered: That measures a real model's judgement, which differs from run to run.
 - id: self_edit.test_run
   says: An agent tries out a change to itself before it saves it.
-  uncovered: The trial is a second agent run, whose prompt the script cannot write.
 - id: self_edit.daytona
   says: Edits, imports and an agent's own files work in a Daytona sandbox.
   uncovered: It needs Daytona.
@@ -391,6 +408,10 @@
   says: A commit makes a new numbered revision that reads back unchanged.
 - id: revisions.first_commit
   says: A variant's first commit keeps its data.
+- id: revisions.history
+  says: Revisions are logged, found by version, forked and archived.
+- id: revisions.simple
+  says: One call makes a workflow with its variant and revision, and one call edits it.
 - id: revisions.rename
   says: A rename changes only the name, and one that cannot be made is refused.
 - id: revisions.delta
@@ -535,6 +556,8 @@
 - id: sandbox.network
   says: A Daytona sandbox applies its network boundary.
   uncovered: It needs Daytona.
+- id: sandbox.runner_token
+  says: The agent's shell does not hold the runner's own token.
 - id: sandbox.opaque_secret
   says: A Daytona sandbox sees a placeholder for the provider's key.
   uncovered: It needs Daytona.

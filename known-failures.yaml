@@ -92,6 +92,17 @@
   seen: HTTP 500
   detail: grep_2
   reason: A code tool's missing secret is refused with 500.
+- journey: each_provider_key
+  cases: [mistralai]
+  check: turn1.status
+  seen: HTTP 500
+  detail: mistralai
+  reason: A provider that is not its connection's is refused with 500.
+- journey: schedule_ended
+  check: step2.status
+  seen: HTTP 500
+  detail: start_schedule
+  reason: Starting a schedule whose window is over is refused with 500.
 
 # Accepted, although the docs say that it is refused
 - journey: unknown_key
@@ -102,6 +113,11 @@
   check: step2.status
   seen: HTTP 200
   reason: A commit that holds a platform tool is accepted.
+- journey: session_rename_body
+  check: step2.status
+  seen: HTTP 200
+  detail: old-{{nonce}}
+  reason: A rename whose body holds no name answers 200 and does nothing.
 
 # Refused, although the docs say that it works
 - journey: harness_pi_agenta
@@ -163,7 +179,33 @@
   seen: "error: Agent run failed: This operation was aborted"
   reason: A message that is sent during a turn is aborted.
 
+# Secrets
+- journey: shell_secrets
+  check: step1.output
+  seen: has "token:set"
+  reason: The runner's token is set in the agent's shell.
+- journey: shell_secrets
+  check: secrets.hidden
+  seen: a key in the stream
+  detail: /output
+  reason: A provider's key that the shell prints shows in the stream and in the spans.
+- journey: shell_secrets
+  check: secrets.hidden
+  seen: a key in the spans
+  detail: /attributes/
+  reason: A provider's key that the shell prints shows in the stream and in the spans.
+
 # Other
+- journey: model_name_provider
+  check: step2.sent/model
+  seen: no match
+  detail: /custom/
+  reason: With llm.provider set, a custom connection's model reaches its provider as SLUG/custom/ID.
+- journey: self_schedule
+  check: trace.calls
+  seen: a call traced with another output
+  detail: '"content"'
+  reason: A tool's empty result is shown as Pi's raw JSON.
 - journey: builtin_find
   check: step2.outcome
   seen: failed

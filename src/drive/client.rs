@@ -122,6 +122,19 @@ pub async fn send(request: RequestBuilder) -> Response {
     with_body(response, &body)
 }
 
+/// For a route that may answer with events for as long as anyone listens. Of such an answer it
+/// gives only the status and the type.
+pub async fn send_unless_it_streams(request: RequestBuilder) -> Response {
+    let streams = CancellationToken::new();
+    let on_frames = |_: &[Value]| streams.cancel();
+    let (mut response, body) =
+        exchange(request, REQUEST_LIMIT, streams.cancelled(), on_frames).await;
+    if response.is_stream() {
+        (response.broke, response.frames) = Default::default();
+    }
+    with_body(response, &body)
+}
+
 /// No interrupt cuts this short: a REST call that makes something must be heard out, or what it
 /// made could not be removed.
 ///
@@ -131,7 +144,7 @@ pub async fn send_for_bytes(request: RequestBuilder) -> (Response, Vec<u8>) {
 }
 
 /// Sends an invoke, and reads it until `limit` or `stop`. `on_frames` gets all the frames so far
-/// whenever more have come.
+/// when the stream opens and whenever more have come.
 pub async fn stream(
     request: RequestBuilder,
     limit: Duration,
@@ -192,6 +205,9 @@ async fn read(
         ))
     })?;
     *response = read_head(&answer);
+    if response.is_stream() {
+        on_frames(&[]);
+    }
 
     let (mut decoder, mut size) = (Decoder::default(), 0);
     let cut = |error| Break::Damaged(format!("a connection cut in mid-answer ({})", cause(error)));

@@ -123,6 +123,7 @@ impl<'a> Talk<'a> {
             Act::Turn(turn) => self.turn(index, turn, ids).await,
             Act::Request(_) if !act.is_recorded(self.has) => true,
             Act::Request(request) => self.request(index, request, ids).await,
+            Act::Sweep(sweep) => self.sweep(index, sweep, ids).await,
             Act::Wait(seconds) => self.sleep(self.driver.waits.duration(*seconds)).await,
             Act::Drop => self.drop_connection().await,
             Act::Deployment(step) => self.operate(step).await,

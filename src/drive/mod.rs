@@ -18,6 +18,7 @@ pub mod project;
 mod reading;
 mod request;
 mod sse;
+mod sweep;
 mod tap;
 mod turn;
 pub mod waits;

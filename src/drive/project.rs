@@ -3,9 +3,11 @@
 use reqwest::RequestBuilder;
 use reqwest::header::AUTHORIZATION;
 use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
 use super::client::{Client, encode, send};
 use crate::input::journey::{Key, Route};
+use crate::input::openapi::{self, Document};
 use crate::json;
 use crate::output::secrets::Secrets;
 use crate::transcript::Response;
@@ -18,6 +20,7 @@ pub struct Project {
     key: String,
     /// Another account's, for a run in which some journey uses it.
     pub second: Option<Box<Project>>,
+    document: OnceCell<Result<Document, String>>,
 }
 
 impl Project {
@@ -27,6 +30,7 @@ impl Project {
             id: id.to_owned(),
             key: key.to_owned(),
             second: None,
+            document: OnceCell::new(),
         }
     }
 
@@ -43,6 +47,22 @@ impl Project {
             Some(Key::Wrong) => request.header(AUTHORIZATION, "ApiKey gate0000.not-a-key"),
             Some(Key::Missing | Key::SecondProject) => request,
         }
+    }
+
+    /// The deployment's OpenAPI document, which is fetched once, or why it cannot be had.
+    pub async fn document(&self) -> &Result<Document, String> {
+        let fetch = async || {
+            let route = Route::new("GET", openapi::PATH);
+            let response = self
+                .client
+                .insist(|| self.request(&route, None, None))
+                .await;
+            match response.is_success() {
+                true => Document::new(response.body),
+                false => Err(response.outcome()),
+            }
+        };
+        self.document.get_or_init(fetch).await
     }
 
     /// Stores a vault secret, and returns the route that removes it.

@@ -61,6 +61,7 @@ impl Talk<'_> {
                 path: route.path,
                 body: describe(&request.body, &self.values),
                 in_second_project: request.key == Some(Key::SecondProject),
+                swept: None,
             },
             response,
             kept,

@@ -247,7 +247,8 @@ impl<'a> Talk<'a> {
         if response.is_stream() {
             self.collect_run(at).await;
         }
-        let goes_on = can_go_on(&turn.ending, &response);
+        let goes_on = can_go_on(&turn.ending, &response)
+            || (turn.may_be_refused && response.is_refused_by_the_handler());
         let exchange = &mut self.record.exchanges[at];
         if let Sent::Invoke(invoke) = &exchange.sent {
             let leftovers = self.leftovers.under(turn.key);

@@ -10,6 +10,7 @@ pub mod harness;
 pub mod journey;
 pub mod known;
 pub mod needs;
+pub mod openapi;
 pub mod regressions;
 pub mod source;
 pub mod suite;

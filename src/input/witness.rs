@@ -19,6 +19,7 @@ pub enum Witness {
     Trace,
     Mount,
     Secrets,
+    Openapi,
 }
 
 pub type Witnesses = BTreeSet<Witness>;
@@ -28,13 +29,18 @@ impl Witness {
         WitnessCheck::all().filter(move |check| check.witness() == self)
     }
 
+    /// The others ask nothing of their own, and look at the answers that were given anyway.
+    pub fn needs_a_stream(self) -> bool {
+        !matches!(self, Self::Secrets | Self::Openapi)
+    }
+
     /// The first release whose API can be asked. It is never the release that mended a bug, since
     /// that would hide the bug.
     pub fn since(self) -> Release {
         let release = match self {
             // It brought the list of sessions, the records' turns and the cards' verdicts.
             Self::Records | Self::Interactions | Self::Session => "v0.106.0",
-            Self::Trace | Self::Mount | Self::Secrets => "v0.105.0",
+            Self::Trace | Self::Mount | Self::Secrets | Self::Openapi => "v0.105.0",
         };
         release.parse().expect("these are releases")
     }
@@ -68,10 +74,11 @@ pub enum WitnessCheck {
     TraceTotal,
     MountFiles,
     SecretsHidden,
+    OpenapiAnswers,
 }
 
 /// A witness's first check is that it has anything to say. Its others depend on that one.
-const CHECKS: [(WitnessCheck, Witness, &str); 19] = {
+const CHECKS: [(WitnessCheck, Witness, &str); 20] = {
     use {Witness::*, WitnessCheck::*};
     [
         (RecordsStored, Records, "stored"),
@@ -93,6 +100,7 @@ const CHECKS: [(WitnessCheck, Witness, &str); 19] = {
         (TraceTotal, Trace, "total"),
         (MountFiles, Mount, "files"),
         (SecretsHidden, Secrets, "hidden"),
+        (OpenapiAnswers, Openapi, "answers"),
     ]
 };
 

@@ -86,7 +86,7 @@ impl<'a> Evidence<'a> {
             }
             let values = values.clone();
             match act {
-                Act::Request(_) => {
+                Act::Request(_) | Act::Sweep(_) => {
                     let (at, exchange) = exchanges[exchanges.len() - 1];
                     let request = RequestEvidence {
                         at,
@@ -150,6 +150,10 @@ impl<'a> TurnEvidence<'a> {
     pub fn last(&self) -> (usize, &'a Response) {
         let (at, exchange) = self.exchanges[self.exchanges.len() - 1];
         (at, &exchange.response)
+    }
+
+    pub fn is_rightly_refused(&self) -> bool {
+        self.turn.may_be_refused && self.first().1.is_refused_by_the_handler()
     }
 
     pub fn errors(&self) -> Vec<&'a str> {

@@ -66,10 +66,15 @@ impl<'a> Examiner<'a> {
                 None => self.never_played(),
             },
             Question::Turn { act, what } => match evidence.turns.get(&act) {
+                Some(turn) if turn.is_rightly_refused() => match what {
+                    OfTurn::Always(TurnCheck::Status) => Resolution::Held,
+                    _ => Resolution::not_applicable("the invoke was refused, as it may be"),
+                },
                 Some(turn) => self.of_turn(check, what, turn),
                 None => self.never_played(),
             },
             Question::Stopped { operation, grace } => self.stopped(check, operation, grace),
+            Question::Sweep { act, sweep } => self.sweep(check, act, sweep),
             Question::ModelVersion => self.model_version(check),
             Question::Witness(what) => self.witness(check, what),
             Question::Tap => self.tap(check),

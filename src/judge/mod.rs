@@ -22,6 +22,7 @@ mod snapshot;
 mod stated;
 mod steady;
 mod stream;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod unasked;

@@ -168,7 +168,11 @@ fn wrong_status(check: &Planned, expected: &Status, response: &Response) -> Opti
 }
 
 /// The finding for an answer that says nothing about the product.
-fn obstructed(check: &Planned, expected: impl ToString, response: &Response) -> Option<Finding> {
+pub fn obstructed(
+    check: &Planned,
+    expected: impl ToString,
+    response: &Response,
+) -> Option<Finding> {
     let obstacle = response.obstacle()?;
     let state = if obstacle.passing {
         State::Inconclusive

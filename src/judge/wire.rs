@@ -116,7 +116,7 @@ impl Examiner<'_> {
         let (mut findings, mut was_passed_by) = (Vec::new(), false);
         for turn in self.evidence.turns.values() {
             let is_refused = matches!(turn.turn.ending, Ending::Refused(..));
-            if is_refused || self.cut_short_by(turn).is_some() {
+            if is_refused || turn.is_rightly_refused() || self.cut_short_by(turn).is_some() {
                 continue;
             }
             for (at, exchange) in &turn.exchanges {

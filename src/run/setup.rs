@@ -18,6 +18,7 @@ use crate::input::Invalid;
 use crate::input::cells::{Cell, Credential};
 use crate::input::environment::Environment;
 use crate::input::needs::Need;
+use crate::input::witness::Witness;
 use crate::output::secrets;
 use crate::report::NotRun;
 use crate::targets::{Access, Credentials, Target};
@@ -38,6 +39,7 @@ pub struct Setup<'a> {
     waits: Waits,
     uses_the_web_client: bool,
     uses_second_project: bool,
+    uses_the_document: bool,
     /// Whether to probe at once, and not only when a trial leaves its cell in doubt.
     probes_first: bool,
 }
@@ -57,6 +59,7 @@ impl<'a> Setup<'a> {
             waits: Waits::default(),
             uses_the_web_client: false,
             uses_second_project: target.declared.has.contains(&Need::SecondProject),
+            uses_the_document: false,
             probes_first: true,
         }
     }
@@ -106,6 +109,8 @@ impl<'a> Setup<'a> {
             uses_second_project: trials
                 .iter()
                 .any(|it| it.not_run.is_none() && it.journey.uses_second_project()),
+            uses_the_document: target.declared.has.contains(&Need::RealApi)
+                && options.witnesses.switched_on().contains(&Witness::Openapi),
             probes_first: false,
         })
     }
@@ -166,6 +171,10 @@ impl<'a> Setup<'a> {
             }
         };
 
+        // The API answers nothing else for the seconds in which it first writes its document.
+        if self.uses_the_document {
+            project.document().await;
+        }
         let stage = session
             .stage
             .insert(Stage::open(project, access, &self.network, self.waits).await?);

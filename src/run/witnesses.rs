@@ -79,8 +79,10 @@ impl Wait {
     ) -> Stored {
         let mut looks = Looks::open(&driver.project, &self.vault_keys, conversation);
         let witnesses = to_ask(criteria, conversation);
-        // It asks nothing of its own, and searches the others' answers.
-        if witnesses == [Witness::Secrets].into() {
+        if witnesses.contains(&Witness::Openapi) {
+            looks.hold_to_the_document(conversation).await;
+        }
+        if !witnesses.iter().any(|it| it.needs_a_stream()) {
             return looks.stored;
         }
         let (streams, started) = (Streams::of(conversation), Instant::now());

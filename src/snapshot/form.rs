@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use super::kinds::{of_kind, under_kind};
 use super::placeholders::Placeholders;
-use super::{ANY, NOT_SEEN, frames, ids, rows, shapes};
+use super::{ANY, NOT_SEEN, api, frames, ids, rows, shapes};
 use crate::input::cells::Cell;
+use crate::input::openapi;
 use crate::json;
 use crate::script::extras::Failure;
 use crate::script::note;
@@ -17,8 +18,12 @@ use crate::transcript::{Break, Conversation, Exchange, Sent, secrets_of};
 /// With a real model, all that follows its first answer is given by its shape alone.
 pub fn normal_form(conversation: &Conversation, cell: &Cell) -> Value {
     let steps = conversation.exchanges.iter();
+    let steps = steps.filter(|it| it.swept().is_none());
     let steps: Vec<_> = steps.map(|it| step(it, conversation)).collect();
     let mut form = json!({"exchanges": steps});
+    if let Some(sweep) = api::sweep(conversation) {
+        form["sweep"] = sweep;
+    }
     if let Some(stored) = rows::stored(conversation) {
         form["stored"] = stored;
     }
@@ -115,6 +120,9 @@ fn step(exchange: &Exchange, conversation: &Conversation) -> Value {
         }
         Sent::Request { method, path, .. } => {
             let route = path.split('?').next().unwrap_or(path);
+            if route == openapi::PATH && response.is_success() {
+                step["body"] = api::outline(&response.body);
+            }
             of_kind(&format!("{method} {route}"), step)
         }
     }

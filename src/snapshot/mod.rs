@@ -1,6 +1,7 @@
 //! A whole conversation in a form that two healthy runs share, how two of them differ, and the
 //! files that keep them.
 
+mod api;
 mod differences;
 mod digests;
 mod file;

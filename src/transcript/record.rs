@@ -1,6 +1,7 @@
 //! A saved trial: its traffic, and everything else that its verdict rests on.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -116,7 +117,38 @@ pub enum Sent {
         body: Option<Value>,
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         in_second_project: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        swept: Option<Swept>,
     },
+}
+
+/// What a sweep meant by one of its calls.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Swept {
+    /// As the deployment's document writes it.
+    pub route: String,
+    /// The one optional input that was given, if any.
+    pub by: String,
+    /// The ids of the journey's rows of the kinds that the route gives.
+    pub finds: Vec<String>,
+}
+
+impl Swept {
+    pub fn is_found_in(&self, response: &Response) -> bool {
+        // Agenta writes a trace's id both with hyphens and without.
+        let answer = response.body.to_string().replace('-', "");
+        let mut ids = self.finds.iter();
+        response.is_success() && ids.any(|id| answer.contains(&id.replace('-', "")))
+    }
+}
+
+impl fmt::Display for Swept {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.by.as_str() {
+            "" => formatter.write_str(&self.route),
+            by => write!(formatter, "{} by {by}", self.route),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -279,6 +311,13 @@ impl Exchange {
         let response = &self.response;
         let has_result = response.finish_reason() == Some("stop") && response.errors().is_empty();
         !has_result && self.invoke().is_some_and(|invoke| invoke.met_a_fault)
+    }
+
+    pub fn swept(&self) -> Option<&Swept> {
+        match &self.sent {
+            Sent::Invoke(_) => None,
+            Sent::Request { swept, .. } => swept.as_ref(),
+        }
     }
 
     pub fn invoke(&self) -> Option<&Invoke> {

@@ -91,6 +91,11 @@ impl Response {
         self.body["status"]["message"].is_string()
     }
 
+    /// Whether the agent's handler turned the request away as the client's mistake.
+    pub fn is_refused_by_the_handler(&self) -> bool {
+        self.is_refusal() && self.is_from_the_handler() && !matches!(self.status, Some(401 | 429))
+    }
+
     /// Whether it has a mark of Agenta's, which the page of a gateway or a proxy lacks.
     pub fn is_from_agenta(&self) -> bool {
         self.is_from_the_handler() || !self.body["detail"].is_null() || self.trace_id.is_some()

@@ -2,6 +2,7 @@
 
 mod accepting;
 mod added_suites;
+mod api;
 mod audit;
 mod bad_files;
 mod blame;

@@ -13,11 +13,12 @@ use self::leaks::Keys;
 use super::client::{self, encode};
 use super::project::Project;
 use crate::input::journey::Route;
+use crate::input::openapi::Document;
 use crate::input::witness::{Witness, Witnesses};
 use crate::json::{items, text};
 use crate::transcript::witness::files::{self, Content, ExpectedFile};
-use crate::transcript::witness::{Answered, Mount, MountedFile, Stored, Streams};
-use crate::transcript::{Break, Conversation, Response};
+use crate::transcript::witness::{Answered, Fit, Mount, MountedFile, Stored, Streams};
+use crate::transcript::{Break, Conversation, Response, Sent};
 
 /// Half of what the API allows.
 const SESSIONS_IN_A_PAGE: usize = 100;
@@ -34,6 +35,7 @@ type Answer<T> = Result<T, Box<Response>>;
 pub struct Looks<'a> {
     project: &'a Project,
     keys: Keys,
+    document: Option<&'a Document>,
     pub stored: Stored,
 }
 
@@ -49,7 +51,30 @@ impl<'a> Looks<'a> {
         Self {
             project,
             keys,
+            document: None,
             stored,
+        }
+    }
+
+    /// Holds the conversation's REST answers to the deployment's document, and the later looks' too.
+    pub async fn hold_to_the_document(&mut self, conversation: &Conversation) {
+        let document = self.project.document().await.as_ref();
+        self.document = document.ok();
+        self.stored.openapi = Some(document.map(|_| Fit::default()).map_err(String::clone));
+        for exchange in &conversation.exchanges {
+            if let Sent::Request { method, path, .. } = &exchange.sent {
+                self.hold(&Route::new(method, path), &exchange.response);
+            }
+        }
+    }
+
+    fn hold(&mut self, route: &Route, answer: &Response) {
+        if let (Some(document), Some(Ok(fit))) = (self.document, &mut self.stored.openapi)
+            && let Some(status) = answer.status.filter(|_| answer.is_success())
+            && let Some(found) = document.misfits(route, status, &answer.content_type, &answer.body)
+        {
+            fit.answers += 1;
+            fit.misfits.extend(found);
         }
     }
 
@@ -177,6 +202,7 @@ impl<'a> Looks<'a> {
     async fn list(&mut self, key: &str, route: &Route, query: Option<&Value>) -> Answer<Value> {
         let mut response = client::send(self.request(route, query)).await;
         self.search(&format!("the {key}"), route, &response.body);
+        self.hold(route, &response);
         if !response.is_success() {
             return Err(refusal(response));
         }

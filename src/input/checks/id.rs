@@ -54,6 +54,7 @@ pub enum StepCheck {
     Seed,
     Told,
     Stopped,
+    Sweep,
     /// The API is asked for an id before the step that uses it.
     FindTurn,
     FindCard,
@@ -103,6 +104,7 @@ const STEP_CHECKS: &[(&str, StepCheck)] = &[
     ("seed", StepCheck::Seed),
     ("told", StepCheck::Told),
     ("stopped", StepCheck::Stopped),
+    ("sweep", StepCheck::Sweep),
     ("find.turn", StepCheck::FindTurn),
     ("find.card", StepCheck::FindCard),
     ("find.mount", StepCheck::FindMount),

@@ -6,9 +6,11 @@
 use super::{CheckId, StepCheck, TurnCheck};
 use crate::input::journey::deployment::DeploymentStep;
 use crate::input::journey::matcher::Status;
-use crate::input::journey::{Act, CallStep, Ending, Expectation, Journey, Request, Turn, TurnPart};
+use crate::input::journey::{
+    Act, CallStep, Ending, Expectation, Journey, Request, Sweep, Turn, TurnPart,
+};
 use crate::input::needs::Need;
-use crate::input::witness::{Witness, WitnessCheck};
+use crate::input::witness::WitnessCheck;
 
 pub struct Planned<'j> {
     pub id: CheckId,
@@ -39,6 +41,10 @@ pub enum Question<'j> {
     Stopped {
         operation: usize,
         grace: f64,
+    },
+    Sweep {
+        act: usize,
+        sweep: &'j Sweep,
     },
     ModelVersion,
     Tap,
@@ -98,6 +104,11 @@ pub fn plan(journey: &Journey) -> Vec<Planned<'_>> {
             Act::Request(request) => add_request(&mut plan, index, request),
             Act::Turn(turn) => add_turn(&mut plan, index, turn),
             Act::Deployment(step) => add_stop(&mut plan, step),
+            Act::Sweep(sweep) => plan.push(Planned::new(
+                sweep.place.id(StepCheck::Sweep),
+                sweep.place.line,
+                Question::Sweep { act: index, sweep },
+            )),
             Act::Wait(_) | Act::Drop => {}
         }
     }
@@ -109,7 +120,7 @@ pub fn plan(journey: &Journey) -> Vec<Planned<'_>> {
         plan.push(whole(CheckId::Isolation, Question::Isolation));
     }
     for check in WitnessCheck::all() {
-        if journey.is_stored() || check.witness() == Witness::Secrets {
+        if journey.is_stored() || !check.witness().needs_a_stream() {
             plan.push(whole(CheckId::Witness(check), Question::Witness(check)));
         }
     }

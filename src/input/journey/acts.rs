@@ -56,6 +56,7 @@ pub type Patch = Box<Value>;
 pub enum Act {
     Turn(Turn),
     Request(Request),
+    Sweep(Sweep),
     Wait(Seconds),
     /// Closes the connection of the turn that runs.
     Drop,
@@ -95,6 +96,7 @@ pub struct Turn {
     pub slow: Option<u64>,
     pub searches: Vec<String>,
     pub ending: Ending,
+    pub may_be_refused: bool,
     pub checks: Vec<(TurnPart, Expectation)>,
     /// How many of the acts after it are taken while it still runs.
     pub meanwhile: usize,
@@ -194,6 +196,20 @@ pub struct Request {
 }
 
 #[derive(Debug)]
+pub struct Sweep {
+    pub place: Place,
+    /// By the API's names for them.
+    pub ids: BTreeMap<String, String>,
+}
+
+impl Sweep {
+    pub fn ids_with(&self, values: &Values) -> BTreeMap<String, String> {
+        let fill = |(name, id): (&String, &String)| (name.clone(), values.fill_text(id));
+        self.ids.iter().map(fill).collect()
+    }
+}
+
+#[derive(Debug)]
 pub enum Body {
     None,
     Json(Box<Value>),
@@ -213,7 +229,7 @@ impl Act {
     /// Whether a transcript holds an exchange for it, on a target that has `has`.
     pub fn is_recorded(&self, has: &Needs) -> bool {
         match self {
-            Self::Turn(_) => true,
+            Self::Turn(_) | Self::Sweep(_) => true,
             Self::Request(request) => request.needs.is_subset(has),
             Self::Wait(_) | Self::Drop | Self::Deployment(_) => false,
         }
@@ -255,6 +271,7 @@ impl Journey {
             Act::Turn(Turn { key, .. }) | Act::Request(Request { key, .. }) => {
                 *key == Some(Key::SecondProject)
             }
+            Act::Sweep(_) => true,
             _ => false,
         })
     }
@@ -270,11 +287,8 @@ impl Journey {
             .any(|turn| turn.meanwhile > 0 || turn.calls.iter().any(|call| call.parallel))
     }
 
-    /// Whether any turn is meant to leave rows in the first project, where the witnesses look.
     pub fn is_stored(&self) -> bool {
-        self.turns().any(|turn| {
-            !matches!(turn.ending, Ending::Refused(..)) && turn.key != Some(Key::SecondProject)
-        })
+        self.turns().any(Turn::is_stored)
     }
 
     /// Whether any turn is meant to get as far as the runner.
@@ -288,6 +302,12 @@ impl Turn {
     /// The stable id of a check that every turn gets.
     pub fn id(&self, check: TurnCheck) -> CheckId {
         CheckId::Turn(self.number, check)
+    }
+
+    /// Whether it must leave rows in the first project, where the witnesses look.
+    pub fn is_stored(&self) -> bool {
+        let may_not_start = self.may_be_refused || matches!(self.ending, Ending::Refused(..));
+        !may_not_start && self.key != Some(Key::SecondProject)
     }
 
     pub fn has_unfinished_call(&self) -> bool {

@@ -28,7 +28,7 @@ impl Route {
     }
 
     /// The path is held to the deployment's two roots, since the project's key goes with it.
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, String> {
         let (method, path) = text.trim().split_once(' ').unwrap_or_default();
         let path = path.trim();
         let is_on_deployment = path.starts_with("/api/") || path.starts_with("/services/");

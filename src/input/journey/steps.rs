@@ -38,6 +38,7 @@ pub enum Step {
     Stored(Stored),
     Save(Save),
     Load(Load),
+    Sweep(Sweep),
     Wait(Wait),
     Interrupt(Interrupt),
     Deployment(Deployment),
@@ -88,6 +89,8 @@ pub struct Say {
     pub key: Option<Key>,
     /// Lets the turn end with an error or without one.
     pub may_fail: Option<bool>,
+    /// Lets the invoke be refused with 4xx. The turn's checks are then not made.
+    pub may_be_refused: Option<bool>,
     /// Sends the message while the turn before it still runs.
     pub meanwhile: Option<bool>,
 }
@@ -273,6 +276,13 @@ pub struct Load {
     /// The slug of a saved agent. Its latest revision becomes the template, on the cell's
     /// model, harness and sandbox.
     pub load: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sweep {
+    /// Calls each route that reads by these ids, given under the API's names, such as `session_id`.
+    pub sweep: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -28,6 +28,7 @@ fn outline(journey: &Journey) -> String {
                 format!("turn {ending} {}", turn.meanwhile)
             }
             Act::Request(request) => request.status_id.to_string(),
+            Act::Sweep(_) => "sweep".into(),
             Act::Wait(_) => "wait".into(),
             Act::Drop => "drop".into(),
             Act::Deployment(step) => {

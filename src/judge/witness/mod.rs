@@ -4,6 +4,7 @@ mod comparisons;
 mod events;
 mod interactions;
 mod mount;
+mod openapi;
 mod records;
 mod runs;
 mod session;
@@ -42,7 +43,7 @@ impl Examiner<'_> {
             .compared
             .streams
             .get_or_insert_with(|| Streams::of(conversation));
-        if witness != Witness::Secrets && !can_be_compared(streams) {
+        if witness.needs_a_stream() && !can_be_compared(streams) {
             return self.never_played();
         }
         let Some(stored) = &conversation.stored else {
@@ -67,7 +68,7 @@ pub fn to_ask(criteria: &Criteria, conversation: &Conversation) -> Witnesses {
     let mut witnesses = criteria.witnesses.clone().unwrap_or_default();
     witnesses.retain(|witness| why_not_asked(*witness, criteria).is_none());
     if !can_be_compared(&Streams::of(conversation)) {
-        witnesses.retain(|witness| *witness == Witness::Secrets);
+        witnesses.retain(|witness| !witness.needs_a_stream());
     }
     witnesses
 }
@@ -148,6 +149,10 @@ fn compare(criteria: &Criteria, conversation: &Conversation, stored: &Stored) ->
             }
             Witness::Secrets => {
                 compare_secrets(&mut comparisons, stored);
+                continue;
+            }
+            Witness::Openapi => {
+                openapi::compare(&mut comparisons, stored);
                 continue;
             }
         };

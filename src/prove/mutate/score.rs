@@ -69,6 +69,8 @@ impl Score {
         untried.retain(|check| check.id.can_be_excused() && judgement.has_held(&check.id));
         // The keys are gone from a transcript, so none can be put in a row.
         untried.retain(|check| check.id != CheckId::Witness(WitnessCheck::SecretsHidden));
+        // Nor does it hold the document that the answers were held to.
+        untried.retain(|check| check.id != CheckId::Witness(WitnessCheck::OpenapiAnswers));
         untried.retain(|it| common(&it.id).is_none_or(|id| !*self.common.entry(id).or_default()));
         if !untried.iter().any(|check| check.id.is_of_a_witness()) {
             original.criteria.witnesses = None;

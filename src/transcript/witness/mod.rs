@@ -5,5 +5,5 @@ pub mod rows;
 mod stored;
 mod streams;
 
-pub use stored::{Answered, Leak, Mount, MountedFile, Stored, StoredSession};
+pub use stored::{Answered, Fit, Leak, Mount, MountedFile, Stored, StoredSession};
 pub use streams::{Stream, Streams};

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::input::openapi::Misfit;
 use crate::transcript::Response;
 
 /// What the API gave, or the response that came in its place. `None` if it was not asked.
@@ -22,6 +23,10 @@ pub struct Stored {
     /// Where one showed. Redaction takes the key itself out, so this is all that is left of it.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub leaks: BTreeSet<Leak>,
+    /// The REST answers against the deployment's document, or why that could not be had. They are
+    /// held to it as they come, whole and with their secrets, so no transcript carries it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub openapi: Option<Result<Fit, String>>,
     pub waited_millis: u64,
     /// The rows hold only the fields that a check reads, so no snapshot is made of them.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -57,6 +62,13 @@ pub struct StoredSession {
     /// Its working directories, of which there should be one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mounts: Answered<Vec<Mount>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Fit {
+    /// How many answers the document had something to say about.
+    pub answers: usize,
+    pub misfits: BTreeSet<Misfit>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

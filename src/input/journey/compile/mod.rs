@@ -120,6 +120,7 @@ impl Compiler<'_> {
             | Step::Connect(_)
             | Step::Stored(_)
             | Step::Load(_)
+            | Step::Sweep(_)
             | Step::Replace(_) => self.begin_act(false)?,
             Step::Interrupt(_) => self.begin_act(true)?,
             _ if self.open_turn.is_none() => self.begin_act(false)?,
@@ -148,6 +149,7 @@ impl Compiler<'_> {
             Step::Stored(step) => self.stored(step)?,
             Step::Save(step) => self.save(step)?,
             Step::Load(step) => self.load(step)?,
+            Step::Sweep(step) => self.sweep(step)?,
             Step::Wait(step) => self.push(Act::Wait(step.wait)),
             Step::Interrupt(step) => self.interrupt(step)?,
             Step::Deployment(step) => self.deployment(step)?,

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Compiler;
 use crate::input::checks::StepCheck;
-use crate::input::journey::acts::{Act, Attachment, Body, Field, Request};
+use crate::input::journey::acts::{Act, Attachment, Body, Field, Request, Sweep};
 use crate::input::journey::choices::{Key, Reading, Upload};
 use crate::input::journey::file::FileContent;
 use crate::input::journey::header::Header;
@@ -79,6 +79,24 @@ impl Compiler<'_> {
         };
         self.add_expectations(&mut request, step.status, step.json)?;
         self.push_request(request);
+        Ok(())
+    }
+
+    pub(super) fn sweep(&mut self, step: steps::Sweep) -> Result<(), Invalid> {
+        if !self.document.value["steps"][self.index + 1].is_null() {
+            return Err(self.error("sweep", "a sweep is the journey's last step"));
+        }
+        // Any other text could stand in an answer by chance.
+        if step.sweep.is_empty() || step.sweep.values().any(|id| !id.contains("{{")) {
+            let message = "give ids that hold a placeholder, such as `session_id: \"{{session}}\"`";
+            return Err(self.error("sweep", message));
+        }
+        self.needs.extend([Need::RealApi, Need::SecondProject]);
+        self.checks_something = true;
+        self.push(Act::Sweep(Sweep {
+            place: self.place("sweep"),
+            ids: step.sweep,
+        }));
         Ok(())
     }
 

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::Compiler;
 use crate::input::checks::StepCheck;
-use crate::input::journey::acts::{CallStep, Ending, Request, Turn};
-use crate::input::journey::choices::{Key, Seconds};
+use crate::input::journey::acts::{CallStep, Request, Turn};
+use crate::input::journey::choices::Seconds;
 use crate::input::journey::placeholders::{
     self, CALL, CARD, CARD_CALL, CARD_TOKEN, IDS, MAX_REPEATED_BYTES, MCP_URL, MODEL_KEY,
     MODEL_URL, MOUNT, Piece, SESSION, TRACE, TURN,
@@ -69,7 +69,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn offer_ids_of(&mut self, turn: &Turn) {
-        if matches!(turn.ending, Ending::Refused(..)) || turn.key == Some(Key::SecondProject) {
+        if !turn.is_stored() {
             return;
         }
         for id in std::mem::take(&mut self.looked_up) {

@@ -35,6 +35,7 @@ impl Compiler<'_> {
             rebuild,
             revision: step.revision,
             key: step.key,
+            may_be_refused: step.may_be_refused == Some(true),
             ..self.new_turn()
         };
         if step.may_fail == Some(true) {
@@ -127,7 +128,7 @@ impl Compiler<'_> {
         if !turn.calls.is_empty() || !turn.checks.is_empty() || asks_model {
             return Err(self.error("refused", "a refused turn has no other steps"));
         }
-        if step.refused.is_success() {
+        if (200..300).any(|status| step.refused.allows(status)) {
             return Err(self.error("refused", format!("{} is no refusal", step.refused)));
         }
         let mut message = None;

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// A status such as 404, or a class such as 4xx.
+/// A status such as 404, a class such as 4xx, or several, such as `2xx or 404`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
 pub struct Status(String);
@@ -17,16 +17,22 @@ impl Status {
     }
 
     pub fn is_success(&self) -> bool {
-        self.0.starts_with('2')
+        self.choices().all(|it| it.starts_with('2'))
     }
 
     /// Whether `status` is named itself, and not merely by its class.
     pub fn names(&self, status: u16) -> bool {
-        self.0 == status.to_string()
+        self.choices().any(|it| it == status.to_string())
     }
 
     pub fn allows(&self, status: u16) -> bool {
-        status.to_string().starts_with(self.0.trim_end_matches('x'))
+        let status = status.to_string();
+        self.choices()
+            .any(|it| status.starts_with(it.trim_end_matches('x')))
+    }
+
+    fn choices(&self) -> impl Iterator<Item = &str> {
+        self.0.split(" or ")
     }
 }
 
@@ -34,11 +40,14 @@ impl TryFrom<Value> for Status {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        let text = crate::json::display(&value);
-        match text.as_bytes() {
-            [b'2'..=b'5', b'0'..=b'9', b'0'..=b'9'] | [b'2'..=b'5', b'x', b'x'] => Ok(Self(text)),
-            _ => Err(format!("`{text}` is not a status such as 400 or 4xx")),
+        let status = Self(crate::json::display(&value));
+        for text in status.choices() {
+            match text.as_bytes() {
+                [b'2'..=b'5', b'0'..=b'9', b'0'..=b'9'] | [b'2'..=b'5', b'x', b'x'] => {}
+                _ => return Err(format!("`{text}` is not a status such as 400 or 4xx")),
+            }
         }
+        Ok(status)
     }
 }
 

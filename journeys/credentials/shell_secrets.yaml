@@ -1,0 +1,16 @@
+about: The agent's shell lacks the runner's token, and a provider's key that it prints is hidden.
+claims: [vault.not_shown, sandbox.runner_token]
+harnesses: [pi_core]
+sandboxes: [local]
+needs: [real_service, real_api, scripted_model]    # no real provider's key is ever printed
+agent:
+  runner: {permissions: {default: allow}}
+steps:
+  - call: bash    # it tells whether the token is set, and never what it is
+    input: {command: 'echo "path:${PATH:+set} token:${AGENTA_RUNNER_TOKEN:+set}"'}
+    expect: ran
+    output: {contains: "path:set", lacks: "token:set"}
+  - call: bash    # the secrets' witness looks for the key
+    input: {command: 'echo "key:$OPENAI_API_KEY"'}
+    expect: ran
+    output: {contains: "key:"}
