@@ -8,7 +8,7 @@ use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::serve::{Listener, ListenerExt};
+use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -16,11 +16,14 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
+use tokio::time::timeout;
 use tokio_io_timeout::TimeoutWriter;
+use tokio_rustls::TlsAcceptor;
 
 /// The largest request body that any of our servers accepts.
 pub const MAX_REQUEST_BYTES: usize = 8 << 20;
 const MAX_HEAD_BYTES: usize = 64 << 10;
+const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
 /// For each of: the next request's head, its body, and room to write more of the answer.
 pub const STALL_LIMIT: Duration = Duration::from_secs(25);
 
@@ -33,20 +36,32 @@ pub struct Server {
 impl Server {
     /// Serves plain HTTP. Port 0 picks a free one.
     pub async fn bind(address: SocketAddr, routes: Router) -> io::Result<Self> {
-        // Without this, each small frame of a stream waits for the last one's acknowledgement.
-        let listener = TcpListener::bind(address).await?.tap_io(|socket| {
-            let _ = socket.set_nodelay(true);
-        });
-        Self::on(listener, routes)
+        Self::start(address, routes, None).await
     }
 
-    pub fn on(mut listener: impl Listener<Addr = SocketAddr>, routes: Router) -> io::Result<Self> {
+    /// With `tls`, serves HTTPS.
+    pub async fn start(
+        address: SocketAddr,
+        routes: Router,
+        tls: Option<TlsAcceptor>,
+    ) -> io::Result<Self> {
+        let mut listener = TcpListener::bind(address).await?;
         let address = listener.local_addr()?;
         let routes = routes.layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES));
         let task = tokio::spawn(async move {
             loop {
-                let (socket, _) = listener.accept().await;
-                tokio::spawn(serve(socket, routes.clone(), STALL_LIMIT));
+                let (socket, _) = Listener::accept(&mut listener).await;
+                // Without this, each small frame of a stream waits for the last one's acknowledgement.
+                let _ = socket.set_nodelay(true);
+                let (routes, tls) = (routes.clone(), tls.clone());
+                tokio::spawn(async move {
+                    let Some(tls) = tls else {
+                        return serve(socket, routes, STALL_LIMIT).await;
+                    };
+                    if let Ok(Ok(socket)) = timeout(HANDSHAKE_LIMIT, tls.accept(socket)).await {
+                        serve(socket, routes, STALL_LIMIT).await;
+                    }
+                });
             }
         });
         Ok(Self { address, task })
@@ -84,7 +99,7 @@ pub async fn read_body(
     max_bytes: usize,
     limit: Duration,
 ) -> Result<Bytes, (StatusCode, String)> {
-    match tokio::time::timeout(limit, axum::body::to_bytes(body, max_bytes)).await {
+    match timeout(limit, axum::body::to_bytes(body, max_bytes)).await {
         Ok(Ok(bytes)) => Ok(bytes),
         Ok(Err(_)) => {
             let why = format!(
@@ -180,7 +195,7 @@ mod tests {
             let (routes, (mut client, socket)) = (routes.clone(), duplex(1024));
             connections.spawn(async move {
                 client.write_all(sent.as_bytes()).await.unwrap();
-                let served = tokio::time::timeout(40 * LIMIT, serve(socket, routes, LIMIT)).await;
+                let served = timeout(40 * LIMIT, serve(socket, routes, LIMIT)).await;
                 assert_eq!(served.is_ok(), is_dropped, "{sent}");
             });
         }

@@ -4,11 +4,10 @@
 //! model's restarts. The server's own certificate is made anew each time, for the names in use.
 
 use std::error::Error;
-use std::io::{self, Write};
+use std::io::Write;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
 use rcgen::{
@@ -16,15 +15,10 @@ use rcgen::{
     KeyUsagePurpose,
 };
 use rustls::pki_types::PrivatePkcs8KeyDer;
-use tokio::net::{TcpListener, TcpStream};
-use tokio::task::JoinSet;
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::server::TlsStream;
 
 use crate::net::{self, Server};
 use crate::output;
-
-const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
 
 type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -86,44 +80,7 @@ impl Authority {
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()
             .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
-        let listener = Listener {
-            sockets: TcpListener::bind(at).await?,
-            acceptor: TlsAcceptor::from(Arc::new(config)),
-            handshakes: JoinSet::new(),
-        };
-        Ok(Server::on(listener, routes)?)
-    }
-}
-
-/// Shakes hands in the background, so that one silent client holds up no other.
-struct Listener {
-    sockets: TcpListener,
-    acceptor: TlsAcceptor,
-    handshakes: JoinSet<Option<(TlsStream<TcpStream>, SocketAddr)>>,
-}
-
-impl axum::serve::Listener for Listener {
-    type Io = TlsStream<TcpStream>;
-    type Addr = SocketAddr;
-
-    async fn accept(&mut self) -> (Self::Io, SocketAddr) {
-        loop {
-            tokio::select! {
-                (socket, peer) = axum::serve::Listener::accept(&mut self.sockets) => {
-                    let _ = socket.set_nodelay(true);
-                    let handshake = tokio::time::timeout(HANDSHAKE_LIMIT, self.acceptor.accept(socket));
-                    self.handshakes.spawn(async move { Some((handshake.await.ok()?.ok()?, peer)) });
-                }
-                Some(done) = self.handshakes.join_next() => {
-                    if let Ok(Some(connection)) = done {
-                        return connection;
-                    }
-                }
-            }
-        }
-    }
-
-    fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.sockets.local_addr()
+        let tls = TlsAcceptor::from(Arc::new(config));
+        Ok(Server::start(at, routes, Some(tls)).await?)
     }
 }
