@@ -81,6 +81,7 @@ impl Question<'_> {
         match self {
             Self::RequestStatus { act, .. }
             | Self::RequestAnswer { act, .. }
+            | Self::Sweep { act, .. }
             | Self::Turn { act, .. } => Some(act),
             _ => None,
         }
