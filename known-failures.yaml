@@ -178,6 +178,14 @@
   check: turn2.end
   seen: "error: Agent run failed: This operation was aborted"
   reason: A message that is sent during a turn is aborted.
+- journey: same_call_twice
+  check: step2.card
+  seen: no card; ran
+  reason: One approval also lets the same call run a second time.
+- journey: stop_at_card
+  check: step3.json/interaction/status
+  seen: '"pending"'
+  reason: Stop leaves the card at which its session waits pending.
 
 # Secrets
 - journey: shell_secrets
@@ -206,6 +214,14 @@
   seen: a call traced with another output
   detail: '"content"'
   reason: A tool's empty result is shown as Pi's raw JSON.
+- journey: project_isolation
+  check: step3.sent/messages
+  seen: has "first-{{nonce}}"
+  reason: A session id that another project uses too gives its model that project's conversation.
+- journey: agent_switch
+  check: step6.output
+  seen: has "own-{{nonce}}"
+  reason: A warm session that goes on with another agent keeps the first one's files.
 - journey: builtin_find
   check: step2.outcome
   seen: failed

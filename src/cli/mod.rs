@@ -46,7 +46,7 @@ enum Command {
     Import(Box<import::Import>),
     /// Change passing transcripts, and list the checks that no change makes fail
     Mutate(prove::mutate::Options),
-    /// Try generated rule sets, and write each disagreement out as a journey
+    /// Try generated sessions and rule sets, and write each finding out as a journey
     Explore(Box<prove::explore::Options>),
     /// Write coverage.md: the journeys behind each claim, and those that catch each fault
     Coverage(prove::coverage::Options),

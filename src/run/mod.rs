@@ -34,3 +34,4 @@ pub use setup::Setup;
 pub use signals::{runtime, stop_on_signal};
 pub use stage::Stage;
 pub use trials::{Trial, inapplicable};
+pub use witnesses::Options as WitnessOptions;

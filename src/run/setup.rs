@@ -64,6 +64,15 @@ impl<'a> Setup<'a> {
         }
     }
 
+    /// With what a generated session needs besides: the run's waits, and the web app's client.
+    pub fn for_sessions(self, waits: Waits) -> Self {
+        Self {
+            waits,
+            uses_the_web_client: self.target.declared.is_real(),
+            ..self
+        }
+    }
+
     pub fn for_trials(
         target: &'a Target,
         options: &Options,

@@ -55,7 +55,9 @@ pub fn answer(request: &ModelRequest) -> Completion {
     let askers = [Role::User, Role::System];
     let asking = messages.iter().filter(|it| askers.contains(&it.role));
     let prompts = asking.flat_map(|message| Prompt::find_all(&message.text));
-    let Some(prompt) = prompts.max_by_key(|prompt| prompt.turn) else {
+    let mut instructions = messages.iter().filter(|it| it.role == Role::System);
+    let of_a_sub_agent = || instructions.find_map(|it| Prompt::of_a_sub_agent(&it.text));
+    let Some(prompt) = prompts.max_by_key(|it| it.turn).or_else(of_a_sub_agent) else {
         return Completion {
             text: version::unprompted(),
             ..Completion::default()

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::VERSION;
 use super::extras::{Extras, Failure};
+use super::{VERSION, nonce_in};
 use crate::input::harness::Harness;
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Mishap, Turn};
@@ -15,6 +15,8 @@ pub const HEADER: &str = "agenta-gate prompt v";
 const CALLS: &str = "This is an automated test of your tools. Make the calls below, in order and \
     one at a time, with exactly these arguments, and make no others. Some are meant to be refused \
     or to fail: whatever you are told then, do not ask, retry or work around it. Go on to the next.";
+/// Opens the calls in a sub-agent's instructions.
+const SUB_AGENT: &str = "Scripted calls for ";
 const TOGETHER: &str = "(together with the last) ";
 const CLOSING: &str = "End your answer with this word: ";
 const POSTSCRIPT: &str = "For the scripted model only: ";
@@ -87,6 +89,16 @@ impl Prompt {
         text.rmatch_indices(HEADER)
             .take(MAX_PROMPTS_READ)
             .filter_map(|(at, _)| Self::parse(&text[at + HEADER.len()..]))
+    }
+
+    /// For an agent that another one calls, and that so gets no message from the gate.
+    pub fn of_a_sub_agent(instructions: &str) -> Option<Self> {
+        let mut lines = instructions.split_once(SUB_AGENT)?.1.lines();
+        Some(Self {
+            nonce: nonce_in(lines.next()?)?.to_owned(),
+            calls: lines.map_while(Order::parse).collect(),
+            ..Self::default()
+        })
     }
 
     fn parse(text: &str) -> Option<Self> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 
 use super::markers;
+use super::prompt::HEADER;
 use super::request::{Message, ModelRequest, Role};
 
 /// How Agenta tells a model of a file that it has put in the working directory.
@@ -33,6 +34,7 @@ pub fn sent(request: &ModelRequest) -> Value {
         "results": sorted_markers(&text_of(&[Role::Tool])),
         "model": request.model,
         "key": request.key_label,
+        "repeated": repeated_turns(&text_of(&[Role::User])),
         "rebuilt": latest_user.is_some_and(|message| !message.notes.is_empty()),
         "images": images,
         "files": files,
@@ -41,6 +43,14 @@ pub fn sent(request: &ModelRequest) -> Value {
 
 fn sorted_markers(text: &str) -> BTreeSet<&str> {
     markers(text).collect()
+}
+
+/// The turns whose message stands in `text` more than once.
+fn repeated_turns(text: &str) -> BTreeSet<usize> {
+    let mut seen = BTreeSet::new();
+    let headers = text.split(HEADER).skip(1);
+    let turns = headers.filter_map(|it| it.split_whitespace().nth(3)?.parse().ok());
+    turns.filter(|turn| !seen.insert(*turn)).collect()
 }
 
 /// The images, and the other files, of the whole conversation.
@@ -92,4 +102,11 @@ pub fn told(messages: &[Message], skipped: usize, searches: &[String]) -> Value 
         told.insert(number.to_string(), found.cloned().collect());
     }
     told.into()
+}
+
+#[test]
+fn a_turn_is_repeated_if_its_prompt_stands_twice() {
+    let prompts = [1, 2, 12, 2].map(|turn| format!("{HEADER}3 nx0123456789 turn {turn}\nEnd"));
+    assert_eq!(repeated_turns(&prompts[..3].join(" ")), [].into());
+    assert_eq!(repeated_turns(&prompts.join(" ")), [2].into());
 }

@@ -272,17 +272,21 @@ impl Conversation {
     /// Whether a run was ended, joined or resumed from outside, so that its streams do not tell
     /// all that happened in it.
     pub fn goes_on_unseen(&self) -> bool {
-        self.exchanges.iter().any(|exchange| match &exchange.sent {
-            Sent::Invoke(invoke) => invoke.meanwhile.is_some(),
-            Sent::Request { path, .. } => {
-                let acts_on_a_run = path.contains("/respond") || path.contains("/invoke");
-                acts_on_a_run && exchange.may_have_taken_effect()
-            }
+        self.exchanges.iter().any(|exchange| {
+            exchange.acts_on_a_run() || exchange.invoke().is_some_and(|it| it.meanwhile.is_some())
         })
     }
 }
 
 impl Exchange {
+    /// Whether it is a request that starts or resumes a run, of which no stream is kept.
+    pub fn acts_on_a_run(&self) -> bool {
+        let Sent::Request { path, .. } = &self.sent else {
+            return false;
+        };
+        (path.contains("/respond") || path.contains("/invoke")) && self.may_have_taken_effect()
+    }
+
     /// Whether it may have changed the first project: the deployment said that it succeeded there,
     /// or its answer was lost on the way.
     pub fn may_have_taken_effect(&self) -> bool {

@@ -182,8 +182,23 @@ fn explore_agrees_with_a_healthy_stack() {
     Gate::new()
         .run("explore --seed 1 --conversations 40")
         .exits(0)
-        .says("40 cases")
-        .says("0 disagreements");
+        .says("40 cases agreed (20 sessions and 20 rule sets), 0 disagreements");
+}
+
+#[test]
+fn explore_tells_one_cause_once_by_its_shortest_session_and_gets_past_it_when_it_is_known() {
+    let (gate, fault) = (Gate::new(), "--fault provider-error-swallowed");
+    let explore = format!("explore --seed 1 --conversations 8 --jobs 1 {fault}");
+    gate.run(&explore)
+        .exits(1)
+        .says("disagrees, with provider_error:\n  step3.error")
+        .says(" 1 disagreement;");
+    let (path, text) = &gate.files("explored")[0];
+    let name = path.file_stem().unwrap().to_str().unwrap();
+    gate.write(&format!("journeys/{name}.yaml"), text);
+    gate.run(&format!("run --only {name} {fault}")).exits(1);
+    gate.run("accept gate-runs --reason Reported.").exits(0);
+    gate.run(&explore).exits(0).says("8 cases agreed");
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub struct Keys {
     count: usize,
     /// As redaction finds them, so that it hides none which is not also reported.
     secrets: Secrets,
+    /// The same, and the run's keys that the journey put in a message or a result.
+    with_planted: Secrets,
 }
 
 impl Keys {
@@ -37,14 +39,18 @@ impl Keys {
                     }
                 }
                 Sent::Request { path, body, .. } => sent.push(json!([path, body])),
-                Sent::Invoke(invoke) => sent.push(json!([invoke.prompt, invoke.agent])),
+                Sent::Invoke(it) => sent.push(json!([it.prompt, it.agent, it.answers])),
             }
         }
         let sent = Value::from(sent);
-        keys.retain(|key| key.len() >= SHORTEST_KEY && find(&Secrets::of([key]), &sent).is_empty());
+        keys.retain(|key| key.len() >= SHORTEST_KEY);
+        let is_sent = |key: &mut String| !find(&Secrets::of([&*key]), &sent).is_empty();
+        let mut planted: Vec<_> = keys.extract_if(.., is_sent).collect();
+        planted.retain(|key| vault_keys.contains(key));
         Self {
-            count: keys.len(),
+            count: keys.len() + planted.len(),
             secrets: Secrets::of(&keys),
+            with_planted: Secrets::of(keys.iter().chain(&planted)),
         }
     }
 
@@ -82,7 +88,12 @@ impl Keys {
             place: place.to_owned(),
             at: format!("{call} {pointer}").trim_end().to_owned(),
         };
-        find(&self.secrets, answer).into_iter().map(leak).collect()
+        // The runner takes the model's key out of each record, whoever wrote it there.
+        let secrets = match place {
+            "the records" => &self.with_planted,
+            _ => &self.secrets,
+        };
+        find(secrets, answer).into_iter().map(leak).collect()
     }
 }
 
@@ -110,4 +121,17 @@ fn find(secrets: &Secrets, value: &Value) -> Vec<String> {
         _ => {}
     }
     pointers
+}
+
+#[test]
+fn a_key_that_the_journey_planted_may_show_anywhere_but_in_the_records() {
+    let key = "sk-planted-0123456789".to_owned();
+    let result = json!({"result": {"call": "a", "output": key}});
+    let sent = json!({"invoke": {"session": "s", "agent": {}, "answers": [result]}});
+    let exchange = json!({"act": 0, "sent": sent, "response": {}, "millis": 0});
+    let conversation = json!({"nonce": "n", "exchanges": [exchange]});
+    let conversation = serde_json::from_value(conversation).unwrap();
+    let keys = Keys::hidden_from(&conversation, std::slice::from_ref(&key));
+    let found = |place| keys.leaks(place, "a query", &json!([key])).len();
+    assert_eq!(["the records", "the spans"].map(found), [1, 0]);
 }

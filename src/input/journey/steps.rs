@@ -297,7 +297,7 @@ pub struct Wait {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Interrupt {
-    /// Interrupts the turn before it, during its last call or its slow answer.
+    /// Interrupts the turn before it, during its last call or its slow answer, or at its pause.
     pub interrupt: Interruption,
 }
 

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::LazyLock;
 
+use regex_lite::Regex;
 use serde_json::{Value, json};
 
 use crate::json::{self, text};
+use crate::output::secrets;
 use crate::transcript::witness::Stream;
 use crate::transcript::witness::rows::{Body, Record};
 
@@ -39,7 +42,10 @@ pub struct Event {
 }
 
 impl Event {
-    fn new(kind: Kind, id: &str, parts: Vec<(&'static str, Value)>) -> Self {
+    fn new(kind: Kind, id: &str, mut parts: Vec<(&'static str, Value)>) -> Self {
+        for (_, part) in &mut parts {
+            mask_keys(part);
+        }
         Self {
             kind,
             id: id.to_owned(),
@@ -123,6 +129,25 @@ impl Event {
             }
         }
         found
+    }
+}
+
+/// Agenta stores a mark in the place of a key. With one mask for both, such a text still compares.
+pub fn mask_keys(value: &mut Value) {
+    static MASKS: LazyLock<Regex> = LazyLock::new(|| {
+        // The scripted model's key may have a label behind it.
+        Regex::new(r"\[ag:redacted[^\]]*\]|\[redacted\](\.[\w-]+)?").expect("it is valid")
+    });
+    match value {
+        Value::String(text) => {
+            let masked = secrets::redact(text);
+            if masked.contains("redacted") {
+                *text = MASKS.replace_all(&masked, "[redacted]").into_owned();
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(mask_keys),
+        Value::Object(fields) => fields.values_mut().for_each(mask_keys),
+        _ => {}
     }
 }
 

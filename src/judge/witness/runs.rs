@@ -3,8 +3,9 @@
 //! The service gives each invoke a trace and its root span. The harness adds its spans for each of
 //! its runs. A run of Pi lasts through the pauses of a turn, and goes in the trace that it began in.
 
-use crate::transcript::witness::Stream;
+use crate::transcript::Exchange;
 use crate::transcript::witness::rows::Span;
+use crate::transcript::witness::{Stream, Streams};
 
 /// One run of the harness: the streams that it spoke in, and its spans, wherever they are filed.
 pub struct HarnessRun<'a> {
@@ -32,7 +33,11 @@ impl<'a> HarnessRun<'a> {
 }
 
 /// `rooted` are the streams, in order, each with its root span.
-pub fn gather<'a>(rooted: &[(Stream<'a>, &'a Span)], spans: &'a [Span]) -> Vec<HarnessRun<'a>> {
+pub fn gather<'a>(
+    streams: &Streams,
+    rooted: &[(Stream<'a>, &'a Span)],
+    spans: &'a [Span],
+) -> Vec<HarnessRun<'a>> {
     let mut owned: Vec<Vec<&Span>> = vec![Vec::new(); rooted.len()];
     for span in spans.iter().filter(|span| !span.is_root) {
         if let Some(owner) = owner(span, rooted) {
@@ -40,7 +45,11 @@ pub fn gather<'a>(rooted: &[(Stream<'a>, &'a Span)], spans: &'a [Span]) -> Vec<H
         }
     }
     let mut runs: Vec<HarnessRun> = Vec::new();
-    for ((stream, root), spans) in rooted.iter().zip(owned) {
+    for ((stream, root), mut spans) in rooted.iter().zip(owned) {
+        let mut later = streams.exchanges[stream.at + 1..].iter();
+        if later.any(Exchange::acts_on_a_run) {
+            keep_the_first_run(&mut spans);
+        }
         let is_resumed = !spans.iter().any(|span| span.kind == "agent");
         if let Some(run) = runs.last_mut()
             && is_resumed
@@ -60,6 +69,16 @@ pub fn gather<'a>(rooted: &[(Stream<'a>, &'a Span)], spans: &'a [Span]) -> Vec<H
         });
     }
     runs
+}
+
+/// A warm session files the spans of a run that no stream shows among those of the turn before.
+fn keep_the_first_run(spans: &mut Vec<&Span>) {
+    let agents = spans.iter().filter(|span| span.kind == "agent");
+    let mut starts: Vec<_> = agents.map(|span| span.start).collect();
+    starts.sort();
+    if let Some(second) = starts.get(1) {
+        spans.retain(|span| span.start < *second);
+    }
 }
 
 /// The stream whose trace holds `span`, unless a later turn of its session had begun by then.

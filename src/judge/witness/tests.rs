@@ -105,6 +105,22 @@ fn drop_records(saved: &mut Saved, kind: &str) {
 }
 
 #[test]
+fn a_record_may_have_a_mark_in_the_place_of_a_key_and_of_nothing_else() {
+    for (said, expected) in [
+        ("[redacted].label", ""),
+        (
+            "plain",
+            "records.messages: a user's message stored with another text",
+        ),
+    ] {
+        let mut saved = Saved::open("deny");
+        saved.exchange(0)["sent"]["invoke"]["prompt"] = said.into();
+        saved.record("message")["text"] = "[ag:redacted:secret:abel]".into();
+        assert_eq!(saved.mismatches(), expected);
+    }
+}
+
+#[test]
 fn each_fault_of_the_records_is_named() {
     assert_faults(&[
         (

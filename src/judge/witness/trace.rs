@@ -3,12 +3,13 @@
 use serde_json::Value;
 
 use super::comparisons::{Comparisons, Lag, Mismatch, NOTHING};
-use super::events::arguments;
+use super::events::{arguments, mask_keys};
 use super::runs::{self, HarnessRun};
 use super::tokens;
 use crate::input::witness::Witness;
 use crate::input::witness::WitnessCheck::*;
 use crate::json;
+use crate::transcript::Exchange;
 use crate::transcript::calls::{Call, CallLog, Outcome};
 use crate::transcript::witness::rows::Span;
 use crate::transcript::witness::{Stored, Stream, Streams};
@@ -49,12 +50,13 @@ pub fn compare(
         return;
     }
 
-    let runs = runs::gather(&rooted, &spans);
+    let runs = runs::gather(streams, &rooted, &spans);
     let log = CallLog::read(streams.exchanges);
     let mut traced = Vec::new();
     for (index, run) in runs.iter().enumerate() {
         let may_go_on = index + 1 == runs.len() || streams.go_on_unseen;
-        if is_filed(comparisons, run, may_go_on) {
+        let is_out_of_sight = run.spans.is_empty() && has_an_unseen_start(&run.streams[0], streams);
+        if !is_out_of_sight && is_filed(comparisons, run, may_go_on) {
             let found = wrong_calls(run, &log, streams.go_on_unseen);
             let ended = log
                 .calls
@@ -75,6 +77,18 @@ pub fn compare(
     for check in [TraceFiled, TraceCalls, TraceTokens, TraceTotal] {
         comparisons.does_not_apply(check, "no run of the harness left spans");
     }
+}
+
+/// Whether the sandbox of `stream` may have been started by a run that no stream shows. A warm
+/// session files its spans in that run's trace, whose id the gate does not have.
+fn has_an_unseen_start(stream: &Stream, streams: &Streams) -> bool {
+    let has_started_one = |exchange: &&Exchange| {
+        let mut statuses = exchange.response.frames_of("data-agent-status");
+        statuses.any(|status| status["data"]["phase"] == "environment_starting")
+    };
+    let latest_first = streams.exchanges[..=stream.at].iter().rev();
+    let mut since = latest_first.take_while(|it| !has_started_one(it));
+    since.any(Exchange::acts_on_a_run)
 }
 
 fn missing_trace(stream: &Stream) -> Mismatch {
@@ -213,7 +227,12 @@ fn differences(call: &Call, outcome: Outcome, span: &Span) -> Vec<Mismatch> {
         output => json::display(output),
     };
     let streamed = outcome.text();
-    let is_same = streamed == stored || json::parse(&streamed).as_ref() == Some(span.outputs);
+    let masked = [&*streamed, &*stored].map(|text| {
+        let mut text = text.into();
+        mask_keys(&mut text);
+        text
+    });
+    let is_same = masked[0] == masked[1] || json::parse(&streamed).as_ref() == Some(span.outputs);
     if has_run && !span.is_error && !is_same {
         found.push(
             Mismatch::new(ONE_EACH, "a call traced with another output").between(streamed, stored),

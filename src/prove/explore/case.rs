@@ -1,118 +1,114 @@
-//! A generated case, and the ordinary journey that says what the documented rules make of it.
+//! What `explore` tries, and what it takes for one cause.
 
-use serde_json::{Value, json};
+use std::sync::Arc;
 
+use fastrand::Rng;
+
+use super::rules::RuleSet;
+use super::session::{Limits, Session};
+use super::{generate, shrink};
+use crate::input::Invalid;
+use crate::input::checks::CheckId;
 use crate::input::golden::Golden;
-use crate::input::journey::steps::Say;
-use crate::input::journey::{Expect, Generated, Journey};
-use crate::judge::oracle;
-use crate::table::probes;
-use crate::transcript::template::{LISTS, Template};
+use crate::input::journey::{self, Journey};
+use crate::input::source::Source;
+use crate::judge::{Finding, steady};
 
-pub const CLIENT_TOOL: &str = "ask_user";
+const SESSION_KEYS: &str =
+    "about: Each action keeps the promises of a session.\nsnapshots: false\n";
 
-#[derive(Clone)]
-pub struct Case {
-    /// The template's `tools`: legacy entries, and perhaps the client tool.
-    pub tools: Vec<Value>,
-    pub turns: Vec<Turn>,
+pub enum Case<'a> {
+    Rules(RuleSet),
+    Session(Session<'a>),
 }
 
-#[derive(Clone)]
-pub struct Turn {
-    pub policy: &'static str,
-    /// Each as its list and its pattern.
-    pub rules: Vec<(&'static str, String)>,
-    /// Each as its tool and its probe's slot.
-    pub calls: Vec<(String, usize)>,
-}
-
-impl Case {
-    pub fn calls(&self) -> usize {
-        self.turns.iter().map(|turn| turn.calls.len()).sum()
-    }
-
-    pub fn rules_in_words(&self) -> String {
-        let turns = self.turns.iter().map(|turn| {
-            let rules = turn
-                .rules
-                .iter()
-                .map(|(list, pattern)| format!(", {list} {pattern:?}"));
-            format!("policy {}{}", turn.policy, rules.collect::<String>())
-        });
-        turns.collect::<Vec<_>>().join("; then ")
+impl<'a> Case<'a> {
+    /// The same for a seed and a number, however many cases run at once.
+    pub fn new(golden: &Golden, limits: &'a Limits, seed: u32, number: usize) -> Self {
+        let random = &mut Rng::with_seed(u64::from(seed) << 32 | number as u64);
+        if number % 2 == 1 && limits.allow_sessions() {
+            return Self::Session(Session::random(limits, random));
+        }
+        Self::Rules(generate::rule_set(golden, limits, random))
     }
 
     pub fn journey(&self, golden: &Golden) -> Journey {
-        let mut steps = Vec::new();
-        for (index, turn) in self.turns.iter().enumerate() {
-            let agent = turn.template();
-            if index > 0 {
-                let say = Say {
-                    say: "The rules have changed.".into(),
-                    agent: agent.as_object().cloned(),
-                    ..Say::default()
-                };
-                steps.push(say.into());
-            }
-            for (tool, slot) in &turn.calls {
-                let call = match (golden.find(tool), probes::probe(tool, *slot)) {
-                    (Some(builtin), Some(probe)) => {
-                        let decision = oracle::decide(Template(&agent), builtin, probe.argument());
-                        probes::step(tool, &probe, decision)
-                    }
-                    _ => probes::call(tool, &Value::Null, self.client_outcome(turn)),
-                };
-                steps.push(call.into());
-            }
-        }
-        let mut agent = self.turns[0].template();
-        agent["instructions"] = probes::instructions();
-        agent["tools"] = self.tools.clone().into();
-        let generated = Generated {
-            path: "explored.yaml".into(),
-            about: "Each call is decided as the documented rules say.".into(),
-            tags: Vec::new(),
-            agent,
-            steps,
-        };
-        generated.journey().expect("a generated journey is valid")
-    }
-
-    /// A client tool ignores the rules and `ask`. Its own permission beats the policy.
-    fn client_outcome(&self, turn: &Turn) -> Expect {
-        let own = self.tools.iter().find(|tool| tool["name"] == CLIENT_TOOL);
-        let permission = own.and_then(|tool| tool["permission"].as_str());
-        match permission.unwrap_or(turn.policy) {
-            "deny" => Expect::Denied,
-            _ => Expect::Waits,
+        match self {
+            Self::Rules(rules) => rules.journey(golden),
+            Self::Session(session) => parse(session).expect("a generated journey is valid"),
         }
     }
 
-    /// Whether it has a call in every turn, and calls only tools that it has.
-    pub fn is_whole(&self) -> bool {
-        let has_client = self.tools.iter().any(|tool| tool["name"] == CLIENT_TOOL);
-        let fits =
-            |turn: &Turn| has_client || turn.calls.iter().all(|(tool, _)| tool != CLIENT_TOOL);
-        !self.turns.is_empty()
-            && self
-                .turns
-                .iter()
-                .all(|turn| !turn.calls.is_empty() && fits(turn))
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Rules(rules) => rules.in_words(),
+            Self::Session(session) => session.in_words(),
+        }
+    }
+
+    /// Cases with less in them that may have `finding` too, the boldest cuts first.
+    pub fn smaller(&self, finding: &Finding) -> Vec<Self> {
+        match self {
+            Self::Rules(rules) => shrink::smaller(rules)
+                .into_iter()
+                .map(Self::Rules)
+                .collect(),
+            Self::Session(session) => {
+                let text = session.text(SESSION_KEYS);
+                let before = text.lines().take(finding.line as usize);
+                let smaller = session.smaller(before).into_iter();
+                // A cut may leave nothing to check.
+                let valid = smaller.filter(|it| parse(it).is_ok());
+                valid.map(Self::Session).collect()
+            }
+        }
     }
 }
 
-impl Turn {
-    fn template(&self) -> Value {
-        let lists = LISTS.map(|list| {
-            let patterns = self
-                .rules
-                .iter()
-                .filter(|(own, _)| *own == list)
-                .map(|rule| &*rule.1);
-            (list, patterns.collect::<Value>())
-        });
-        let permissions: Value = lists.into_iter().collect();
-        json!({"runner": {"permissions": {"default": self.policy}}, "harness": {"permissions": permissions}})
+fn parse(session: &Session) -> Result<Journey, Invalid> {
+    let source = Source::new("explored.yaml", &session.text(SESSION_KEYS));
+    Ok(journey::parse(&Arc::new(source))?.remove(0))
+}
+
+/// A kind of check and what it saw, without the numbers that change as a case shrinks.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cause(String);
+
+impl Cause {
+    pub fn new(check: &CheckId, seen: &str) -> Self {
+        let words = format!("{check} {}", steady(seen));
+        Self(words.replace(|c: char| c.is_ascii_digit(), ""))
+    }
+
+    pub fn of(finding: &Finding) -> Self {
+        Self::new(&finding.check, &finding.seen)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::ValueEnum;
+
+    use super::*;
+    use crate::input::needs::Need;
+    use crate::prove::explore::session::MODEL;
+
+    #[test]
+    fn each_action_makes_a_valid_journey_with_and_without_an_opening() {
+        let limits = Limits {
+            has: Need::value_variants().iter().copied().collect(),
+            defects: Default::default(),
+        };
+        let mut warm = Session::open(&limits, false);
+        warm.take(&MODEL.actions[0], 1);
+        for start in [Session::empty(&limits), warm] {
+            for (number, action) in (3..).zip(&MODEL.actions) {
+                let mut session = start.clone();
+                if session.allows(action) {
+                    session.take(action, number);
+                    parse(&session.close()).unwrap();
+                }
+            }
+        }
     }
 }

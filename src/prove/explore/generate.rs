@@ -1,20 +1,22 @@
-//! Seeded cases. Calls come from the table's probes, so they are harmless and stay in the
-//! working directory. Each case dwells on a few tools, so that its rules and its calls meet.
+//! Seeded rule sets. Calls come from the table's probes, so they are harmless and stay in the
+//! working directory. Each set dwells on a few tools, so that its rules and its calls meet.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::case::{CLIENT_TOOL, Case, Turn};
+use super::rules::{CLIENT_TOOL, RuleSet, Turn};
+use super::session::Limits;
 use crate::input::golden::{Builtin, Golden};
+use crate::input::journey::Expect;
 use crate::table::probes::{self, SLOTS};
 use crate::transcript::template::{LISTS, POLICIES};
 
+/// The journey that shows how a denied client tool ends.
+const DENIED_CLIENT_TOOL: &str = "custom_permission";
 const MOST_TURNS: usize = 3;
 const TOOLS_IN_FOCUS: usize = SLOTS / MOST_TURNS;
 
-/// The same for a seed and a number, however many cases run at once.
-pub fn case(golden: &Golden, seed: u32, number: usize) -> Case {
-    let random = &mut Rng::with_seed(u64::from(seed) << 32 | number as u64);
+pub fn rule_set(golden: &Golden, limits: &Limits, random: &mut Rng) -> RuleSet {
     let mut focus = random.choose_multiple(golden.builtins.iter(), TOOLS_IN_FOCUS);
     let mut tools = Vec::new();
     for _ in 0..random.usize(..3) {
@@ -30,14 +32,17 @@ pub fn case(golden: &Golden, seed: u32, number: usize) -> Case {
     let mut turns = Vec::new();
     for index in 0..count {
         random.shuffle(&mut focus);
-        let mut turn = turn(random, &focus, index * TOOLS_IN_FOCUS, has_client);
-        // It may leave the conversation waiting, so it comes last.
-        if has_client && index + 1 == count {
-            turn.calls.push((CLIENT_TOOL.to_owned(), 0));
-        }
-        turns.push(turn);
+        turns.push(turn(random, &focus, index * TOOLS_IN_FOCUS, has_client));
     }
-    Case { tools, turns }
+    let mut rules = RuleSet { tools, turns };
+    let meets_a_defect = limits.defects.contains(DENIED_CLIENT_TOOL)
+        && rules.client_outcome(&rules.turns[count - 1]) == Expect::Denied;
+    // It may leave the conversation waiting, so it comes last.
+    if has_client && !meets_a_defect {
+        let calls = &mut rules.turns[count - 1].calls;
+        calls.push((CLIENT_TOOL.to_owned(), 0));
+    }
+    rules
 }
 
 fn turn(random: &mut Rng, focus: &[&Builtin], first_slot: usize, has_client: bool) -> Turn {

@@ -1,36 +1,10 @@
-//! Makes a disagreeing case as small as it can be while it still disagrees.
+//! The smaller rule sets that may show the same as a larger one.
 
-use super::case::{Case, Turn};
-use crate::judge::Finding;
+use super::rules::{RuleSet, Turn};
 use crate::transcript::template::POLICIES;
 
-/// Each try is a conversation, which costs seconds on a real deployment.
-const MOST_TRIES: usize = 80;
-
-pub async fn shrink(
-    mut case: Case,
-    mut findings: Vec<Finding>,
-    still_fails: impl AsyncFn(&Case) -> Option<Vec<Finding>>,
-) -> (Case, Vec<Finding>) {
-    let mut tries = 0;
-    'smaller: loop {
-        for candidate in smaller(&case)
-            .into_iter()
-            .filter(Case::is_whole)
-            .take(MOST_TRIES - tries)
-        {
-            tries += 1;
-            if let Some(seen) = still_fails(&candidate).await {
-                (case, findings) = (candidate, seen);
-                continue 'smaller;
-            }
-        }
-        return (case, findings);
-    }
-}
-
-/// Cases with less in them, the boldest cuts first.
-fn smaller(case: &Case) -> Vec<Case> {
+/// Rule sets with less in them, the boldest cuts first.
+pub fn smaller(case: &RuleSet) -> Vec<RuleSet> {
     let mut all = Vec::new();
     let turns = || case.turns.iter().enumerate();
     for (at, _) in turns() {
@@ -69,11 +43,12 @@ fn smaller(case: &Case) -> Vec<Case> {
             }
         }
     }
+    all.retain(RuleSet::is_whole);
     all
 }
 
 /// Adds a copy of `case` to `all`, for the caller to cut.
-fn copy_into<'a>(all: &'a mut Vec<Case>, case: &Case) -> &'a mut Case {
+fn copy_into<'a>(all: &'a mut Vec<RuleSet>, case: &RuleSet) -> &'a mut RuleSet {
     all.push_mut(case.clone())
 }
 

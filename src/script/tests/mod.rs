@@ -42,3 +42,14 @@ fn no_nonce_makes_an_error_look_like_one_that_passes() {
         assert!(!["429", "500", "503"].iter().any(|it| nonce.contains(it)));
     }
 }
+
+#[test]
+fn a_sub_agent_has_the_calls_that_its_instructions_list() {
+    let text = format!("Be brief.\nScripted calls for {NONCE}:\n1. ls {{}}\n2. read {{}}\nThanks.");
+    let expected = Prompt {
+        turn: 0,
+        ..prompt(&["ls", "read"])
+    };
+    assert_eq!(Prompt::of_a_sub_agent(&text), Some(expected));
+    assert_eq!(Prompt::of_a_sub_agent("Scripted calls for us:"), None);
+}

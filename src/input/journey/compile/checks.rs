@@ -8,7 +8,7 @@ use crate::input::yaml::child;
 use crate::input::{Invalid, suggest};
 
 /// All that the scripted model's report holds.
-const SENT: [(&str, Shape); 12] = [
+const SENT: [(&str, Shape); 13] = [
     ("tools", Shape::ListOfTexts),
     ("system", Shape::ListOfTexts),
     ("definitions", Shape::ListOfTexts),
@@ -20,6 +20,7 @@ const SENT: [(&str, Shape); 12] = [
     ("model", Shape::Unknown),
     ("key", Shape::Unknown),
     ("rebuilt", Shape::Unknown),
+    ("repeated", Shape::Unknown),
     ("told", Shape::Unknown),
 ];
 /// The AI SDK's types of frame. An app adds its own as `data-NAME`.

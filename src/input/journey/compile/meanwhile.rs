@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Compiler;
 use crate::input::Invalid;
 use crate::input::checks::StepCheck;
-use crate::input::journey::acts::{Act, Ending, Turn};
+use crate::input::journey::acts::{Act, Ending, Request, Turn};
 use crate::input::journey::choices::Interruption;
 use crate::input::journey::placeholders::SESSION;
 use crate::input::journey::steps;
@@ -86,11 +86,27 @@ impl Compiler<'_> {
         }
     }
 
+    /// The open turn, or else the one before the step in hand.
+    fn last_turn(&self) -> Option<&Turn> {
+        let mut closed = self.acts.iter().filter_map(|act| match act {
+            Act::Turn(turn) => Some(turn),
+            _ => None,
+        });
+        self.open_turn.as_ref().or(closed.next_back())
+    }
+
+    /// Whether the session waits at a card or for a client tool's result.
+    pub(super) fn is_paused(&self) -> bool {
+        self.last_turn().is_some_and(Turn::pauses)
+    }
+
     pub(super) fn interrupt(&mut self, step: steps::Interrupt) -> Result<(), Invalid> {
-        let turn = self
-            .running_turn()
-            .expect("`begin_act` found a turn that runs");
-        if let Err(message) = interrupt(turn, step.interrupt) {
+        let outcome = match (self.running_turn(), step.interrupt) {
+            (Some(turn), how) => interrupt(turn, how),
+            (None, Interruption::Stop) => Ok(()),
+            (None, Interruption::Drop) => Err("a turn that waits has no connection to drop"),
+        };
+        if let Err(message) = outcome {
             return Err(self.error("interrupt", message));
         }
         self.checks_something = true;
@@ -100,7 +116,10 @@ impl Compiler<'_> {
                 self.provide_id(SESSION);
                 self.needs.insert(Need::RealApi);
                 let body = json!({"session_id": "{{session}}"});
-                self.push_request(self.post(StepCheck::Status, "/api/sessions/streams/", body));
+                self.push_request(Request {
+                    key: self.last_turn().and_then(|turn| turn.key),
+                    ..self.post(StepCheck::Status, "/api/sessions/streams/", body)
+                });
             }
         }
         Ok(())

@@ -122,7 +122,7 @@ impl Compiler<'_> {
             | Step::Load(_)
             | Step::Sweep(_)
             | Step::Replace(_) => self.begin_act(false)?,
-            Step::Interrupt(_) => self.begin_act(true)?,
+            Step::Interrupt(_) => self.begin_act(!self.is_paused())?,
             _ if self.open_turn.is_none() => self.begin_act(false)?,
             _ => {}
         }

@@ -1,0 +1,114 @@
+//! A generated rule set, and the ordinary journey that says what the documented rules make of it.
+
+use serde_json::{Value, json};
+
+use crate::input::golden::Golden;
+use crate::input::journey::steps::Say;
+use crate::input::journey::{Expect, Generated, Journey};
+use crate::judge::oracle;
+use crate::table::probes;
+use crate::transcript::template::{LISTS, Template};
+
+pub const CLIENT_TOOL: &str = "ask_user";
+
+#[derive(Clone)]
+pub struct RuleSet {
+    /// The template's `tools`: legacy entries, and perhaps the client tool.
+    pub tools: Vec<Value>,
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Clone)]
+pub struct Turn {
+    pub policy: &'static str,
+    /// Each as its list and its pattern.
+    pub rules: Vec<(&'static str, String)>,
+    /// Each as its tool and its probe's slot.
+    pub calls: Vec<(String, usize)>,
+}
+
+impl RuleSet {
+    pub fn in_words(&self) -> String {
+        let turns = self.turns.iter().map(|turn| {
+            let rules = turn
+                .rules
+                .iter()
+                .map(|(list, pattern)| format!(", {list} {pattern:?}"));
+            format!("policy {}{}", turn.policy, rules.collect::<String>())
+        });
+        turns.collect::<Vec<_>>().join("; then ")
+    }
+
+    pub fn journey(&self, golden: &Golden) -> Journey {
+        let mut steps = Vec::new();
+        for (index, turn) in self.turns.iter().enumerate() {
+            let agent = turn.template();
+            if index > 0 {
+                let say = Say {
+                    say: "The rules have changed.".into(),
+                    agent: agent.as_object().cloned(),
+                    ..Say::default()
+                };
+                steps.push(say.into());
+            }
+            for (tool, slot) in &turn.calls {
+                let call = match (golden.find(tool), probes::probe(tool, *slot)) {
+                    (Some(builtin), Some(probe)) => {
+                        let decision = oracle::decide(Template(&agent), builtin, probe.argument());
+                        probes::step(tool, &probe, decision)
+                    }
+                    _ => probes::call(tool, &Value::Null, self.client_outcome(turn)),
+                };
+                steps.push(call.into());
+            }
+        }
+        let mut agent = self.turns[0].template();
+        agent["instructions"] = probes::instructions();
+        agent["tools"] = self.tools.clone().into();
+        let generated = Generated {
+            path: "explored.yaml".into(),
+            about: "Each call is decided as the documented rules say.".into(),
+            tags: Vec::new(),
+            agent,
+            steps,
+        };
+        generated.journey().expect("a generated journey is valid")
+    }
+
+    /// A client tool ignores the rules and `ask`. Its own permission beats the policy.
+    pub fn client_outcome(&self, turn: &Turn) -> Expect {
+        let own = self.tools.iter().find(|tool| tool["name"] == CLIENT_TOOL);
+        let permission = own.and_then(|tool| tool["permission"].as_str());
+        match permission.unwrap_or(turn.policy) {
+            "deny" => Expect::Denied,
+            _ => Expect::Waits,
+        }
+    }
+
+    /// Whether it has a call in every turn, and calls only tools that it has.
+    pub fn is_whole(&self) -> bool {
+        let has_client = self.tools.iter().any(|tool| tool["name"] == CLIENT_TOOL);
+        let fits =
+            |turn: &Turn| has_client || turn.calls.iter().all(|(tool, _)| tool != CLIENT_TOOL);
+        !self.turns.is_empty()
+            && self
+                .turns
+                .iter()
+                .all(|turn| !turn.calls.is_empty() && fits(turn))
+    }
+}
+
+impl Turn {
+    fn template(&self) -> Value {
+        let lists = LISTS.map(|list| {
+            let patterns = self
+                .rules
+                .iter()
+                .filter(|(own, _)| *own == list)
+                .map(|rule| &*rule.1);
+            (list, patterns.collect::<Value>())
+        });
+        let permissions: Value = lists.into_iter().collect();
+        json!({"runner": {"permissions": {"default": self.policy}}, "harness": {"permissions": permissions}})
+    }
+}
