@@ -33,7 +33,6 @@ cases:
     agent:
       tools:
         - {type: platform, op: discover_tools}
-        - {type: platform, op: test_run}
         - {type: platform, op: annotate_trace}
         - {type: platform, op: discover_triggers}
         - {type: platform, op: create_schedule}

@@ -2,7 +2,8 @@ about: The agent's shell lacks the runner's token, and a provider's key that it 
 claims: [vault.not_shown, sandbox.runner_token]
 harnesses: [pi_core]
 sandboxes: [local]
-needs: [real_service, real_api, scripted_model]    # no real provider's key is ever printed
+needs: [real_service, scripted_model, second_project]    # no real provider's key, and in nobody's own traces
+snapshots: false    # the records show the last characters of the run's key
 agent:
   runner: {permissions: {default: allow}}
 steps:

@@ -78,7 +78,8 @@ impl Document {
                 place: json::text(&parameter["in"]),
                 keys: vec![name],
                 is_required: parameter["required"] == true,
-                value: value_of(name, ids),
+                // Not a list: Agenta ignores one here, and answers with the whole project's rows.
+                value: ids.get(name).map(|id| json!(id)),
             });
         }
         let body = resolve(&self.whole, operation.takes());
@@ -141,7 +142,7 @@ fn call_with<'a>(
     let (mut call, mut query, mut body) = (operation.route.clone(), Vec::new(), json!({}));
     for input in inputs {
         let (name, value) = (input.keys[0], input.value.clone().unwrap_or_default());
-        let text = net::encode(&json::display(value.get(0).unwrap_or(&value)));
+        let text = net::encode(&json::display(&value));
         match input.place {
             "path" => call.path = call.path.replace(&format!("{{{name}}}"), &text),
             "body" => {
@@ -168,7 +169,7 @@ mod tests {
         let taking = |place, name, required| json!({"parameters": [{"in": place, "name": name, "required": required}], "responses": {}});
         let filter = json!({"properties": {"session_id": {}, "search": {}}});
         let query = json!({
-            "parameters": [{"in": "query", "name": "turn_ids"}],
+            "parameters": [{"in": "query", "name": "turn_id"}, {"in": "query", "name": "turn_ids"}],
             "requestBody": json_of(json!({"$ref": "#/components/schemas/Query"})),
             "responses": {"200": json_of(json!({"properties": {"count": {}, "turns": {}}}))},
         });
@@ -199,7 +200,7 @@ mod tests {
         assert_eq!(
             reads.iter().map(told).collect::<Value>(),
             json!([
-                ["POST", format!("{turns}?turn_ids=t"), {}, ["t"]],
+                ["POST", format!("{turns}?turn_id=t"), {}, ["t"]],
                 ["POST", turns, {"query": {"session_id": "a/b"}}, ["t"]],
                 ["POST", turns, {"turn_refs": [{"id": "t"}]}, ["t"]],
                 ["GET", "/api/sessions/a%2Fb", null, []],
