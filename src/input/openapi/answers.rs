@@ -67,7 +67,9 @@ impl Document {
     fn operation_of(&self, call: &Route) -> Option<Operation<'_>> {
         let path = call.path.split('?').next().unwrap_or_default();
         let fits = |operation: &Operation| {
-            let (written, given) = (operation.route.path.split('/'), path.split('/'));
+            // Agenta answers with and without a route's last slash.
+            let [written, given] =
+                [&operation.route.path, path].map(|it| it.trim_end_matches('/').split('/'));
             let is_met = |(own, given): (&str, &str)| {
                 own == given || (own.starts_with('{') && !given.is_empty())
             };
@@ -155,7 +157,7 @@ mod tests {
             ("GET /api/rows/7", 200, "text/html", json!("<p>"), Some("the content type `text/html`")),
             ("GET /api/file", 200, "image/png", json!("AP8="), Some("")),
             ("DELETE /api/rows/", 204, "", Value::Null, Some("")),
-            ("DELETE /api/rows/", 200, JSON, json!({}), Some("the status 200")),
+            ("DELETE /api/rows", 200, JSON, json!({}), Some("the status 200")),
             ("GET /api/rows/watch", 202, "text/event-stream", Value::Null, None),
             ("GET /api/rows/", 200, JSON, json!(1), None),
             ("POST /api/rows/7", 200, JSON, json!(1), None),
