@@ -52,8 +52,8 @@ impl Document {
         let Some(schema) = content.get(media_type).map(|it| &it["schema"]) else {
             return Some(vec![misfit(format!("the content type `{media_type}`"))]);
         };
-        // A step may have asked for the answer's text or its bytes.
-        if body.is_string() || !schema.is_object() {
+        // A step may have asked for the answer's text, its bytes or an archive's entries.
+        if !media_type.ends_with("json") || body.is_string() || !schema.is_object() {
             return Some(Vec::new());
         }
         let faults = match self.validator(schema) {
@@ -138,6 +138,7 @@ mod tests {
                 "/rows/{id}": {"get": {"responses": {"200": gives(json!({"anyOf": [rows, {"type": "null"}]}))}}},
                 "/rows/watch": {"get": {"responses": {"200": gives(json!({}))}}},
                 "/file": {"get": {"responses": {"200": {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}}}},
+                "/zip": {"get": {"responses": {"200": {"content": {"application/zip": {"schema": {"type": "string"}}}}}}},
                 "/rows/": {"delete": {"responses": {"204": {}}}},
             },
             "components": {"schemas": {"Row": row}},
@@ -156,6 +157,7 @@ mod tests {
             ("GET /api/rows/7", 202, JSON, json!([]), Some("the status 202")),
             ("GET /api/rows/7", 200, "text/html", json!("<p>"), Some("the content type `text/html`")),
             ("GET /api/file", 200, "image/png", json!("AP8="), Some("")),
+            ("GET /api/zip", 200, "application/zip", json!({"a.txt": "one"}), Some("")),
             ("DELETE /api/rows/", 204, "", Value::Null, Some("")),
             ("DELETE /api/rows", 200, JSON, json!({}), Some("the status 200")),
             ("GET /api/rows/watch", 202, "text/event-stream", Value::Null, None),
