@@ -32,6 +32,7 @@ steps:
     input: {path: "kept-{{nonce}}.txt", content: "written-{{nonce}}"}
     card: approve
     expect: ran
+    output: {contains: "kept-{{nonce}}.txt"}
   # Workers store these after the stream has ended.
   - request: GET /api/mounts/{{mount}}/files?read=kept-{{nonce}}.txt
     within: store_settle
