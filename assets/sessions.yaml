@@ -18,6 +18,7 @@ state:
   suffix: ""         # and the same with its dot
   llm: ""            # these two go into the first saved agent
   tools: ""
+  reset: ""          # takes a platform tool out again, since no commit may hold one
 
 choices:
   text:
@@ -121,9 +122,7 @@ opening:
             body: {uri: "agenta:custom:mock:v0", parameters: {key: static, kwargs: {output: "flow-{{nonce}}"}}}
         then:
           has_tools: "yes"
-          tools: >-
-            tools: [*ask_user, {type: reference, slug: "{{flow.slug}}", permission: ask},
-            {type: platform, op: list_connections, permission: allow}]
+          tools: 'tools: [*ask_user, &flow {type: reference, slug: "{{flow.slug}}", permission: ask}]'
   - name: save
     parts:
       - steps: |
@@ -192,13 +191,15 @@ actions:
       - *is_warm
   - name: platform_tool
     kind: message
-    when: {has_tools: "yes"}
+    when: {has_tools: "yes", saved: "yes"}
     parts:
-      - *say
       - steps: |
+          - say: "said-<n>-{{nonce}} <text>"
+            revision: <agent>
+            agent: {tools: [*ask_user, *flow, {type: platform, op: list_connections, permission: allow}]}
           - {call: list_connections, expect: ran, output: {contains: connections}}
+        then: {card: none, reset: "tools: [*ask_user, *flow], "}
       - *heard
-      - *was_warm
       - *was_sent
       - *is_warm
 
@@ -388,7 +389,7 @@ actions:
     when: {card: none, saved: "yes"}
     parts:
       - steps: |
-          - {save: <agent>, agent: {instructions: {agents_md: "rules-<n>-{{nonce}} <text>"}}}
+          - {save: <agent>, agent: {<reset>instructions: {agents_md: "rules-<n>-{{nonce}} <text>"}}}
         then: {rules: rules-<n>}
       - *may_be_cold
   - name: new_key
@@ -409,7 +410,7 @@ actions:
     when: {card: none, saved: "yes"}
     parts:
       - steps: |
-          - save: other<n>
+          - {save: other<n>, agent: {<reset>}}
         then: {agent: other<n>, names: ", revision: other<n>, agent: {}"}
       - *may_be_cold
   - name: other_agents_files
@@ -421,7 +422,7 @@ actions:
       - *say
       - steps: |
           - {call: write, input: {path: agent-files/own-<n>, content: x}, expect: ran, output: {contains: own-<n>}}
-          - save: other<n>
+          - {save: other<n>, agent: {<reset>}}
           - {say: "This is another agent.", revision: other<n>, agent: {}}
           - {call: bash, input: {command: "echo <n>; ls agent-files/"}, expect: ran, output: {contains: "<n>", lacks: own-<n>}}
         then: {agent: other<n>, names: ", revision: other<n>, agent: {}"}
@@ -439,7 +440,7 @@ actions:
       - then: {said: '"said-<n>-{{nonce}}", ', sandbox: warm}
   - name: invoke_as_json
     kind: change
-    when: {sandbox: warm, saved: "yes"}
+    when: {sandbox: warm, saved: "yes", reset: ""}
     needs: [real_api, real_service]
     parts:
       - steps: |

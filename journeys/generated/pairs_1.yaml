@@ -26,7 +26,7 @@ steps:
   - save: flow
     body: {uri: "agenta:custom:mock:v0", parameters: {key: static, kwargs: {output: "flow-{{nonce}}"}}}
   # save
-  - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, {type: reference, slug: "{{flow.slug}}", permission: ask}, {type: platform, op: list_connections, permission: allow}]}}
+  - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, &flow {type: reference, slug: "{{flow.slug}}", permission: ask}]}}
   # web_client
   # message
   - {say: "said-1-{{nonce}} é ß 中文 العربية", revision: first, agent: {}}
@@ -95,7 +95,9 @@ steps:
   - {say: "said-7-{{nonce}} ", revision: first, agent: {}}
   - {call: bash, input: {command: "printf 7 >> runs"}, expect: asks}
   # platform_tool
-  - {say: "said-8-{{nonce}} é ß 中文 العربية", revision: first, agent: {}}
+  - say: "said-8-{{nonce}} é ß 中文 العربية"
+    revision: first
+    agent: {tools: [*ask_user, *flow, {type: platform, op: list_connections, permission: allow}]}
   - {call: list_connections, expect: ran, output: {contains: connections}}
   - sent:
       /messages: {contains: ["said-1-{{nonce}}", "said-2-{{nonce}}", "said-3-{{nonce}}", "said-4-{{nonce}}", "said-5-{{nonce}}", "said-6-{{nonce}}", "said-7-{{nonce}}", "said-8-{{nonce}}", ]}

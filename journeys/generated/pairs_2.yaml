@@ -26,7 +26,7 @@ steps:
   - save: flow
     body: {uri: "agenta:custom:mock:v0", parameters: {key: static, kwargs: {output: "flow-{{nonce}}"}}}
   # save
-  - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, {type: reference, slug: "{{flow.slug}}", permission: ask}, {type: platform, op: list_connections, permission: allow}]}}
+  - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, &flow {type: reference, slug: "{{flow.slug}}", permission: ask}]}}
   # refuse
   - {say: "said-10-{{nonce}} \"a\" \\n \t <b> %s $HOME `x`", revision: first, agent: {}}
   - {call: bash, input: {command: "printf 10 >> runs"}, card: refuse, expect: denied}
@@ -76,7 +76,7 @@ steps:
   - request: DELETE /api/sessions/streams/?session_id={{session}}
     key: second_project
   # other_agent
-  - save: other17
+  - {save: other17, agent: {}}
   # message
   - {say: "said-18-{{nonce}} {\"a\": [1, null]}", revision: other17, agent: {}}
   - sent:

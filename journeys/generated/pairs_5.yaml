@@ -26,7 +26,7 @@ steps:
   - save: flow
     body: {uri: "agenta:custom:mock:v0", parameters: {key: static, kwargs: {output: "flow-{{nonce}}"}}}
   # save
-  - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, {type: reference, slug: "{{flow.slug}}", permission: ask}, {type: platform, op: list_connections, permission: allow}]}}
+  - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, &flow {type: reference, slug: "{{flow.slug}}", permission: ask}]}}
   # web_client
   # two_cards_at_once
   - {say: "said-37-{{nonce}} {{👩‍🔬*30}}", revision: first, agent: {}}

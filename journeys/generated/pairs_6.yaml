@@ -26,7 +26,7 @@ steps:
   - save: flow
     body: {uri: "agenta:custom:mock:v0", parameters: {key: static, kwargs: {output: "flow-{{nonce}}"}}}
   # save
-  - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, {type: reference, slug: "{{flow.slug}}", permission: ask}, {type: platform, op: list_connections, permission: allow}]}}
+  - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, &flow {type: reference, slug: "{{flow.slug}}", permission: ask}]}}
   # stop_button
   - {say: "said-46-{{nonce}} {\"a\": [1, null]}", revision: first, agent: {}}
   - {call: bash, input: {command: "echo 46; sleep 90"}, expect: unfinished}
@@ -38,7 +38,7 @@ steps:
   - interrupt: drop
   - interrupt: stop
   # other_agent
-  - save: other48
+  - {save: other48, agent: {}}
   # large_client_result
   - {say: "said-49-{{nonce}} ", revision: other48, agent: {}}
   - call: ask_user
