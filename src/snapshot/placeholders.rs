@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::{digests, ids};
 use crate::input::cells::Cell;
 use crate::script::{self, note};
-use crate::transcript::Conversation;
+use crate::transcript::{Conversation, secrets_of};
 
 const TIME: &str = "{{time}}";
 const ADDRESS: &str = "{{address}}";
@@ -48,10 +48,15 @@ impl Placeholders {
     pub fn of(conversation: &Conversation, cell: &Cell) -> Self {
         let invokes = conversation.exchanges.iter().filter_map(|it| it.invoke());
         let messages = invokes.filter_map(|invoke| invoke.prompt.as_deref());
-        let prompts = messages
+        let mut prompts: Vec<_> = messages
             .filter_map(script::prompt::within)
             .map(String::from)
             .collect();
+        // They are looked for in a form that has no secrets left.
+        let secrets = secrets_of([conversation]);
+        for prompt in &mut prompts {
+            secrets.text(prompt);
+        }
         let mut own = vec![(conversation.nonce.clone(), "{{nonce}}".into())];
         own.push((conversation.nonce.to_uppercase(), "{{NONCE}}".into()));
         // `--model` chooses it for each run.

@@ -240,3 +240,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_prompt_that_holds_a_key_has_the_same_form_before_and_after_redaction() {
+    let key = "sk-in-a-prompt-0123456789";
+    crate::output::secrets::hold(key);
+    let form_with = |key: &str| {
+        let prompt = format!("{}3 {NONCE} turn 1 {key}", crate::script::prompt::HEADER);
+        let mut exchange = invoke(json!([{"type": "data-echo", "data": prompt}]));
+        exchange["sent"]["invoke"]["prompt"] = prompt.into();
+        form_on("scripted", json!([exchange]))
+    };
+    assert_eq!(form_with(key), form_with("[redacted]"));
+}
