@@ -25,6 +25,7 @@ steps:
   - call: write
     input: {path: kept.txt, content: "kept-{{nonce}}"}
     expect: ran
+    output: {contains: kept.txt}
   - request: GET /api/mounts/{{mount}}/files?read=kept.txt
     within: store_settle
     json: {/content: {equals: "kept-{{nonce}}"}}

@@ -20,6 +20,7 @@ steps:
   - call: write
     input: {path: runs.txt, content: "before\n"}
     expect: ran
+    output: {contains: runs.txt}
   - request: GET /api/mounts/{{mount}}/files?read=runs.txt
     within: store_settle
     json: {/content: {contains: before}}

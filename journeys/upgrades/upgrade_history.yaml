@@ -12,8 +12,9 @@ steps:
   - say: "Remember first-{{nonce}}."
     files: [{name: notes.txt, text: "attached-{{nonce}}\n"}]
   - call: bash
-    input: {command: "echo {{nonce}}-$((6 * 7)) > kept.txt"}
+    input: {command: "echo {{nonce}}-$((6 * 7)) > kept.txt; ls"}
     expect: ran
+    output: {contains: kept.txt}
   - request: GET /api/mounts/{{mount}}/files?read=kept.txt
     within: store_settle
     json: {/content: {contains: "{{nonce}}-42"}}

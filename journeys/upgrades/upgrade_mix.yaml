@@ -17,6 +17,7 @@ steps:
   - call: write
     input: {path: notes.txt, content: "hay\nneedle-{{nonce}}\n"}
     expect: ran
+    output: {contains: notes.txt}
   - call: grep
     input: {pattern: needle, path: notes.txt}
     expect: ran

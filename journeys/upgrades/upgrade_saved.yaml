@@ -29,6 +29,7 @@ steps:
   - call: write              # the default agent would ask for both
     input: {path: "made-{{nonce}}", content: x}
     expect: ran
+    output: {contains: "made-{{nonce}}"}
   - call: bash
     input: {command: "touch ran-$$"}
     expect: denied

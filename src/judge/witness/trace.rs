@@ -87,8 +87,9 @@ fn has_an_unseen_start(stream: &Stream, streams: &Streams) -> bool {
         statuses.any(|status| status["data"]["phase"] == "environment_starting")
     };
     let latest_first = streams.exchanges[..=stream.at].iter().rev();
+    let start = latest_first.clone().find(has_started_one);
     let mut since = latest_first.take_while(|it| !has_started_one(it));
-    since.any(Exchange::acts_on_a_run)
+    start.is_some_and(Exchange::was_lost_to_a_fault) || since.any(Exchange::acts_on_a_run)
 }
 
 fn missing_trace(stream: &Stream) -> Mismatch {
