@@ -10,7 +10,7 @@ cases:
   runner_kill: {fault: kill runner, remedy: start runner, settle: owner_ttl}
   runner_stop: {fault: stop runner, remedy: start runner, settle: owner_ttl}
   worker_stop: {fault: stop worker, remedy: start worker, settle: null}
-  queues_pause: {fault: pause queues, remedy: resume queues, settle: null}
+  queues_stop: {fault: stop queues, remedy: start queues, settle: null}
   redis_kill: {fault: kill redis, remedy: start redis, settle: null}
   store_stop: {fault: stop store, remedy: start store, settle: null}
 steps:

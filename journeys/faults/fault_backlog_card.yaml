@@ -6,7 +6,7 @@ needs: [real_api, store, scripted_model]
 snapshots: false
 cases:
   worker_stop: {fault: stop worker, remedy: start worker}
-  queues_pause: {fault: pause queues, remedy: resume queues}
+  queues_stop: {fault: stop queues, remedy: start queues}
 steps:
   - deployment: "{{fault}}"
   - reply: {contains: "done-{{nonce}}"}

@@ -11,7 +11,7 @@ cases:
   runner_kill: {fault: kill runner, remedy: start runner, settle: owner_ttl, change: null}
   runner_stop: {fault: stop runner, remedy: start runner, settle: owner_ttl, change: null}
   worker_stop: {fault: stop worker, remedy: start worker, settle: null, change: null}
-  queues_pause: {fault: pause queues, remedy: resume queues, settle: null, change: null}
+  queues_stop: {fault: stop queues, remedy: start queues, settle: null, change: null}
   redis_kill: {fault: kill redis, remedy: start redis, settle: null, change: *rebuilds}
   store_stop: {fault: stop store, remedy: start store, settle: null, change: null}
 agent:
