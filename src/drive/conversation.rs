@@ -33,7 +33,7 @@ pub struct Driver {
 }
 
 /// A conversation in progress. Each of its acts returns whether the next can follow.
-pub(super) struct Talk<'a> {
+pub(super) struct OpenConversation<'a> {
     pub driver: &'a Driver,
     pub journey: &'a Journey,
     pub scripted: bool,
@@ -65,7 +65,7 @@ impl Driver {
         let nonce = script::new_nonce();
         let mut values = Values::with_nonce(&nonce);
         values.0.extend(self.values.0.clone());
-        let mut talk = Talk {
+        let mut conversation = OpenConversation {
             driver: self,
             journey,
             scripted,
@@ -86,23 +86,27 @@ impl Driver {
         };
         let mut requests = ModelRequests::default();
         for (index, act) in journey.acts.iter().enumerate() {
-            if !talk.take(index, act).await {
+            if !conversation.take(index, act).await {
                 break;
             }
             if matches!(act, Act::Turn(_)) && index + 1 < journey.acts.len() {
-                requests.collect(&self.model, &mut talk.record).await;
+                requests
+                    .collect(&self.model, &mut conversation.record)
+                    .await;
             }
         }
-        if let Some((turn, invoke, _)) = talk.running.take() {
-            talk.finish_invoke(turn, invoke).await;
+        if let Some((turn, invoke, _)) = conversation.running.take() {
+            conversation.finish_invoke(turn, invoke).await;
         }
-        requests.collect(&self.model, &mut talk.record).await;
-        talk.wait_until_every_part_is_back().await;
-        (talk.record, talk.leftovers)
+        requests
+            .collect(&self.model, &mut conversation.record)
+            .await;
+        conversation.wait_until_every_part_is_back().await;
+        (conversation.record, conversation.leftovers)
     }
 }
 
-impl<'a> Talk<'a> {
+impl<'a> OpenConversation<'a> {
     async fn take(&mut self, index: usize, act: &'a Act) -> bool {
         if let Act::Turn(turn) = act
             && turn.rebuild

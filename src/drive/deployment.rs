@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
 
 use super::answers::answers;
-use super::conversation::Talk;
+use super::conversation::OpenConversation;
 use crate::input::journey::Turn;
 use crate::input::journey::deployment::{DeploymentStep, Operation};
 use crate::script::prompt::Order;
@@ -38,7 +38,7 @@ pub struct Arrival {
 
 pub type Arrivals = mpsc::UnboundedSender<Arrival>;
 
-impl Talk<'_> {
+impl OpenConversation<'_> {
     pub(super) async fn operate(&mut self, step: &DeploymentStep) -> bool {
         for &operation in &step.operations {
             if self.approach(Approach::Ready).await.is_none() {

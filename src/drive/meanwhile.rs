@@ -1,6 +1,6 @@
 //! Leaves a turn running while later acts are taken, and comes back to it after them.
 
-use super::conversation::Talk;
+use super::conversation::OpenConversation;
 use crate::input::journey::{Act, Turn};
 use crate::script::note;
 use crate::script::prompt::Order;
@@ -8,7 +8,7 @@ use crate::transcript::calls::CallLog;
 use crate::transcript::pairing::pair;
 use crate::transcript::{Break, Meanwhile, Sent};
 
-impl Talk<'_> {
+impl OpenConversation<'_> {
     /// Whether the turn's last call or its slow answer has begun.
     pub(super) fn is_under_way(&self, turn: &Turn, orders: &[Order], at: usize) -> bool {
         let exchanges = &self.record.exchanges;

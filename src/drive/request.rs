@@ -7,7 +7,7 @@ use reqwest::header::HeaderMap;
 use reqwest::multipart::{Form, Part};
 use serde_json::{Value, json};
 
-use super::conversation::{Kept, Talk};
+use super::conversation::{Kept, OpenConversation};
 use super::leftovers::Unanswered;
 use super::{client, reading};
 use crate::input::journey::placeholders::Values;
@@ -19,7 +19,7 @@ use crate::transcript::{Break, Exchange, Response, Sent};
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
-impl Talk<'_> {
+impl OpenConversation<'_> {
     /// Only the last try is written down.
     pub(super) async fn request(&mut self, act: usize, request: &Request, mut kept: Kept) -> bool {
         self.change_template(&request.agent);

@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use super::client;
-use super::conversation::{Kept, Talk};
+use super::conversation::{Kept, OpenConversation};
 use crate::input::journey::{Key, Sweep};
 use crate::input::openapi;
 use crate::transcript::{Exchange, Sent, Swept};
 
-impl Talk<'_> {
+impl OpenConversation<'_> {
     pub(super) async fn sweep(&mut self, act: usize, sweep: &Sweep, mut kept: Kept) -> bool {
         let project = &self.driver.project;
         let reads = match project.document().await {

@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use super::collector::Collector;
-use super::conversation::Talk;
+use super::conversation::OpenConversation;
 use crate::repeats;
 use crate::servers::tap::NOT_TAPPED;
 use crate::transcript::Sent;
@@ -26,7 +26,7 @@ async fn collect(tap: &Collector, session: &str) -> Result<Vec<Value>, String> {
     Ok(payloads)
 }
 
-impl Talk<'_> {
+impl OpenConversation<'_> {
     /// For the invoke of the exchange `at`, which has reached the runner.
     pub(super) async fn collect_run(&mut self, at: usize) {
         // A REST answer or a second message causes a payload too, at a time that is not known.

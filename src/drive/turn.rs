@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::answers::answers;
-use super::conversation::{Kept, Talk, new_session};
+use super::conversation::{Kept, OpenConversation, new_session};
 use super::deployment::Approach;
 use super::in_flight::InFlight;
 use super::{history, kept_text, web_app};
@@ -21,7 +21,7 @@ const SPARE_PAUSES: usize = 4;
 /// How many calls a real model may add to a turn. One that adds more is in a loop, which costs money.
 const SPARE_CALLS: usize = 5;
 
-impl<'a> Talk<'a> {
+impl<'a> OpenConversation<'a> {
     pub(super) async fn turn(&mut self, act: usize, turn: &'a Turn, mut ids: Kept) -> bool {
         self.change_template(&turn.agent);
         if let Err(why) = kept_text::check(turn, &self.agent, &self.values) {

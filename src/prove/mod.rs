@@ -4,4 +4,4 @@ pub mod audit;
 pub mod coverage;
 pub mod explore;
 pub mod mutate;
-mod rehearsal;
+mod reference_run;

@@ -5,7 +5,7 @@ use std::iter::{repeat_n, zip};
 
 use tokio::task::block_in_place;
 
-use super::Stage;
+use super::TestProject;
 use super::schedule::Slot;
 use crate::drive::client::ATTEMPTS;
 use crate::input::journey::Journey;
@@ -96,7 +96,7 @@ impl<'a> Attempts<'a> {
     }
 }
 
-impl Stage {
+impl TestProject {
     /// Plays a journey that competes with no other for a slot. What comes back is redacted.
     pub async fn play(
         &self,

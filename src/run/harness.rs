@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio_util::sync::CancellationToken;
 
-use super::player::Player;
+use super::open_run::OpenRun;
+use super::ready_target::Closing;
 use super::results::{Ended, Results};
 use super::schedule::Phase;
 use super::selection::Selection;
-use super::session::Closing;
 use super::signals::{self, REPORT_GRACE};
 use super::{Options, Setup, Trial, libtest, schedule};
 use crate::input::Invalid;
@@ -51,7 +51,7 @@ fn nothing_to_run(target: &Target) -> Exit {
     Exit::Blocked
 }
 
-/// Opens the session, plays the trials, closes the session, and publishes. `finish` may add to the
+/// Makes the target ready, plays the trials, takes it down, and publishes. `finish` may add to the
 /// report before that.
 pub fn play(
     selection: Selection,
@@ -95,8 +95,8 @@ pub fn play(
 
     let (sender, receiver) = mpsc::unbounded_channel();
     let mut work = pin!(async {
-        let player = Player {
-            session: setup.open(&folder.path.join("logs"), &stop).await,
+        let open_run = OpenRun {
+            ready_target: setup.open(&folder.path.join("logs"), &stop).await,
             declared: target.declared.clone(),
             folder: folder.clone(),
             stop: stop.clone(),
@@ -106,7 +106,7 @@ pub fn play(
             suite,
             standards,
         };
-        play_all(player, trials, sender).await.close().await
+        play_all(open_run, trials, sender).await.close().await
     });
     let closing = runtime.block_on(watch(&mut work, receiver, &mut results, &stop));
 
@@ -167,10 +167,10 @@ async fn watch(
     closing
 }
 
-async fn play_all(player: Player, trials: Vec<Trial>, ended: UnboundedSender<Ended>) -> Player {
-    let player = Arc::new(player);
+async fn play_all(open_run: OpenRun, trials: Vec<Trial>, ended: UnboundedSender<Ended>) -> OpenRun {
+    let open_run = Arc::new(open_run);
     let (mut phases, mut start) = (BTreeMap::<_, Vec<_>>::new(), 0);
-    if player.declared.has.contains(&Need::Upgrade) {
+    if open_run.declared.has.contains(&Need::Upgrade) {
         phases.insert(Phase::Upgrade, Vec::new());
     }
     for sharing in trials.chunk_by(Trial::shares_conversation_with) {
@@ -179,27 +179,30 @@ async fn play_all(player: Player, trials: Vec<Trial>, ended: UnboundedSender<End
         start += sharing.len();
     }
     let play = |(start, sharing): (usize, &[Trial]), slot| {
-        let (player, ended, sharing) = (player.clone(), ended.clone(), sharing.to_vec());
+        let (open_run, ended, sharing) = (open_run.clone(), ended.clone(), sharing.to_vec());
         async move {
-            for (index, result) in (start..).zip(player.play(&sharing, slot).await) {
+            for (index, result) in (start..).zip(open_run.play(&sharing, slot).await) {
                 let _ = ended.send(Ended {
                     index,
                     result,
-                    conversations: player.session.conversations(),
+                    conversations: open_run.ready_target.conversations(),
                 });
             }
         }
     };
     for (phase, trials) in phases {
         match phase {
-            Phase::Ordinary => schedule::run_all(player.options.test_threads, trials, play).await,
-            _ => schedule::run_group(&player.session, trials, play).await,
+            Phase::Ordinary => schedule::run_all(open_run.options.test_threads, trials, play).await,
+            _ => schedule::run_group(&open_run.ready_target, trials, play).await,
         }
-        if let (Phase::Upgrade, Some(stage)) = (phase, &player.session.stage) {
-            stage.operator.finish_upgrade(stage.client()).await;
+        if let (Phase::Upgrade, Some(test_project)) = (phase, &open_run.ready_target.test_project) {
+            test_project
+                .operator
+                .finish_upgrade(test_project.client())
+                .await;
         }
     }
-    Arc::into_inner(player).expect("every trial has ended")
+    Arc::into_inner(open_run).expect("every trial has ended")
 }
 
 fn exit(report: &Report, environment: &Environment) -> Exit {

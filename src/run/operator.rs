@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinSet;
 
-use super::preflight::{self, Patience};
+use super::preflight::{self, StartupWait};
 use crate::drive::client::Client;
 use crate::drive::deployment::{Approach, Arrival, Arrivals, Point};
 use crate::input::journey::deployment::{Operation, ROLL, Verb};
@@ -142,7 +142,8 @@ impl Operator {
     ) -> Result<(), String> {
         let mut served = command.map(drop);
         if served.is_ok() && state.remedies.is_empty() && !client.stop.is_cancelled() {
-            let healthy = preflight::wait_for_health(client, &mut Patience::new(self.wait)).await;
+            let healthy =
+                preflight::wait_for_health(client, &mut StartupWait::new(self.wait)).await;
             served = healthy.or_else(|why| match client.stop.is_cancelled() {
                 true => Ok(()),
                 false => Err(why),

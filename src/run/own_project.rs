@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::preflight::{self, Patience};
+use super::preflight::{self, StartupWait};
 use super::signals;
 use crate::drive::client::Client;
 use crate::drive::project::Project;
@@ -34,7 +34,7 @@ impl OwnProject {
             let access = target.start(Path::new(""), &stop).await?.access;
             access.hold_secrets();
             let client = Client::new(&access.api, &access.services, &network, stop)?;
-            preflight::wait_for_health(&client, &mut Patience::new(options.wait)).await?;
+            preflight::wait_for_health(&client, &mut StartupWait::new(options.wait)).await?;
             let project = Project::existing(client, id, key);
             preflight::try_key(&project).await?;
             read(&Self(project)).await

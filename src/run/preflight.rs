@@ -18,19 +18,19 @@ pub const ACCESS_REMEDY: &str = "Use the final address, or send what a proxy wan
 
 /// The time that a cold deployment is given, shared by all the steps of getting ready.
 #[derive(Clone)]
-pub struct Patience {
+pub struct StartupWait {
     started: Instant,
     limit: Duration,
     reported: Option<Instant>,
 }
 
-impl Default for Patience {
+impl Default for StartupWait {
     fn default() -> Self {
         Self::new(0)
     }
 }
 
-impl Patience {
+impl StartupWait {
     pub fn new(seconds: u64) -> Self {
         Self {
             started: Instant::now(),
@@ -78,9 +78,12 @@ impl Patience {
 }
 
 /// Waits until the API and the agent service both answer.
-pub async fn wait_for_health(client: &Client, patience: &mut Patience) -> Result<(), String> {
-    wait_for(client, &client.api, "/api", patience).await?;
-    wait_for(client, &client.services, "/services", patience).await
+pub async fn wait_for_health(
+    client: &Client,
+    startup_wait: &mut StartupWait,
+) -> Result<(), String> {
+    wait_for(client, &client.api, "/api", startup_wait).await?;
+    wait_for(client, &client.services, "/services", startup_wait).await
 }
 
 /// Shows that the user's own key is let in. From here on a refusal of it is the deployment's fault.
@@ -122,16 +125,17 @@ async fn wait_for(
     client: &Client,
     root: &Root,
     mount: &str,
-    patience: &mut Patience,
+    startup_wait: &mut StartupWait,
 ) -> Result<(), String> {
     let path = format!("{}/health", path_of(root));
     loop {
-        let seen = ask_health(client, root, patience).await;
+        let seen = ask_health(client, root, startup_wait).await;
         if is_healthy(&seen) {
             return Ok(());
         }
         let may_be_elsewhere = matches!(seen.status, Some(200..=399 | 404));
-        if may_be_elsewhere && let Some(right) = find_above(client, root, mount, patience).await {
+        if may_be_elsewhere && let Some(right) = find_above(client, root, mount, startup_wait).await
+        {
             return Err(format!(
                 "{path} gave {}, but {}/health answers. Take the rest of the path off the URL",
                 seen.outcome(),
@@ -150,12 +154,14 @@ async fn wait_for(
         if !may_be_cold(&seen) {
             return Err(format!("{path}: {}", explain(&seen)));
         }
-        patience.wait(client, &path, &seen).await?;
+        startup_wait.wait(client, &path, &seen).await?;
     }
 }
 
-async fn ask_health(client: &Client, root: &Root, patience: &Patience) -> Response {
-    let limit = patience.left().clamp(PROGRESS_EVERY, 3 * PROGRESS_EVERY);
+async fn ask_health(client: &Client, root: &Root, startup_wait: &StartupWait) -> Response {
+    let limit = startup_wait
+        .left()
+        .clamp(PROGRESS_EVERY, 3 * PROGRESS_EVERY);
     let asked = send(client.request_at(root, "GET", "/health").timeout(limit));
     let seen = client.stop.run_until_cancelled(asked).await;
     seen.unwrap_or_else(Response::interrupted)
@@ -179,7 +185,7 @@ async fn find_above(
     client: &Client,
     root: &Root,
     mount: &str,
-    patience: &Patience,
+    startup_wait: &StartupWait,
 ) -> Option<Root> {
     let path = path_of(root);
     let origin = root.url.strip_suffix(&path)?;
@@ -191,7 +197,7 @@ async fn find_above(
         path = shorter;
         let mut above = root.clone();
         above.url = format!("{origin}{path}{mount}");
-        if is_healthy(&ask_health(client, &above, patience).await) {
+        if is_healthy(&ask_health(client, &above, startup_wait).await) {
             return Some(above);
         }
     }

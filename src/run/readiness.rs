@@ -10,8 +10,8 @@ use std::sync::Arc;
 use reqwest::Url;
 use tokio::sync::OnceCell;
 
-use super::Stage;
-use super::preflight::{ACCESS_REMEDY, Patience};
+use super::TestProject;
+use super::preflight::{ACCESS_REMEDY, StartupWait};
 use crate::drive::client::{ATTEMPTS, Client};
 use crate::input::cells::Cell;
 use crate::input::journey::{self, Journey};
@@ -32,15 +32,15 @@ const REAL_REMEDY: &str = "Check that this cell's provider answers in time and t
 #[derive(Default)]
 pub struct Readiness {
     cells: BTreeMap<String, OnceCell<Result<(), NotRun>>>,
-    patience: Patience,
+    startup_wait: StartupWait,
 }
 
 impl Readiness {
-    pub fn new<'a>(cells: impl Iterator<Item = &'a Cell>, patience: Patience) -> Self {
+    pub fn new<'a>(cells: impl Iterator<Item = &'a Cell>, startup_wait: StartupWait) -> Self {
         let cells = cells.map(|cell| (cell.name.clone(), OnceCell::new()));
         Self {
             cells: cells.collect(),
-            patience,
+            startup_wait,
         }
     }
 
@@ -50,11 +50,17 @@ impl Readiness {
     }
 
     /// Learns from a trial's attempt, and probes if that leaves the cell in doubt.
-    pub async fn learn(&self, stage: &Stage, cell: &Cell, journey: &Journey, of: &[Conversation]) {
+    pub async fn learn(
+        &self,
+        test_project: &TestProject,
+        cell: &Cell,
+        journey: &Journey,
+        of: &[Conversation],
+    ) {
         let Some(readiness) = self.cells.get(&cell.name) else {
             return;
         };
-        if readiness.initialized() || stage.client().stop.is_cancelled() {
+        if readiness.initialized() || test_project.client().stop.is_cancelled() {
             return;
         }
         let mut is_in_doubt = journey.converses();
@@ -66,32 +72,40 @@ impl Readiness {
             is_in_doubt |= exchange.response.may_pass();
         }
         if is_in_doubt {
-            self.probe(stage, cell).await;
+            self.probe(test_project, cell).await;
         }
     }
 
     /// Holds the probe, unless it is known whether `cell` works. Trials that ask together share it.
-    pub async fn probe(&self, stage: &Stage, cell: &Cell) {
+    pub async fn probe(&self, test_project: &TestProject, cell: &Cell) {
         if let Some(readiness) = self.cells.get(&cell.name) {
-            let probe = || hold_probe(stage, cell, self.patience.clone());
+            let probe = || hold_probe(test_project, cell, self.startup_wait.clone());
             readiness.get_or_init(probe).await;
         }
     }
 }
 
-async fn hold_probe(stage: &Stage, cell: &Cell, mut patience: Patience) -> Result<(), NotRun> {
+async fn hold_probe(
+    test_project: &TestProject,
+    cell: &Cell,
+    mut startup_wait: StartupWait,
+) -> Result<(), NotRun> {
     let probe = journey::parse(&Arc::new(Source::new("probe", PROBE))).map_err(|error| error.0)?;
     // The trial that left the cell in doubt was the first attempt.
     let mut attempt = 2;
     loop {
-        let (conversation, leftovers) = stage.converse(&probe[0], cell, &probe[0].needs).await;
-        stage.tidy(vec![leftovers], false).await;
+        let (conversation, leftovers) = test_project
+            .converse(&probe[0], cell, &probe[0].needs)
+            .await;
+        test_project.tidy(vec![leftovers], false).await;
         let Some(exchange) = conversation.exchanges.first() else {
             return Ok(());
         };
-        let (client, response) = (stage.client(), &exchange.response);
+        let (client, response) = (test_project.client(), &exchange.response);
         if response.may_pass() {
-            patience.wait(client, "the agent service", response).await?;
+            startup_wait
+                .wait(client, "the agent service", response)
+                .await?;
             continue;
         }
         let cause = diagnose(exchange, cell, client);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinSet;
 
-use super::{Session, Trial};
+use super::{ReadyTarget, Trial};
 use crate::input::journey::deployment::Operation;
 
 /// The trials of one phase run together, and the phases one after another in this order.
@@ -83,14 +83,22 @@ where
 }
 
 /// Starts all of `trials` at once, since each waits for the others at every operation.
-pub async fn run_group<T, F>(session: &Session, trials: Vec<T>, play: impl Fn(T, Slot) -> F)
-where
+pub async fn run_group<T, F>(
+    ready_target: &ReadyTarget,
+    trials: Vec<T>,
+    play: impl Fn(T, Slot) -> F,
+) where
     F: Future<Output = ()> + Send + 'static,
 {
     let playing = trials.into_iter().map(|it| play(it, Slot::private()));
     let mut running: JoinSet<_> = playing.collect();
-    match &session.stage {
-        Some(stage) => stage.operator.serve(stage.client(), running).await,
+    match &ready_target.test_project {
+        Some(test_project) => {
+            test_project
+                .operator
+                .serve(test_project.client(), running)
+                .await
+        }
         None => while running.join_next().await.is_some() {},
     }
 }

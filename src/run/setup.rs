@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
-use super::preflight::{self, Patience};
+use super::preflight::{self, StartupWait};
 use super::readiness::Readiness;
 use super::signals::{self, CALL_GRACE};
-use super::{Options, Session, Stage, Trial};
+use super::{Options, ReadyTarget, TestProject, Trial};
 use crate::drive::account::Account;
 use crate::drive::client::{Client, Network};
 use crate::drive::project::Project;
@@ -124,44 +124,46 @@ impl<'a> Setup<'a> {
         })
     }
 
-    /// A session that failed to open still has to be closed.
-    pub async fn open(&self, logs: &Path, stop: &CancellationToken) -> Session {
-        let mut session = Session::default();
+    /// A target that failed to get ready still has to be closed.
+    pub async fn open(&self, logs: &Path, stop: &CancellationToken) -> ReadyTarget {
+        let mut ready_target = ReadyTarget::default();
         if self.cells.is_empty() {
-            return session;
+            return ready_target;
         }
-        let failure = self.start(&mut session, logs, stop).await.err();
-        let loss = session.loss(failure.is_some()).await;
-        session.failure = loss.map(NotRun::from).or(failure);
-        if let Some(failure) = &mut session.failure {
+        let failure = self.start(&mut ready_target, logs, stop).await.err();
+        let loss = ready_target.loss(failure.is_some()).await;
+        ready_target.failure = loss.map(NotRun::from).or(failure);
+        if let Some(failure) = &mut ready_target.failure {
             failure.reason = secrets::redact(&failure.reason).into_owned();
         }
-        session
+        ready_target
     }
 
     async fn start(
         &self,
-        session: &mut Session,
+        ready_target: &mut ReadyTarget,
         logs: &Path,
         stop: &CancellationToken,
     ) -> Result<(), NotRun> {
-        let started = session.started.insert(self.target.start(logs, stop).await?);
+        let started = ready_target
+            .started
+            .insert(self.target.start(logs, stop).await?);
         let (access, halt) = (started.access.clone(), started.halt.clone());
         access.hold_secrets();
         let client = Client::new(&access.api, &access.services, &self.network, halt.clone())?;
-        let preparing = self.prepare(session, client, &access);
+        let preparing = self.prepare(ready_target, client, &access);
         let prepared = signals::within_grace(&halt, CALL_GRACE, preparing).await;
         prepared.unwrap_or_else(|| Err(Response::interrupted().outcome().into()))
     }
 
     async fn prepare(
         &self,
-        session: &mut Session,
+        ready_target: &mut ReadyTarget,
         client: Client,
         access: &Access,
     ) -> Result<(), NotRun> {
-        let mut patience = Patience::new(self.wait);
-        preflight::wait_for_health(&client, &mut patience).await?;
+        let mut startup_wait = StartupWait::new(self.wait);
+        preflight::wait_for_health(&client, &mut startup_wait).await?;
         let project = match &access.credentials {
             Credentials::Project { id, key } => {
                 let project = Project::existing(client, id, key);
@@ -169,7 +171,7 @@ impl<'a> Setup<'a> {
                 project
             }
             Credentials::Admin(key) => {
-                let account = session.account.insert(Account::new(client, key));
+                let account = ready_target.account.insert(Account::new(client, key));
                 let remedy = "AGENTA_AUTH_KEY must be this deployment's admin key";
                 let failure = || preflight::failure_to("make a throw-away account", remedy);
                 let mut project = account.open().await.map_err(failure())?;
@@ -184,34 +186,35 @@ impl<'a> Setup<'a> {
         if self.uses_the_document {
             project.document().await;
         }
-        let stage = session
-            .stage
-            .insert(Stage::open(project, access, &self.network, self.waits).await?);
-        stage.custom_slug = self.custom_slug.clone();
-        stage.keep_on_failure = self.keep_on_failure;
-        stage.operator.wait = self.wait;
-        stage.tokens.most = self.max_tokens;
+        let test_project = ready_target
+            .test_project
+            .insert(TestProject::open(project, access, &self.network, self.waits).await?);
+        test_project.custom_slug = self.custom_slug.clone();
+        test_project.keep_on_failure = self.keep_on_failure;
+        test_project.operator.wait = self.wait;
+        test_project.tokens.most = self.max_tokens;
         if self.uses_the_web_client {
-            stage.save_agent_for_the_web().await?;
+            test_project.save_agent_for_the_web().await?;
         }
         let cells = self.cells.iter().map(|(cell, _)| cell.as_ref());
         let scripted: Vec<_> = cells.clone().filter(|cell| cell.is_scripted()).collect();
         if let Some(model) = &access.model
             && !scripted.is_empty()
         {
-            stage.store_model(model, &scripted).await?;
+            test_project.store_model(model, &scripted).await?;
         }
         for (provider, key) in &self.provider_keys {
-            stage.store_provider_key(provider, key).await?;
+            test_project.store_provider_key(provider, key).await?;
         }
 
         if !self.target.is_in_process() {
             let conversing = self.cells.iter().filter(|(_, converses)| *converses);
-            stage.readiness = Readiness::new(conversing.map(|(cell, _)| &**cell), patience);
+            test_project.readiness =
+                Readiness::new(conversing.map(|(cell, _)| &**cell), startup_wait);
         }
         if self.probes_first {
             for cell in cells {
-                stage.readiness.probe(stage, cell).await;
+                test_project.readiness.probe(test_project, cell).await;
             }
         }
         Ok(())

@@ -10,13 +10,13 @@ use crate::input::journey::Journey;
 use crate::input::needs::Need;
 use crate::input::suite::Suite;
 use crate::output::escape::{markdown, markdown_prose as prose};
-use crate::prove::rehearsal::Rehearsal;
+use crate::prove::reference_run::ReferenceRun;
 use crate::run::inapplicable;
 
 struct Tables<'a> {
     suite: &'a Suite,
     cells: Vec<Cell>,
-    reference: Rehearsal,
+    reference: ReferenceRun,
 }
 
 pub fn render(suite: &Suite) -> Result<String, Invalid> {
@@ -24,7 +24,7 @@ pub fn render(suite: &Suite) -> Result<String, Invalid> {
     let tables = Tables {
         suite,
         cells: cells::load(None)?,
-        reference: Rehearsal::new(&suite.golden, None)?,
+        reference: ReferenceRun::new(&suite.golden, None)?,
     };
     let (mut proven, mut excused, mut unproven) = (Vec::new(), Vec::new(), Vec::new());
     for claim in &claims {

@@ -12,7 +12,7 @@ use crate::input::journey::Journey;
 use crate::input::suite::Suite;
 use crate::judge::Verdict;
 use crate::output::escape::{at_most, markdown, markdown_prose as prose};
-use crate::prove::rehearsal::Rehearsal;
+use crate::prove::reference_run::ReferenceRun;
 use crate::targets::Fault;
 
 /// These are for `explore` to find, so no journey need name them.
@@ -62,14 +62,14 @@ pub async fn catches(suite: &Suite) -> Result<Vec<Catch<'_>>, Invalid> {
 }
 
 async fn failing(suite: &Suite, fault: Option<Fault>) -> Result<Vec<&Journey>, Invalid> {
-    let rehearsal = Rehearsal::new(&suite.golden, fault)?;
+    let reference_run = ReferenceRun::new(&suite.golden, fault)?;
     let mut failing: Vec<&Journey> = Vec::new();
     for journey in &suite.journeys {
         let has_failed = failing.last().is_some_and(|it| it.name == journey.name);
-        if has_failed || rehearsal.cannot_play(journey).is_some() {
+        if has_failed || reference_run.cannot_play(journey).is_some() {
             continue;
         }
-        if rehearsal.play(journey).await?.0 == Verdict::Fail {
+        if reference_run.play(journey).await?.0 == Verdict::Fail {
             failing.push(journey);
         }
     }

@@ -81,15 +81,17 @@ pub fn explore(options: &Options, environment: &Environment) -> Result<Exit, Inv
 
     let runtime = run::runtime();
     let stop = run::stop_on_signal(&runtime);
-    let mut session = runtime.block_on(setup.open(&options.out.join("logs"), &stop));
-    let tally = match session.stage(&cell) {
-        Ok(stage) => runtime.block_on(Search::new(options, seed, &suite, stage, criteria).run()),
+    let mut ready_target = runtime.block_on(setup.open(&options.out.join("logs"), &stop));
+    let tally = match ready_target.test_project(&cell) {
+        Ok(test_project) => {
+            runtime.block_on(Search::new(options, seed, &suite, test_project, criteria).run())
+        }
         Err(why) => Tally {
             blocked: Some(why.to_owned()),
             ..Tally::default()
         },
     };
-    let closing = runtime.block_on(session.close(false));
+    let closing = runtime.block_on(ready_target.close(false));
     console::progress("");
     let troubles = tally.blocked.iter().chain(&closing.troubles);
     for line in troubles.clone().chain(&closing.notices) {

@@ -14,7 +14,7 @@ use crate::input::suite::Suite;
 use crate::judge::{Finding, State, Verdict};
 use crate::output::escape::shell;
 use crate::output::{self, console};
-use crate::run::Stage;
+use crate::run::TestProject;
 use crate::transcript::Criteria;
 
 const DEFAULT_CASES: usize = 50;
@@ -27,7 +27,7 @@ pub struct Search<'a> {
     options: &'a Options,
     seed: u32,
     suite: &'a Suite,
-    stage: &'a Stage,
+    test_project: &'a TestProject,
     criteria: Criteria,
     limits: Limits,
     /// Those of known failures.
@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
         options: &'a Options,
         seed: u32,
         suite: &'a Suite,
-        stage: &'a Stage,
+        test_project: &'a TestProject,
         criteria: Criteria,
     ) -> Self {
         let (mut defects, mut known) = (BTreeSet::new(), BTreeSet::new());
@@ -72,7 +72,7 @@ impl<'a> Search<'a> {
             options,
             seed,
             suite,
-            stage,
+            test_project,
             criteria,
             limits: Limits { has, defects },
             known,
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
         let journey = case.journey(&self.criteria.golden);
         let mut criteria = self.criteria.clone();
         criteria.add_known(&journey, &self.suite.known);
-        let (_, judgements) = self.stage.play(&journey, criteria).await;
+        let (_, judgements) = self.test_project.play(&journey, criteria).await;
         let last = judgements.last().expect("a trial has a judgement");
         let mut unexcused = last.findings().filter(|it| !it.state.is_known());
         if last.verdict == Verdict::Blocked {

@@ -6,7 +6,7 @@ mod score;
 use std::path::{Path, PathBuf};
 
 use self::score::Score;
-use super::rehearsal::Rehearsal;
+use super::reference_run::ReferenceRun;
 use crate::input::Invalid;
 use crate::input::suite::{Files, Suite};
 use crate::report::{Exit, Folder};
@@ -34,14 +34,14 @@ pub fn mutate(options: &Options) -> Result<Exit, Invalid> {
 
 fn add_suite(files: &Files, score: &mut Score) -> Result<(), Invalid> {
     let (suite, runtime) = (Suite::load(files)?, run::runtime());
-    let rehearsal = Rehearsal::new(&suite.golden, None)?;
+    let reference_run = ReferenceRun::new(&suite.golden, None)?;
     for journey in &suite.journeys {
-        match rehearsal.cannot_play(journey) {
+        match reference_run.cannot_play(journey) {
             Some(reason) => {
                 let reason = format!("{reason}; give mutate a saved run that has it");
                 score.leave_out(&journey.name, &reason);
             }
-            None => score.add(journey, &runtime.block_on(rehearsal.play(journey))?.1),
+            None => score.add(journey, &runtime.block_on(reference_run.play(journey))?.1),
         }
     }
     Ok(())

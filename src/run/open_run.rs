@@ -1,4 +1,4 @@
-//! Plays trials in an open session, and saves what they showed.
+//! Plays trials on a ready target, and saves what they showed.
 
 use std::iter::zip;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,10 +8,10 @@ use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 
 use super::attempts::Attempts;
+use super::ready_target::Closing;
 use super::schedule::Slot;
-use super::session::Closing;
 use super::signals::{self, CALL_GRACE};
-use super::{Options, Session, Trial};
+use super::{Options, ReadyTarget, Trial};
 use crate::input::suite::Suite;
 use crate::judge::{Judgement, Verdict};
 use crate::report::{Folder, Repetition, TrialResult};
@@ -22,12 +22,12 @@ use crate::transcript::{Standard, Transcript};
 const INTERRUPTED: &str = "the run was interrupted";
 
 /// What the trials share.
-pub struct Player {
+pub struct OpenRun {
     pub options: Options,
     pub suite: Suite,
     pub standards: Standards,
     pub declared: Declared,
-    pub session: Session,
+    pub ready_target: ReadyTarget,
     pub folder: Arc<Folder>,
     pub stop: CancellationToken,
     /// The files that could not be saved.
@@ -35,9 +35,9 @@ pub struct Player {
     pub has_failed: AtomicBool,
 }
 
-impl Player {
+impl OpenRun {
     pub async fn close(mut self) -> Closing {
-        let mut closing = self.session.close(self.has_failed.into_inner()).await;
+        let mut closing = self.ready_target.close(self.has_failed.into_inner()).await;
         let troubles = self.troubles.into_inner();
         closing
             .troubles
@@ -71,7 +71,7 @@ impl Player {
                     }
                 }
                 Err(reason) => {
-                    let not_run = self.session.failure(&trials[0].cell).cloned();
+                    let not_run = self.ready_target.failure(&trials[0].cell).cloned();
                     let not_run = not_run.unwrap_or(reason.into());
                     for result in &mut results {
                         result.not_run = Some(not_run.clone());
@@ -94,12 +94,12 @@ impl Player {
         slot: &mut Slot,
     ) -> Result<Vec<Attempts<'a>>, String> {
         let cell = &trials[0].cell;
-        let stage = self.session.stage(cell)?;
+        let test_project = self.ready_target.test_project(cell)?;
         if self.stop.is_cancelled() {
             return Err(INTERRUPTED.to_owned());
         }
         if trials[0].journey.converses() {
-            stage.tokens.allow(cell)?;
+            test_project.tokens.allow(cell)?;
         }
         let mut played = Vec::new();
         for trial in trials {
@@ -110,17 +110,19 @@ impl Player {
                 criteria.map_err(|error| error.0)?,
             ));
         }
-        if let Some(loss) = self.session.loss(false).await {
+        if let Some(loss) = self.ready_target.loss(false).await {
             return Err(loss);
         }
 
-        stage.play_at(slot, played.iter_mut().collect()).await;
+        test_project
+            .play_at(slot, played.iter_mut().collect())
+            .await;
         let have_passed = played.iter().all(Attempts::has_passed);
-        if let Some(loss) = self.session.loss(!have_passed).await {
+        if let Some(loss) = self.ready_target.loss(!have_passed).await {
             return Err(loss);
         }
         // A probe may have found meanwhile that nothing can run on this cell.
-        self.session.stage(cell)?;
+        self.ready_target.test_project(cell)?;
         Ok(played)
     }
 

@@ -31,7 +31,7 @@ use crate::servers::{mcp, model, tap};
 use crate::targets::{Access, Endpoint};
 use crate::transcript::{Conversation, Criteria, Response};
 
-pub struct Stage {
+pub struct TestProject {
     driver: Driver,
     /// The connection that this run registered for the scripted model.
     scripted_slug: String,
@@ -46,7 +46,7 @@ pub struct Stage {
     cleanup_of_second: Cleanup,
 }
 
-impl Stage {
+impl TestProject {
     pub async fn open(
         project: Project,
         access: &Access,

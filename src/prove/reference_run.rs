@@ -15,13 +15,13 @@ use crate::run::{Setup, inapplicable};
 use crate::targets::{Fault, ReferenceOptions, Target};
 use crate::transcript::{Criteria, Transcript};
 
-pub struct Rehearsal {
+pub struct ReferenceRun {
     target: Target,
     cell: Arc<Cell>,
     golden: Arc<Golden>,
 }
 
-impl Rehearsal {
+impl ReferenceRun {
     pub fn new(golden: &Arc<Golden>, fault: Option<Fault>) -> Result<Self, Invalid> {
         let options = ReferenceOptions {
             fault: fault.into_iter().collect(),
@@ -49,11 +49,14 @@ impl Rehearsal {
     /// The stack is fresh, so that a fault's effect on one journey cannot reach another.
     pub async fn play(&self, journey: &Journey) -> Result<(Verdict, Transcript), Invalid> {
         let setup = Setup::for_cell(&self.target, Network::plain(), 0, self.cell.clone());
-        let mut session = setup.open(Path::new(""), &CancellationToken::new()).await;
+        let mut ready_target = setup.open(Path::new(""), &CancellationToken::new()).await;
         let has = self.target.declared.has.clone();
         let criteria = Criteria::bare(self.cell.clone(), self.golden.clone(), has);
-        let (transcript, judgements) = session.stage(&self.cell)?.play(journey, criteria).await;
-        session.close(false).await;
+        let (transcript, judgements) = ready_target
+            .test_project(&self.cell)?
+            .play(journey, criteria)
+            .await;
+        ready_target.close(false).await;
         Ok((
             judgements
                 .last()

@@ -2,7 +2,7 @@
 
 use futures_util::future::join;
 
-use super::Stage;
+use super::TestProject;
 use super::signals::{self, OVERDUE, REMOVAL_GRACE};
 use crate::drive::account::Account;
 use crate::input::cells::Cell;
@@ -11,15 +11,15 @@ use crate::targets::Started;
 
 /// `Setup` fills it in part by part, so that whatever was made is also removed.
 #[derive(Default)]
-pub struct Session {
+pub struct ReadyTarget {
     pub(super) started: Option<Started>,
     pub(super) account: Option<Account>,
-    pub(super) stage: Option<Stage>,
+    pub(super) test_project: Option<TestProject>,
     /// Why nothing can run.
     pub(super) failure: Option<NotRun>,
 }
 
-/// What is left to say when a session is over.
+/// What is left to say when a target has been taken down.
 #[derive(Default)]
 pub struct Closing {
     pub conversations: usize,
@@ -28,22 +28,27 @@ pub struct Closing {
     pub troubles: Vec<String>,
 }
 
-impl Session {
-    /// The stage, or why `cell` cannot run on it.
-    pub fn stage(&self, cell: &Cell) -> Result<&Stage, &str> {
+impl ReadyTarget {
+    /// The project, or why `cell` cannot run on it.
+    pub fn test_project(&self, cell: &Cell) -> Result<&TestProject, &str> {
         if let Some(failure) = self.failure(cell) {
             return Err(&failure.reason);
         }
-        self.stage.as_ref().ok_or("the target was not started")
+        self.test_project
+            .as_ref()
+            .ok_or("the target was not started")
     }
 
     /// What becomes of the trials of `cell`, if it cannot run.
     pub fn failure(&self, cell: &Cell) -> Option<&NotRun> {
-        let of_the_stage = || {
-            let stage = self.stage.as_ref()?;
-            stage.operator.loss().or(stage.readiness.failure(cell))
+        let of_the_project = || {
+            let test_project = self.test_project.as_ref()?;
+            test_project
+                .operator
+                .loss()
+                .or(test_project.readiness.failure(cell))
         };
-        self.failure.as_ref().or_else(of_the_stage)
+        self.failure.as_ref().or_else(of_the_project)
     }
 
     /// See [`Started::loss`].
@@ -53,7 +58,7 @@ impl Session {
 
     /// How many fresh conversations it has started.
     pub fn conversations(&self) -> usize {
-        self.stage.as_ref().map_or(0, Stage::sessions)
+        self.test_project.as_ref().map_or(0, TestProject::sessions)
     }
 
     pub async fn close(&mut self, failed: bool) -> Closing {
@@ -61,13 +66,16 @@ impl Session {
             conversations: self.conversations(),
             ..Closing::default()
         };
-        // A target that is lost is removed whole, with all that the stage put in it.
+        // A target that is lost is removed whole, with all that the run put in it.
         if self.loss(false).await.is_none() {
             closing.notices = self.clean_up(failed).await;
-            let loss = self.stage.as_ref().and_then(|stage| stage.operator.loss());
+            let loss = self
+                .test_project
+                .as_ref()
+                .and_then(|test_project| test_project.operator.loss());
             closing.troubles.extend(loss.map(|it| it.reason.clone()));
         }
-        (self.stage, self.account) = (None, None);
+        (self.test_project, self.account) = (None, None);
         if let Some(started) = self.started.take() {
             closing.troubles.extend(started.stop().await);
         }
@@ -77,19 +85,24 @@ impl Session {
     /// Returns what the user should know is left.
     async fn clean_up(&self, failed: bool) -> Vec<String> {
         let (mut notices, mut left, mut keep) = (Vec::new(), Vec::new(), false);
-        if let Some(stage) = &self.stage {
-            keep = failed && stage.keep_on_failure;
+        if let Some(test_project) = &self.test_project {
+            keep = failed && test_project.keep_on_failure;
             match self.account.as_ref().map(Account::open_emails) {
-                None => left = stage.close().await,
+                None => left = test_project.close().await,
                 Some(emails) if keep => {
-                    for (email, project) in emails.iter().zip(stage.projects()) {
+                    for (email, project) in emails.iter().zip(test_project.projects()) {
                         let id = &project.id;
                         notices.push(format!("kept the account {email}, with the project {id}"));
                     }
-                    left = stage.close().await;
+                    left = test_project.close().await;
                 }
                 // The account takes along whatever else could not be removed.
-                Some(_) => left.extend(join(stage.close(), stage.remove_traces()).await.1.err()),
+                Some(_) => left.extend(
+                    join(test_project.close(), test_project.remove_traces())
+                        .await
+                        .1
+                        .err(),
+                ),
             }
         }
         left.extend(self.close_account(keep).await);
