@@ -1,6 +1,11 @@
 //! The gate's own transcripts of real releases, judged again against today's golden table.
 //!
-//! They are also the saved runs of format 1 that every later release must still open.
+//! They are also the saved runs of older formats that every later release must still open.
+
+use std::fs::{self, File};
+
+use serde_json::Value;
+use zip::ZipArchive;
 
 use crate::support::{Gate, ROOT, Ran};
 
@@ -50,4 +55,26 @@ fn a_turn_that_is_charged_for_earlier_ones_is_told_from_any_other_excess() {
     gate.run(&format!("{run} --known {ROOT}/known-failures.yaml"))
         .exits(0)
         .says("is charged the tokens of its earlier turns too");
+}
+
+/// The run from which the built-in snapshots were made. docs/architecture.md says how to renew both.
+#[test]
+fn a_whole_run_of_todays_journeys_on_a_real_release_passes_with_todays_known_failures() {
+    let gate = Gate::new();
+    let archive = File::open(format!("{ROOT}/tests/recorded/v0.113.0-whole.zip")).unwrap();
+    let mut archive = ZipArchive::new(archive).unwrap();
+    archive.extract(gate.path("run")).unwrap();
+    gate.run(&format!("replay run --known {ROOT}/known-failures.yaml"))
+        .exits(0)
+        .never_says("no longer");
+
+    for (_, transcript) in gate.files("run/transcripts") {
+        let journey = &serde_json::from_str::<Value>(&transcript).unwrap()["journey"];
+        let path = journey["path"].as_str().unwrap();
+        let today = fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
+        assert!(
+            journey["text"] == today,
+            "{path} has changed since that run"
+        );
+    }
 }
