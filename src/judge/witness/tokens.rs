@@ -1,13 +1,15 @@
 //! The trace's tokens, against those that the scripted model's notes say that it reported.
 
+use std::iter::once;
+
 use super::comparisons::{Comparisons, Lag, Mismatch};
 use super::runs::HarnessRun;
 use crate::input::needs::Need;
 use crate::input::witness::WitnessCheck::{TraceTokens, TraceTotal};
 use crate::judge::Resolution;
 use crate::script::note::{self, Note, Usage};
-use crate::transcript::witness::Stream;
 use crate::transcript::witness::rows::Tokens;
+use crate::transcript::witness::{Stream, Streams};
 
 const EXPECTED: &str = "the tokens that the model reported";
 /// The agent's span counts the same tokens again.
@@ -17,7 +19,7 @@ const OF_THE_MODEL: [&str; 3] = ["chat", "llm", "completion"];
 pub fn compare(
     comparisons: &mut Comparisons,
     runs: &[&HarnessRun],
-    streams: &[Stream],
+    streams: &Streams,
     is_scripted: bool,
 ) {
     // Claude counts a turn's tokens only as it ends, on the run that follows its last pause.
@@ -29,7 +31,7 @@ pub fn compare(
         } else if last.response.is_paused() {
             Resolution::not_applicable("no turn ran to its end")
         } else if let Some(reported) = sum(&notes) {
-            compare_turn(comparisons, turn, reported, in_its_sandbox(last, streams));
+            compare_turn(comparisons, turn, reported, streams);
             continue;
         } else if was_not_asked(&last.response.text()) {
             let seen = "a model that was not asked to report any";
@@ -74,12 +76,13 @@ fn compare_turn(
     comparisons: &mut Comparisons,
     turn: &[&HarnessRun],
     reported: Usage,
-    in_its_sandbox: Option<Usage>,
+    streams: &Streams,
 ) {
     let spans = turn.iter().flat_map(|run| &run.spans);
     let own = spans.filter(|span| OF_THE_MODEL.contains(&span.kind));
     let roots = turn.iter().flat_map(|run| &run.roots);
-    let at = turn[turn.len() - 1].last().at;
+    let last = turn[turn.len() - 1].last();
+    let (at, is_cumulative) = (last.at, counts_earlier_turns(turn[0], streams));
     for (check, stored) in [
         (TraceTokens, counted(own.filter_map(|span| span.own_tokens))),
         (
@@ -93,10 +96,12 @@ fn compare_turn(
         }
         let seen = match stored {
             _ if stored == Usage::default() => "no tokens",
-            _ if Some(stored) == in_its_sandbox && stored.input > reported.input => {
+            _ if check == TraceTotal && stored.input > reported.input && is_cumulative => {
                 "the tokens of a warm session's earlier turns too"
             }
-            _ if Some(stored) == in_its_sandbox => "only the tokens since a rebuilt session",
+            _ if Some(stored) == in_its_sandbox(last, streams) && stored.input < reported.input => {
+                "only the tokens since a rebuilt session"
+            }
             _ if stored.input > reported.input => "more tokens",
             _ if stored.input < reported.input => "fewer tokens",
             _ => "other tokens of output",
@@ -110,9 +115,21 @@ fn compare_turn(
     }
 }
 
+/// Whether the root of a turn's `first` stream counts all that its sandbox had done by then.
+fn counts_earlier_turns(first: &HarnessRun, streams: &Streams) -> bool {
+    let stream = &first.streams[0];
+    let input = |usage: Option<Usage>| usage.unwrap_or_default().input;
+    let own = input(sum(&notes(once(stream))));
+    let earlier = input(in_its_sandbox(stream, streams)).saturating_sub(own);
+    // The runner writes its count down only as a turn ends.
+    let so_far = earlier + if stream.response.is_paused() { 0 } else { own };
+    let stored = counted(first.roots[0].total_tokens.into_iter()).input;
+    earlier > 0 && (stored == so_far || (streams.go_on_unseen && stored > so_far))
+}
+
 /// What the model reported in `last` and the streams before it, since their sandbox was started.
-fn in_its_sandbox(last: &Stream, streams: &[Stream]) -> Option<Usage> {
-    let mut so_far = streams.to_vec();
+fn in_its_sandbox(last: &Stream, streams: &Streams) -> Option<Usage> {
+    let mut so_far = streams.all.clone();
     so_far.retain(|it| it.at <= last.at && it.invoke.session == last.invoke.session);
     let started = so_far.iter().rposition(|stream| {
         let mut statuses = stream.response.frames_of("data-agent-status");

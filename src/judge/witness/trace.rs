@@ -72,7 +72,7 @@ pub fn compare(
             comparisons.does_not_apply(check, "a fault hid some of the model's answers");
         }
     } else if !traced.is_empty() {
-        return tokens::compare(comparisons, &traced, &streams.all, is_scripted);
+        return tokens::compare(comparisons, &traced, streams, is_scripted);
     }
     for check in [TraceFiled, TraceCalls, TraceTokens, TraceTotal] {
         comparisons.does_not_apply(check, "no run of the harness left spans");
