@@ -321,7 +321,7 @@ impl Repetition {
                     format!("showed nothing: {}", it.line_of_text())
                 }
                 Some(it) if it.state == State::Broken => "differed from its snapshot".into(),
-                _ => "has a race in it, so a snapshot needs two that agree".into(),
+                _ => "kept its promises, and was played again for its snapshot".into(),
             };
             lines.push(format!("attempt {number} {why}"));
         }

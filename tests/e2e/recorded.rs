@@ -72,8 +72,11 @@ fn a_whole_run_of_todays_journeys_on_a_real_release_passes_with_todays_known_fai
         let journey = &serde_json::from_str::<Value>(&transcript).unwrap()["journey"];
         let path = journey["path"].as_str().unwrap();
         let today = fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
+        let then = journey["text"].as_str().unwrap();
+        let is_same = |(old, new): (&str, &str)| old == new || old.contains("REDACTED");
         assert!(
-            journey["text"] == today,
+            then.lines().count() == today.lines().count()
+                && then.lines().zip(today.lines()).all(is_same),
             "{path} has changed since that run"
         );
     }
