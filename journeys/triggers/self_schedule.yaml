@@ -2,7 +2,7 @@ about: An agent schedules itself, lists, pauses, resumes and removes a schedule,
 claims: [triggers.platform_tools]
 tags: [self_edit, tools]
 harnesses: [pi_core]
-needs: [real_service, second_project]    # it leaves an evaluator behind, so not in anyone's own project
+needs: [real_service, real_api, second_project]    # it leaves an evaluator behind, so not in anyone's own project
 since: v0.113.0
 snapshots: false    # the list also holds the schedules of other trials
 steps:
