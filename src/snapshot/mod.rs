@@ -10,6 +10,7 @@ mod form;
 mod frames;
 mod ids;
 mod kinds;
+mod lines;
 mod placeholders;
 mod rows;
 mod shapes;

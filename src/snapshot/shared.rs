@@ -2,7 +2,7 @@
 //!
 //! A *place* is the keys and kinds that lead to a map, such as `exchanges > invoke > run`. Where most
 //! maps in a place have the same value under a key, the shared file holds it and their own files
-//! leave the key out.
+//! leave the key out. Where most have a long text, it holds the commonest.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::kinds::{as_kind, kinds_in};
+use super::lines;
 use crate::json::items;
 
 /// Stands under a shared key in a map that lacks it.
@@ -52,7 +53,8 @@ impl Shared {
             if let Some(commonest) = commonest(&fields, maps.len()).filter(|_| !place.is_empty()) {
                 let shared = self.places.entry(place.to_owned()).or_default();
                 shared.insert(key.to_owned(), commonest.clone());
-                fields.retain(|(_, field)| *field != commonest);
+                let is_text = |value| lines::of(value).is_some();
+                fields.retain(|(_, it)| *it != commonest && !(is_text(it) && is_text(commonest)));
             }
             inner.entry(key).or_default().extend(fields);
         }
@@ -67,7 +69,10 @@ impl Shared {
             for (key, value) in self.places.get(place).into_iter().flatten() {
                 match map.get(key) {
                     Some(own) if own == value => drop(map.shift_remove(key)),
-                    Some(_) => continue,
+                    Some(own) => match lines::shorten(own, value) {
+                        Some(short) => map[key] = short,
+                        None => continue,
+                    },
                     None => drop(map.insert(key.clone(), ABSENT.into())),
                 }
                 fresh.remove(key);
@@ -78,9 +83,13 @@ impl Shared {
 
     pub fn put_back(&self, form: &mut Value) {
         each_map(form, "", &|place, map| {
-            let own = map.keys().cloned().collect();
+            let mut own: BTreeSet<_> = map.keys().cloned().collect();
             for (key, value) in self.places.get(place).into_iter().flatten() {
-                map.entry(key).or_insert_with(|| value.clone());
+                let field = map.entry(key).or_insert_with(|| value.clone());
+                if let Some(whole) = lines::restore(field, value) {
+                    *field = whole;
+                    own.remove(key);
+                }
             }
             map.retain(|_, value| *value != ABSENT);
             own
@@ -106,18 +115,22 @@ fn gather<'a>(
     }
 }
 
-/// The value that more than half of so many `maps` have, in enough conversations.
+/// The value that more than half of so many `maps` have, or the commonest text if more than half
+/// have one. Enough conversations must have it.
 fn commonest<'a>(fields: &[(usize, &'a Value)], maps: usize) -> Option<&'a Value> {
     let mut owners: HashMap<&Value, Vec<usize>> = HashMap::new();
     for (owner, field) in fields {
         owners.entry(field).or_default().push(*owner);
     }
-    let (value, mut owners) = owners
-        .into_iter()
-        .find(|(_, owners)| 2 * owners.len() > maps)?;
-    owners.sort_unstable();
-    owners.dedup();
-    (owners.len() >= FEWEST_SHARING).then_some(value)
+    let all = || fields.iter().map(|(_, field)| *field);
+    let texts: Vec<_> = all().filter(|it| lines::of(it).is_some()).collect();
+    let value = if 2 * texts.len() > maps {
+        texts.into_iter().max_by_key(|it| owners[it].len())?
+    } else {
+        all().find(|it| 2 * owners[it].len() > maps)?
+    };
+    let conversations: BTreeSet<_> = owners[value].iter().collect();
+    (conversations.len() >= FEWEST_SHARING).then_some(value)
 }
 
 /// Calls `visit` on each map with its place, and goes on below the keys that it returns.
