@@ -27,7 +27,8 @@ impl<'a> Case<'a> {
     pub fn new(golden: &Golden, limits: &'a Limits, seed: u32, number: usize) -> Self {
         let random = &mut Rng::with_seed(u64::from(seed) << 32 | number as u64);
         if number % 2 == 1 && limits.allow_sessions() {
-            return Self::Session(Session::random(limits, random));
+            let turn = seed as usize + number / 2;
+            return Self::Session(Session::random(limits, turn, random));
         }
         Self::Rules(generate::rule_set(golden, limits, random))
     }
@@ -92,6 +93,20 @@ mod tests {
     use super::*;
     use crate::input::needs::Need;
     use crate::prove::explore::session::MODEL;
+
+    #[test]
+    fn a_search_soon_tries_each_action() {
+        let limits = Limits {
+            has: Need::value_variants().iter().copied().collect(),
+            defects: Default::default(),
+        };
+        let mut untried: Vec<_> = MODEL.actions.iter().map(|it| &it.name).collect();
+        for turn in 0..MODEL.actions.len() {
+            let session = Session::random(&limits, turn, &mut Rng::with_seed(turn as u64));
+            untried.retain(|name| session.actions.iter().all(|(it, _)| it.name != **name));
+        }
+        assert_eq!(untried, [""; 0]);
+    }
 
     #[test]
     fn each_action_makes_a_valid_journey_with_and_without_an_opening() {

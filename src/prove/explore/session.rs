@@ -109,22 +109,26 @@ impl<'a> Session<'a> {
         self
     }
 
-    pub fn random(limits: &'a Limits, random: &mut Rng) -> Self {
+    /// Sessions with successive `turn`s try each action of the model in turn, as early as they can.
+    /// So none waits for luck, or hides behind another's failure.
+    pub fn random(limits: &'a Limits, turn: usize, random: &mut Rng) -> Self {
         let mut session = Self::open(limits, random.bool());
+        let mut due = Some(&MODEL.actions[turn % MODEL.actions.len()]);
         for number in (random.usize(1..50)..).take(RANDOM_ACTIONS) {
-            let next = MODEL.actions.iter().filter(|it| session.allows(it));
-            let next: Vec<_> = next.collect();
-            // A kind comes first, so that one which is seldom possible gets its turn.
-            let kinds: BTreeSet<_> = next.iter().map(|it| &it.kind).collect();
-            let kind = random.choice(kinds);
-            let of_kind: Vec<_> = next
-                .into_iter()
-                .filter(|it| Some(&it.kind) == kind)
-                .collect();
-            let action = random.choice(of_kind).expect("a message can always follow");
+            let action = due.take_if(|it| session.allows(it));
+            let action = action.unwrap_or_else(|| session.any_action(random));
             session.take(action, number);
         }
         session.close()
+    }
+
+    /// A kind comes first, so that one which is seldom possible gets its turn.
+    fn any_action(&self, random: &mut Rng) -> &'static Action {
+        let mut next: Vec<_> = MODEL.actions.iter().filter(|it| self.allows(it)).collect();
+        let kinds: BTreeSet<_> = next.iter().map(|it| &it.kind).collect();
+        let kind = random.choice(kinds);
+        next.retain(|it| Some(&it.kind) == kind);
+        random.choice(next).expect("a message can always follow")
     }
 
     pub fn allows(&self, action: &Action) -> bool {
