@@ -14,6 +14,8 @@
     cannot.
 - id: stream.shape
   says: A turn is a UI message stream that opens, finishes once and is closed.
+- id: stream.reasoning
+  says: A model's reasoning is streamed and stored apart from its reply.
 - id: stream.keepalive
   says: A silent stream carries a comment every 15 seconds.
   uncovered: Journeys see frames, not comments. `long_turn` shows only that a silent stream lasts.
@@ -33,6 +35,8 @@
   says: A schedule is stored, found, changed, stopped, started and deleted.
 - id: triggers.refusals
   says: A schedule or a subscription that could never run is refused.
+- id: triggers.unconnected
+  says: The routes for outside providers refuse what has no connection, and escape what they repeat.
 - id: triggers.platform_tools
   says: An agent makes and manages its own schedules with platform tools.
 
@@ -282,9 +286,10 @@
   uncovered: >-
     The watch routes are streams that never end, and a request step reads an answer to its end.
 - id: sessions.triggers
-  says: A schedule or a subscription starts a session, which is listed with its origin.
-  uncovered: >-
-    A schedule needs Agenta's cron and a minute's wait, and a subscription an outside provider.
+  says: A schedule starts a session, which is listed with its origin.
+- id: sessions.subscriptions
+  says: So does a subscription's event.
+  uncovered: It needs an outside provider.
 - id: sessions.compaction
   says: A conversation that outgrows the context is summarised, and keeps its facts.
   uncovered: The summary is the work of a real model, which no script can stand in for.
@@ -315,6 +320,8 @@
   says: An agent's own files are shared by its sessions, and with the API.
 - id: mounts.lifecycle
   says: A session has one working directory, which can be archived and restored.
+- id: mounts.views
+  says: A mount's files are counted, sorted, and shown with or without those that Git ignores.
 - id: mounts.own_prefix
   says: A mount's credentials open its own files only.
   uncovered: The gate speaks to Agenta's API, and never to the store.
@@ -378,6 +385,8 @@
   says: The refusal of a malformed secret does not repeat its key.
 - id: vault.not_shown
   says: A model's key is in none of a session's cards and records.
+- id: vault.names
+  says: Keys of one provider get names of their own, and a template must choose among them.
 - id: vault.removed
   says: A deleted key serves no further turn, even of a warm session.
 
@@ -414,6 +423,8 @@
   says: One call makes a workflow with its variant and revision, and one call edits it.
 - id: revisions.rename
   says: A rename changes only the name, and one that cannot be made is refused.
+- id: revisions.archive
+  says: An agent is archived and restored whole.
 - id: revisions.delta
   says: A commit of operations applies all of them or none.
 - id: revisions.stale_base
@@ -430,6 +441,10 @@
   says: A tool or skill that points at a saved workflow is inlined before the run.
 
 # The template's outline and the catalogs
+- id: catalog.own_workflows
+  says: Agenta's own workflows are served under reserved slugs.
+- id: catalog.logins
+  says: The service reports its runner's logins to the harnesses.
 - id: catalog.schema
   says: The catalog serves the template's schema, in which every section is optional.
 - id: catalog.default

@@ -93,11 +93,49 @@
   detail: grep_2
   reason: A code tool's missing secret is refused with 500.
 - journey: each_provider_key
-  cases: [mistralai]
   check: turn1.status
   seen: HTTP 500
   detail: mistralai
   reason: A provider that is not its connection's is refused with 500.
+- journey: each_choice
+  check: turn1.status
+  seen: HTTP 500
+  detail: slug
+  fixed: v0.117.0
+  reason: A slug on a self-managed connection is refused with 500.
+- journey: each_choice
+  check: turn1.status
+  seen: HTTP 500
+  detail: Invalid tool
+  reason: An invalid tool entry is refused with 500.
+- journey: each_choice
+  check: turn1.status
+  seen: HTTP 500
+  detail: Unknown platform op
+  reason: An invalid tool entry is refused with 500.
+- journey: each_choice
+  check: turn1.status
+  seen: HTTP 500
+  detail: Invalid MCP
+  reason: An invalid MCP server is refused with 500.
+- journey: each_setting
+  cases: [ask_for_a_connection]
+  check: turn1.status
+  seen: HTTP 500
+  detail: ClientToolSpec
+  fixed: v0.125.1
+  reason: A reference to Agenta's own tool that asks for a connection is refused with 500.
+- journey: unknown_provider
+  cases: [tools_provider, tools_integrations, tools_integration, triggers_provider, triggers_integrations, triggers_integration, categories]
+  check: step1.status
+  seen: HTTP 500
+  detail: operation_id
+  reason: An outside provider or a connection that does not exist is answered with 500.
+- journey: unknown_connection
+  check: step1.status
+  seen: HTTP 500
+  detail: _connection
+  reason: An outside provider or a connection that does not exist is answered with 500.
 - journey: schedule_ended
   check: step2.status
   seen: HTTP 500

@@ -1,30 +1,29 @@
-about: A turn with each choice that the template's schema offers reaches the runner or is refused with 4xx.
+about: A turn with choices that count only together reaches the runner or is refused with 4xx.
 claims: [api.enums]
+tags: [smoke]
 harnesses: [pi_core]
 needs: [real_service, scripted_model]
-# Other journeys have the kinds of sandbox, the network modes, the policies and the tools that run.
+# each_choice tries each alone, and other journeys have the kinds of sandbox and the network modes.
 cases:
   filesystem_on: {agent: {sandbox: {permissions: {filesystem: "on"}}}}
   filesystem_off: {agent: {sandbox: {permissions: {filesystem: "off"}}}}
-  pi_agenta: {agent: {harness: {kind: pi_agenta}}}
   mode_default: {agent: {harness: {kind: claude, permissions: {default_mode: default}}, llm: &claude {provider: anthropic}}}
   mode_edits: {agent: {harness: {kind: claude, permissions: {default_mode: acceptEdits}}, llm: *claude}}
   mode_plan: {agent: {harness: {kind: claude, permissions: {default_mode: plan}}, llm: *claude}}
   mode_bypass: {agent: {harness: {kind: claude, permissions: {default_mode: bypassPermissions}}, llm: *claude}}
-  tools:
+  environment: {agent: {tools: [{type: reference, ref_by: environment, slug: absent, environment: production}]}}
+  older_spellings:
     agent:
       tools:
-        - {type: client, name: allowed, permission: allow}
-        - {type: client, name: asked, permission: ask}
-        - {type: code, name: in_python, runtime: python, script: x, permission: deny}
-        - {type: code, name: in_node, runtime: node, script: x, permission: ask}
-        - {type: reference, ref_by: variant, slug: by-variant, permission: deny}
-        - {type: reference, ref_by: environment, slug: by-environment, environment: production, permission: ask}
-  gateway: {agent: {tools: [{type: gateway, integration: absent, action: ABSENT, connection: absent}]}}
+        - {name: read}
+        - {type: composio, integration: absent, action: ABSENT, connection: absent}
+        - {function: {name: tools__composio__absent__OTHER__absent}, permission: ask}
+  ask_for_a_connection: {agent: {tools: [{type: reference, slug: __ag__request_connection}]}}
   mcps:
     agent:
       harness: {kind: claude}
       llm: *claude
+      tools: [{type: client, name: allowed}, {type: client, name: denied, permission: deny}, {type: reference, slug: asked, permission: ask}]
       mcps:
         - {name: allowed, connection: &http {type: http, url: "{{mcp.url}}", credentials: {type: none}}, policy: {permission: allow, tools: {mode: all}}}
         - {name: asked, connection: *http, policy: {permission: ask, tools: {mode: include, names: [echo]}}}

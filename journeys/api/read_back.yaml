@@ -1,5 +1,6 @@
 about: All that a conversation made reads back by every route, and none shows it to another project.
 claims: [api.read_back, api.projects_apart]
+tags: [smoke]
 harnesses: [pi_core]
 needs: [real_service, store]
 since: v0.113.0

@@ -1,6 +1,6 @@
 about: A client tool pauses the turn with no card, and the client's result reaches the model.
 claims: [tools.client, tools.render]
-tags: [approvals, tools]
+tags: [approvals, tools, smoke]
 harnesses: [pi_core]
 agent:
   tools:

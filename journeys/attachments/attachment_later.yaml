@@ -1,6 +1,6 @@
 about: Files of one name stay apart, and are still the agent's to read after its harness restarts.
 claims: [attachments.later]
-tags: [attachments]
+tags: [attachments, smoke]
 client: both
 harnesses: [pi_core]
 needs: [real_api, store]

@@ -1,6 +1,6 @@
 about: The catalog lists the providers and deployments of each harness, and knows no other harness.
 claims: [catalog.pi, catalog.claude, harness.kinds]
-tags: [catalog]
+tags: [catalog, smoke]
 harnesses: [pi_core]
 needs: [real_api]
 steps:

@@ -1,6 +1,6 @@
 about: The service and the catalog give a new agent Pi and a model, with no builtin entries and no MCP server.
 claims: [catalog.default, legacy.not_seeded]
-tags: [catalog]
+tags: [catalog, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 steps:

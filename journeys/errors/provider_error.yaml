@@ -1,6 +1,6 @@
 about: A provider's failure reaches the client as one error, and the next turn works.
 claims: [errors.provider, errors.data_frame]
-tags: [errors]
+tags: [errors, smoke]
 client: both
 steps:
   - model: {status: 400}

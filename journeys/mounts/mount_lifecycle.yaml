@@ -1,5 +1,6 @@
 about: A session's mount is made once, keeps paths inside, and can be described, archived and restored.
 claims: [mounts.lifecycle]
+tags: [smoke]
 needs: [real_api, store]
 since: v0.113.0
 steps:
@@ -34,3 +35,9 @@ steps:
     body: {}
     json: {/mounts/*/id: {equals: ["{{drive}}"]}}
   - {request: "POST /api/mounts/agents/sign?artifact_id=not-an-id", status: 4xx}
+  - {request: "POST /api/mounts/agents/sign?artifact_id=00000000-0000-4000-8000-000000000000", status: 404}
+  - {request: "PUT /api/mounts/{{drive}}/files?path=/absolute.txt", content: x, status: 4xx}
+  - request: POST /api/sessions/archive?session_id=gate-{{nonce}}
+  - request: POST /api/sessions/unarchive?session_id=gate-{{nonce}}
+  - request: GET /api/mounts/{{drive}}/files?read=sub/given.txt
+    json: {/content: {equals: "given-{{nonce}}"}}

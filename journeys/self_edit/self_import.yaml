@@ -1,15 +1,16 @@
 about: A refused edit saves nothing, and an approved one imports the file that its card showed.
 claims: [self_edit.import, self_edit.commit]
-tags: [self_edit]
+tags: [self_edit, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api, store]
 since: v0.111.0
 agent:
+  instructions: {agents_md: "old-{{nonce}}"}
   harness: {permissions: {allow: [Bash]}}
   skills: [{name: kept, description: Stays., body: x}]
 steps:
   - save: mine
-  - say: The skill's body comes from a file.
+  - say: A skill's body and the instructions come from a file.
     revision: mine
     agent: {tools: [{type: platform, op: commit_revision}]}
   - call: bash
@@ -32,10 +33,13 @@ steps:
             - operation: add_item
               target: [parameters, agent, skills]
               value: {name: imported, description: New., body: {"@ag.file": .agenta-imports/skill.md}}
+            - {operation: set, target: [parameters, agent, instructions, agents_md], value: {"@ag.file": .agenta-imports/skill.md}}
     card: approve
     expect: ran
     output: {contains: committed}
-  - frames: {/data-approval-manifest/0/data: {text: {contains: skill.md}}}
+  - frames: {/data-approval-manifest/0/data: {text: {contains: [skill.md, "-old-{{nonce}}", "+é-{{nonce}}-42"]}}}
   - request: POST /api/workflows/revisions/retrieve
     body: {workflow_variant_ref: {id: "{{mine.variant}}"}}
-    json: {/workflow_revision/data/parameters/agent/skills/*/body: {equals: [x, "é-{{nonce}}-42"]}}
+    json:
+      /workflow_revision/data/parameters/agent/skills/*/body: {equals: [x, "é-{{nonce}}-42"]}
+      /workflow_revision/data/parameters/agent/instructions/agents_md: {equals: "é-{{nonce}}-42"}

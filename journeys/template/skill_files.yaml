@@ -1,6 +1,6 @@
 about: A skill at every limit arrives whole, and a file is executable only if its skill allows that.
 claims: [skills.limits, skills.file_limits, skills.executable]
-tags: [template, limits]
+tags: [template, limits, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 agent:

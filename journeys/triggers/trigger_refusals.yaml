@@ -1,5 +1,6 @@
 about: A schedule or a subscription that could never run is refused with 4xx, and nothing is stored.
 claims: [triggers.refusals]
+tags: [smoke]
 needs: [real_api]
 since: v0.113.0
 steps:
@@ -46,3 +47,13 @@ steps:
   - {request: GET /api/triggers/connections/00000000-0000-4000-8000-000000000000, key: second_project, status: 404}
   - {request: GET /api/tools/connections/00000000-0000-4000-8000-000000000000, key: second_project, status: 404}
   - {request: POST /api/tools/connections/query, key: second_project, json: {/count: {equals: 0}}}
+  - {request: POST /api/triggers/subscriptions/00000000-0000-4000-8000-000000000000/refresh, key: second_project, status: 404}
+  - {request: POST /api/triggers/subscriptions/00000000-0000-4000-8000-000000000000/revoke, key: second_project, status: 404}
+  - request: PUT /api/triggers/subscriptions/00000000-0000-4000-8000-000000000000
+    key: second_project
+    body: {subscription: {id: *absent, connection_id: *absent, data: {event_key: ABSENT}}}
+    status: 4xx
+  - request: PUT /api/triggers/schedules/00000000-0000-4000-8000-000000000000
+    key: second_project
+    body: {schedule: {id: *absent, data: {event_key: absent, schedule: 0 0 1 1 *}}}
+    status: 404

@@ -15,6 +15,7 @@ use super::waits::Waits;
 use crate::input::journey::placeholders::Values;
 use crate::input::journey::{Act, Journey, Patch, Turn};
 use crate::input::needs::Needs;
+use crate::input::openapi::choices::TEMPLATE;
 use crate::transcript::Conversation;
 use crate::{json, script};
 
@@ -61,9 +62,15 @@ impl Driver {
         template: &Value,
         scripted: bool,
         has: &Needs,
+        choice: Option<Value>,
     ) -> (Conversation, Leftovers) {
-        let nonce = script::new_nonce();
-        let mut values = Values::with_nonce(&nonce);
+        let record = Conversation {
+            nonce: script::new_nonce(),
+            choice,
+            model_requests: scripted.then(|| Ok(Vec::new())),
+            ..Conversation::default()
+        };
+        let mut values = record.values();
         values.0.extend(self.values.0.clone());
         let mut conversation = OpenConversation {
             driver: self,
@@ -77,11 +84,7 @@ impl Driver {
             last_run_messages: Value::Null,
             running: None,
             started: Instant::now(),
-            record: Conversation {
-                nonce,
-                model_requests: scripted.then(|| Ok(Vec::new())),
-                ..Conversation::default()
-            },
+            record,
             leftovers: Leftovers::default(),
         };
         let mut requests = ModelRequests::default();
@@ -120,6 +123,11 @@ impl<'a> OpenConversation<'a> {
         self.values.0.extend(ids.clone());
         if index == 0 {
             self.change_template(&self.journey.agent);
+            if let Some(choice) = &self.record.choice
+                && self.journey.for_each.as_deref() == Some(TEMPLATE)
+            {
+                json::merge(&mut self.agent, choice.clone());
+            }
         }
         self.note_whether_the_turn_still_runs(act);
 

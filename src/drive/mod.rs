@@ -2,6 +2,7 @@
 
 pub mod account;
 mod answers;
+mod choices;
 pub mod client;
 pub mod collector;
 pub mod conversation;

@@ -37,6 +37,8 @@ pub enum Need {
     WarmSessions,
     /// The deployment has enabled no sandbox but `local`.
     LocalSandboxOnly,
+    /// The deployment runs its cron service, which fires schedules.
+    Cron,
     /// The agent service is Agenta's own, with its template validation.
     RealService,
     /// The API is Agenta's own, with its catalogs and resolvers.
@@ -63,7 +65,11 @@ impl Need {
     pub fn is_declarable(self) -> bool {
         matches!(
             self,
-            Self::Store | Self::KeptDirectory | Self::WarmSessions | Self::LocalSandboxOnly
+            Self::Store
+                | Self::KeptDirectory
+                | Self::WarmSessions
+                | Self::LocalSandboxOnly
+                | Self::Cron
         )
     }
 
@@ -90,6 +96,7 @@ impl Need {
             Self::KeptDirectory => "needs a kept working directory (--has kept_directory)",
             Self::WarmSessions => "needs warm sessions (--has warm_sessions)",
             Self::LocalSandboxOnly => "needs Daytona to be off (--has local_sandbox_only)",
+            Self::Cron => "needs the cron service (--has cron)",
             Self::RealService => "needs Agenta's own agent service",
             Self::RealApi => "needs Agenta's own API",
             Self::SecondProject => "needs throw-away accounts (AGENTA_AUTH_KEY, and no API key)",

@@ -71,7 +71,7 @@ impl<'a> Evidence<'a> {
             requests: BTreeMap::new(),
             turns: BTreeMap::new(),
         };
-        let mut values = Rc::new(Values::with_nonce(&conversation.nonce));
+        let mut values = Rc::new(conversation.values());
         for (index, act) in journey.acts.iter().enumerate() {
             if !act.is_recorded(&criteria.has) {
                 continue;

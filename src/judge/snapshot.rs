@@ -28,7 +28,6 @@ impl Judgement {
         };
         let check = Planned::new(CheckId::Snapshot, journey.name_line, Question::Snapshot);
         let unmet = self.findings().find(|it| !it.state.is_known());
-        // Where several conversations take the same steps, the first stands for them all.
         let resolution = match (standard, unmet, attempt.first()) {
             (Standard::NoneYet, ..) => Resolution::not_observable(NONE_YET, None),
             (Standard::NotCompared(why), ..) => Resolution::not_observable(why, None),
@@ -48,7 +47,7 @@ impl Judgement {
                 _,
                 Some(conversation),
             ) => {
-                let new = snapshot::normal_form(conversation, &criteria.cell);
+                let new = snapshot::normal_form(attempt, &criteria.cell).unwrap_or_default();
                 let differences = weigh(snapshot::differences(form, &new, kinds), earlier);
                 let change = first_failing(&differences, criteria.strict, &check);
                 self.differences = Some(differences);

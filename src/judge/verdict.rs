@@ -11,6 +11,7 @@ use super::{Check, Finding, Gap, Resolution, State, excuses};
 use crate::input::checks::{self, CheckId, Planned, Question};
 use crate::input::journey::Journey;
 use crate::input::needs::Need;
+use crate::json;
 use crate::snapshot::Difference;
 use crate::transcript::calls::CallLog;
 use crate::transcript::{Conversation, Criteria, Transcript};
@@ -186,7 +187,8 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     fn resolve(&mut self, check: &Planned) -> Resolution {
-        if self.attempt.len() != self.journey.conversations {
+        let has_choices = self.journey.for_each.is_some() && !self.attempt.is_empty();
+        if self.attempt.len() != self.journey.conversations && !has_choices {
             if check.id != CheckId::Transcript {
                 return Resolution::NotReached(CheckId::Transcript);
             }
@@ -207,6 +209,9 @@ impl Judge<'_> {
             if let Resolution::Unmet(findings) = &mut resolution {
                 for finding in findings {
                     finding.spot.conversation = index;
+                    if let Some(choice) = &self.attempt[index].choice {
+                        finding.expected += &format!(", for {}", json::display(choice));
+                    }
                 }
             }
             together = together.and(resolution);

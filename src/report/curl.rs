@@ -20,7 +20,8 @@ pub fn write_all(report: &Report, folder: &Folder) -> Result<(), String> {
     for trial in report.with(Verdict::Fail) {
         if let Some(number) = trial.decisive_number()
             && let Ok(Some((journey, transcript))) = folder.load(&trial.subject, number)
-            && let Some(conversation) = transcript.conversation()
+            && let Some(finding) = trial.decisive().and_then(|it| it.unexcused().next())
+            && let Some(conversation) = transcript.last_attempt().get(finding.spot.conversation)
         {
             let file = format!("curl/{}.sh", trial.subject).replace("::", "/");
             output::write(

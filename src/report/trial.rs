@@ -225,9 +225,13 @@ impl Repetition {
                 .get(index)
                 .map_or(&[][..], Vec::as_slice);
             attempts.push(Attempt::new(judgement, conversations));
-            // An attempt's conversations run side by side.
-            if let Some(first) = conversations.first() {
-                millis += first.exchanges.iter().map(|it| it.millis).sum::<u64>();
+            // Those with the same values run side by side.
+            for conversation in conversations.iter().step_by(journey.conversations) {
+                millis += conversation
+                    .exchanges
+                    .iter()
+                    .map(|it| it.millis)
+                    .sum::<u64>();
             }
         }
         let last = judgements
@@ -257,10 +261,7 @@ impl Repetition {
             attempts,
             checks: last.checks.clone(),
             intermittent: known.filter(|it| it.intermittent).cloned().collect(),
-            turn_millis: transcript
-                .conversation()
-                .map(turn_millis)
-                .unwrap_or_default(),
+            turn_millis: last_attempt.first().map(turn_millis).unwrap_or_default(),
             unproven: Unproven::of(last),
             sightings: sightings(&last.checks, &transcript.criteria, last_attempt),
             gravities,

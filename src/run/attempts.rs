@@ -74,8 +74,8 @@ impl<'a> Attempts<'a> {
         }
         let mut forms = Vec::new();
         for (attempt, judgement) in zip(&self.transcript.attempts, &self.judgements) {
-            if let Some(conversation) = attempt.first().filter(|_| kept_its_promises(judgement)) {
-                let form = snapshot::normal_form(conversation, &criteria.cell);
+            if kept_its_promises(judgement) {
+                let form = snapshot::normal_form(attempt, &criteria.cell);
                 if forms.contains(&form) {
                     return false;
                 }

@@ -163,10 +163,8 @@ impl OpenRun {
             && last.findings().any(|it| it.check.is_of_a_snapshot());
         let mut differences = last.differences.iter().flatten();
         let is_wanted = is_missing || differences.any(|it| it.weight != Weight::Noise);
-        let conversation = transcript.conversation().filter(|_| is_wanted);
-        folder.offer(
-            trial,
-            conversation.map(|it| snapshot::normal_form(it, &criteria.cell)),
-        )
+        let attempt = is_wanted.then(|| transcript.last_attempt());
+        let form = attempt.and_then(|it| snapshot::normal_form(it, &criteria.cell));
+        folder.offer(trial, form)
     }
 }

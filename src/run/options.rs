@@ -36,7 +36,7 @@ pub struct Options {
     /// Run only this journey, or journey::case
     #[arg(long, env = "GATE_ONLY", value_delimiter = ',', value_name = "JOURNEY")]
     pub only: Vec<String>,
-    /// Run only the journeys with one of these tags. `smoke` has the few that catch the most
+    /// Run only the journeys with one of these tags. `smoke` has those that reach the most in a quarter of the time
     #[arg(
         long,
         visible_alias = "profile",

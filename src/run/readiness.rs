@@ -95,7 +95,7 @@ async fn hold_probe(
     let mut attempt = 2;
     loop {
         let (conversation, leftovers) = test_project
-            .converse(&probe[0], cell, &probe[0].needs)
+            .converse(&probe[0], cell, &probe[0].needs, None)
             .await;
         test_project.tidy(vec![leftovers], false).await;
         let Some(exchange) = conversation.exchanges.first() else {

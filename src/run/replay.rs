@@ -71,9 +71,9 @@ pub fn baseline(path: &Path) -> Result<(Report, Standards), Invalid> {
     for result in report.trials().filter(|it| it.verdict() <= Verdict::Known) {
         if let Some(number) = result.decisive_number()
             && let Some(transcript) = folder.read_transcript(&result.subject, number)?
-            && let Some(conversation) = transcript.conversation()
+            && let Some(form) =
+                snapshot::normal_form(transcript.last_attempt(), &transcript.criteria.cell)
         {
-            let form = snapshot::normal_form(conversation, &transcript.criteria.cell);
             forms.insert(result.subject.to_string(), form);
         }
     }

@@ -154,9 +154,8 @@ impl TestProject {
         criteria: &Criteria,
     ) -> (Vec<Conversation>, Vec<Leftovers>) {
         slot.take().await;
-        let copies = (0..journey.conversations)
-            .map(|_| self.converse(journey, &criteria.cell, &criteria.has));
-        let (mut attempt, leftovers): (Vec<_>, Vec<_>) = join_all(copies).await.into_iter().unzip();
+        let played = self.hold_conversations(journey, criteria).await;
+        let (mut attempt, leftovers): (Vec<_>, Vec<_>) = played.into_iter().unzip();
         // With the slot held, so that no further trial starts while the cell is in doubt.
         self.readiness
             .learn(self, &criteria.cell, journey, &attempt)
@@ -169,20 +168,49 @@ impl TestProject {
         (attempt, leftovers)
     }
 
+    async fn hold_conversations(
+        &self,
+        journey: &Journey,
+        criteria: &Criteria,
+    ) -> Vec<(Conversation, Leftovers)> {
+        let converse = |choice| self.converse(journey, &criteria.cell, &criteria.has, choice);
+        let Some(name) = &journey.for_each else {
+            return join_all((0..journey.conversations).map(|_| converse(None))).await;
+        };
+        let mut played = Vec::new();
+        match self.driver.choices(name).await {
+            Ok(choices) => {
+                for choice in choices {
+                    played.push(converse(Some(choice)).await);
+                }
+            }
+            Err(why) => {
+                let never_begun = Conversation {
+                    halted: Some(why),
+                    ..Conversation::default()
+                };
+                played.push((never_begun, Leftovers::default()));
+            }
+        }
+        played
+    }
+
     pub async fn converse(
         &self,
         journey: &Journey,
         cell: &Cell,
         has: &Needs,
+        choice: Option<Value>,
     ) -> (Conversation, Leftovers) {
         let slug = if cell.is_scripted() {
             &self.scripted_slug
         } else {
             &self.custom_slug
         };
+        let template = cell.template(slug);
         let mut played = self
             .driver
-            .converse(journey, &cell.template(slug), cell.is_scripted(), has)
+            .converse(journey, &template, cell.is_scripted(), has, choice)
             .await;
         self.sessions
             .fetch_add(played.1.sessions(), Ordering::Relaxed);

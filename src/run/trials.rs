@@ -108,7 +108,14 @@ pub fn select(
             });
         }
     }
-    trials.sort_by_key(|trial| Reverse((trial.not_run.is_none(), invokes(&trial.journey))));
+    trials.sort_by_key(|trial| {
+        let waits_for_cron = trial.journey.needs.contains(&Need::Cron);
+        Reverse((
+            trial.not_run.is_none(),
+            waits_for_cron,
+            invokes(&trial.journey),
+        ))
+    });
     Ok(trials)
 }
 

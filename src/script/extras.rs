@@ -25,6 +25,9 @@ pub struct Extras {
     /// How long the turn's last answer waits after its note.
     #[serde(skip_serializing_if = "is_default")]
     pub delay_millis: u64,
+    /// What each answer opens with, as a reasoning model's does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reasoning: Option<String>,
     /// Texts to look for in the turn's tool results.
     #[serde(skip_serializing_if = "is_default")]
     pub searches: Vec<String>,

@@ -18,6 +18,7 @@ const MAX_TOLD_BYTES: usize = 4 << 20;
 pub struct Completion {
     /// That of the prompt which it answers.
     pub nonce: Option<String>,
+    pub reasoning: Option<String>,
     pub note: Option<Note>,
     pub delay: Duration,
     pub text: String,
@@ -100,6 +101,7 @@ pub fn answer(request: &ModelRequest) -> Completion {
     let mut indices = next..next + calls.len();
     Completion {
         nonce: Some(prompt.nonce.clone()),
+        reasoning: prompt.extras.reasoning.clone(),
         note: Some(note),
         needs_pace: indices.any(|index| !prompt.extras.unpaced.contains(&index)),
         calls,
@@ -139,6 +141,7 @@ fn note(request: &ModelRequest, prompt: &Prompt, next: usize) -> Note {
 fn last_answer(prompt: &Prompt, mut note: Note) -> Completion {
     let mut completion = Completion {
         nonce: Some(prompt.nonce.clone()),
+        reasoning: prompt.extras.reasoning.clone(),
         delay: Duration::from_millis(prompt.extras.delay_millis.min(MAX_DELAY_MILLIS)),
         ..Completion::default()
     };

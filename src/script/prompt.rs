@@ -69,6 +69,7 @@ impl Prompt {
             calls: calls.collect(),
             extras: Extras {
                 failure,
+                reasoning: turn.reasoning.as_ref().map(|it| values.fill_text(it)),
                 delay_millis: 1000 * turn.slow.unwrap_or(0),
                 searches: turn
                     .searches

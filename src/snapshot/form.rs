@@ -15,12 +15,25 @@ use crate::script::note;
 use crate::script::prompt::Prompt;
 use crate::transcript::{Break, Conversation, Exchange, Sent, secrets_of};
 
+/// Where several conversations take the same steps with the same values, the first stands for all.
+pub fn normal_form(attempt: &[Conversation], cell: &Cell) -> Option<Value> {
+    let first = attempt.first()?;
+    if first.choice.is_none() {
+        return Some(of_conversation(first, cell));
+    }
+    let choices = attempt.iter().map(|it| of_conversation(it, cell));
+    Some(json!({"choices": choices.collect::<Value>()}))
+}
+
 /// With a real model, all that follows its first answer is given by its shape alone.
-pub fn normal_form(conversation: &Conversation, cell: &Cell) -> Value {
+fn of_conversation(conversation: &Conversation, cell: &Cell) -> Value {
     let steps = conversation.exchanges.iter();
     let steps = steps.filter(|it| it.swept().is_none());
     let steps: Vec<_> = steps.map(|it| step(it, conversation)).collect();
     let mut form = json!({"exchanges": steps});
+    if let Some(choice) = &conversation.choice {
+        form["name"] = json::display(choice).into();
+    }
     if let Some(sweep) = api::sweep(conversation) {
         form["sweep"] = sweep;
     }

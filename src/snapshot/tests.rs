@@ -20,10 +20,8 @@ fn form_on(cell: &str, exchanges: Value) -> Value {
     let conversation = json!({"nonce": NONCE, "exchanges": exchanges});
     let conversation: Conversation = serde_json::from_value(conversation).unwrap();
     let cells = cells::load(None).unwrap();
-    normal_form(
-        &conversation,
-        cells.iter().find(|it| it.name == cell).unwrap(),
-    )
+    let cell = cells.iter().find(|it| it.name == cell).unwrap();
+    normal_form(&[conversation], cell).unwrap()
 }
 
 fn request(body: Value) -> Value {
@@ -209,10 +207,30 @@ fn a_hidden_prompt_is_compared_all_the_same() {
     assert!(told(&hidden, &form("You are bold.")).contains("to \"You are bold.\""));
 }
 
+#[test]
+fn a_reworded_prompt_changes_only_the_shared_file_although_most_prompts_differ() {
+    let files = |opening: &str| {
+        let form = |rule: &str| {
+            let lines = [opening, "b", "c", rule, "d", "e", "f"];
+            json!({"model": {"system": {"lines": lines}}})
+        };
+        let mut forms = ["x", "x", "x", "p", "q", "r", "s"].map(form);
+        let shared = Shared::among(forms.iter());
+        forms.iter_mut().for_each(|form| shared.take_out(form));
+        forms
+    };
+    assert_eq!(files("Be kind."), files("Be brief."));
+    assert_eq!(
+        files("Be kind.")[3]["model"]["system"]["lines"],
+        json!(["{{shared lines 1 to 3}}", "p", "{{shared lines 5 to 7}}"])
+    );
+}
+
 /// Few keys and few values, so that much is shared.
 fn values() -> impl Strategy<Value = Value> {
     let leaf = proptest::sample::select(vec![json!(1), json!(1), json!(null), json!("\"\n---\n")]);
-    leaf.prop_recursive(4, 24, 3, |inner| {
+    let text = vec("[ab]", 0..9).prop_map(|lines| json!({"lines": lines}));
+    prop_oneof![leaf, text].prop_recursive(4, 24, 3, |inner| {
         prop_oneof![
             vec(inner.clone(), 0..3).prop_map(Value::from),
             inner

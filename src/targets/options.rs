@@ -60,7 +60,7 @@ pub struct Options {
     /// The tap's key
     #[arg(long, env = "GATE_TAP_KEY", value_name = "KEY")]
     pub tap_key: Option<String>,
-    /// What the deployment has: store, kept_directory, warm_sessions, local_sandbox_only
+    /// What the deployment has: store, kept_directory, warm_sessions, local_sandbox_only, cron
     #[arg(
         long,
         env = "GATE_HAS",

@@ -12,6 +12,7 @@ use super::{Break, Response};
 use crate::input::Invalid;
 use crate::input::cells::Cell;
 use crate::input::golden::Golden;
+use crate::input::journey::placeholders::{CHOICE, Values};
 use crate::input::journey::{self, Journey};
 use crate::input::known::Known;
 use crate::input::needs::{Need, Needs, Release};
@@ -79,6 +80,9 @@ pub enum Standard {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Conversation {
     pub nonce: String,
+    /// The value that it tries, in a journey with `for_each`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<Value>,
     pub exchanges: Vec<Exchange>,
     /// The milliseconds that each operation on the deployment took.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -237,10 +241,19 @@ impl Criteria {
     }
 }
 
+impl Conversation {
+    /// The placeholders that it began with, and that its checks may use.
+    pub fn values(&self) -> Values {
+        let mut values = Values::with_nonce(&self.nonce);
+        let choice = self.choice.clone().map(|it| (CHOICE.to_owned(), it));
+        values.0.extend(choice);
+        values
+    }
+}
+
 impl Transcript {
-    /// The one that a snapshot is made of: the first of the last attempt.
-    pub fn conversation(&self) -> Option<&Conversation> {
-        self.attempts.last()?.first()
+    pub fn last_attempt(&self) -> &[Conversation] {
+        self.attempts.last().map_or(&[], Vec::as_slice)
     }
 
     /// The journey as it stood when the trial ran.

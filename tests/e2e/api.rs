@@ -123,3 +123,47 @@ fn a_turn_that_may_be_refused_takes_a_4xx_but_no_5xx_and_no_lost_key() {
         run(&proxy.url).exits(exit);
     }
 }
+
+#[test]
+fn each_value_that_the_deployment_lists_is_tried_and_a_failure_names_its_value() {
+    const EACH: &str = "{about: Each works., for_each: Colour, \
+        steps: [{request: 'GET /api/colours/{{choice}}', json: {/colour: {equals: '{{choice}}'}}}]}";
+    let stack = Served::reference("");
+    let listing = |colours: Value| {
+        stack.behind(move |request, pass| {
+            let path = request.target.split('?').next().unwrap();
+            let mut document = document();
+            document["components"] = json!({"schemas": {"Colour": {"enum": colours}}});
+            match path.strip_prefix("/api/colours/") {
+                Some("blue") => json_answer(500, &json!({"detail": "x"})),
+                Some(colour) => json_answer(200, &json!({"colour": colour})),
+                None if path == "/api/openapi.json" => json_answer(200, &document),
+                None => pass(),
+            }
+        })
+    };
+    let [red, more, broken, none] = [
+        json!(["red"]),
+        json!(["red", "green"]),
+        json!(["red", "blue", "green"]),
+        json!([]),
+    ]
+    .map(listing);
+    let gate = gate(&stack, &red.url, EACH);
+    let run =
+        |proxy: &Server, options: &str| gate.run(&format!("run --base {} {options}", proxy.url));
+
+    run(&red, "--runs-dir main").exits(0);
+    gate.run("accept main").exits(0);
+    run(&red, "").exits(0);
+    run(&more, "").exits(1).says("choices > an item is new");
+    run(&broken, "--runs-dir broken")
+        .exits(1)
+        .says("expected: HTTP 2xx, for blue");
+    let script = gate
+        .files("broken")
+        .into_iter()
+        .find(|(path, _)| format!("{path:?}").contains("curl"));
+    assert!(script.unwrap().1.contains("/api/colours/blue"));
+    run(&none, "").exits(3).says("lists no values of `Colour`");
+}

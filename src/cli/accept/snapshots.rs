@@ -68,10 +68,10 @@ fn plays_of(run: &Folder, trial: &TrialResult, hide_prompts: bool) -> Result<Vec
         };
         let attempts = transcript.attempts.iter().zip(&repetition.attempts);
         for (number, (conversations, judged)) in (1..).zip(attempts) {
-            let Some(conversation) = conversations.first() else {
+            let cell = &transcript.criteria.cell;
+            let Some(mut form) = snapshot::normal_form(conversations, cell) else {
                 continue;
             };
-            let mut form = snapshot::normal_form(conversation, &transcript.criteria.cell);
             if hide_prompts {
                 snapshot::hide_prompts(&mut form, &journey.source.text);
             }

@@ -33,6 +33,8 @@ pub struct Journey {
     pub since: Option<Release>,
     pub until: Option<Release>,
     pub conversations: usize,
+    /// The deployment's enum, each of whose values gets a conversation.
+    pub for_each: Option<String>,
     /// Seconds for all of its acts.
     pub timeout: Option<u64>,
     pub snapshots: bool,
@@ -90,11 +92,12 @@ pub struct Turn {
     pub key: Option<Key>,
     pub calls: Vec<CallStep>,
     pub mishap: Option<Mishap>,
-    /// What these three ask of the scripted model: the text of its HTTP error, the seconds that
-    /// its last answer takes, and the texts to look for in its tool results.
+    /// What these four ask of the scripted model: the text of its HTTP error, the seconds that its
+    /// last answer takes, the texts to look for in its tool results, and what it thinks aloud.
     pub error_text: Option<String>,
     pub slow: Option<u64>,
     pub searches: Vec<String>,
+    pub reasoning: Option<String>,
     pub ending: Ending,
     pub may_be_refused: bool,
     pub checks: Vec<(TurnPart, Expectation)>,

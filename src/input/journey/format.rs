@@ -39,6 +39,9 @@ pub struct File {
     pub until: Option<Release>,
     /// Variants by name. Each gives values to placeholders, and is a trial of its own.
     pub cases: Option<BTreeMap<String, Map<String, Value>>>,
+    /// An enum of the deployment's OpenAPI document. Each value gets a conversation, in which it is
+    /// `{{choice}}`. With `agent-template`, each choice that a template has is laid over `agent`.
+    pub for_each: Option<String>,
     /// How many conversations run the steps at once, each blind to the others' nonces.
     #[schemars(range(min = 1, max = 16))]
     pub conversations: Option<usize>,

@@ -121,14 +121,15 @@ pub(super) fn build(
     value: &Value,
     case: Option<&str>,
 ) -> Result<Journey, Invalid> {
-    let file: File = document.typed(value)?;
+    let mut file: File = document.typed(value)?;
     debug_assert!(file.cases.is_none(), "the cases were taken out");
     validate(&file, document)?;
     let stem = Path::new(&source.path).file_stem().unwrap_or_default();
-    let name = file.name.unwrap_or_else(|| stem.to_string_lossy().into());
+    let name = file.name.take();
+    let name = name.unwrap_or_else(|| stem.to_string_lossy().into());
     check_name(&name).map_err(|message| document.error("/name", message))?;
 
-    let compiled = compile(document, &value["agent"], &file.steps, file.needs, case)?;
+    let compiled = compile(document, &value["agent"], &file, case)?;
     let mut journey = Journey {
         source: source.clone(),
         name,
@@ -144,6 +145,7 @@ pub(super) fn build(
         since: file.since,
         until: file.until,
         conversations: file.conversations.unwrap_or(1),
+        for_each: file.for_each,
         timeout: file.timeout,
         client: file.client,
         is_twin: false,
@@ -154,12 +156,16 @@ pub(super) fn build(
         ids: compiled.ids,
         uses: compiled.uses,
     };
-    if journey.is_by_web() {
+    if journey.is_by_web() || journey.for_each.is_some() {
         journey.needs.insert(Need::RealApi);
     }
     if !journey.operations.is_empty() && journey.conversations > 1 {
         let message = "a journey that acts on the deployment holds one conversation";
         return Err(document.error("/conversations", message));
+    }
+    if journey.for_each.is_some() && (journey.conversations > 1 || !journey.operations.is_empty()) {
+        let message = "it holds one conversation at a time, and cannot act on the deployment";
+        return Err(document.error("/for_each", message));
     }
     Ok(journey)
 }

@@ -11,6 +11,8 @@ pub const MODEL_KEY: &str = "model.key";
 pub const MCP_URL: &str = "mcp.url";
 /// The values that the gate itself gives. All others come from a server.
 pub const OWN: [&str; 4] = [NONCE, MODEL_URL, MODEL_KEY, MCP_URL];
+/// In a journey with `for_each`, the value that this conversation tries.
+pub const CHOICE: &str = "choice";
 pub const MAX_REPEATED_BYTES: usize = 1 << 20;
 
 /// The ids that the streams give.

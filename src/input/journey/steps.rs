@@ -25,6 +25,7 @@ pub enum Step {
     Say(Say),
     Model(Model),
     Slow(Slow),
+    Think(Think),
     Reply(Reply),
     Error(Error),
     Refused(Refused),
@@ -110,6 +111,13 @@ pub struct Slow {
     /// The scripted model's last answer of the turn takes so many seconds.
     #[schemars(range(min = 1, max = 600))]
     pub slow: u64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Think {
+    /// Each of the scripted model's answers in this turn opens with this reasoning. For Pi only.
+    pub think: String,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -1,6 +1,7 @@
 //! The OpenAPI document that a deployment serves about its own API.
 
 mod answers;
+pub mod choices;
 mod reads;
 
 use std::collections::HashMap;

@@ -46,7 +46,12 @@ fn cells(plan: &Plan, report: &Report, folder: &Folder) -> Vec<[String; 5]> {
             continue;
         };
         let judgements = judge(&journey, &transcript);
-        let log = CallLog::read(transcript.conversation().map_or(&[], |it| &it.exchanges));
+        let log = CallLog::read(
+            transcript
+                .last_attempt()
+                .first()
+                .map_or(&[], |it| &it.exchanges),
+        );
         for row in rows {
             let seen = row.seen(&judgements[judgements.len() - 1], &log);
             let (label, reason) = (brief(&row.label, 60), brief(&row.reason, 60));

@@ -57,7 +57,7 @@ impl Score {
         let mut original = Original {
             journey,
             criteria: transcript.criteria.clone(),
-            attempt: transcript.attempts.last().map_or(&[], Vec::as_slice),
+            attempt: transcript.last_attempt(),
         };
         let judgement = judge_attempt(journey, &original.criteria, original.attempt);
         if judgement.verdict > Verdict::Known {

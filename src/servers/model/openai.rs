@@ -44,7 +44,12 @@ impl Api for OpenAi {
             ))
         };
 
-        let note = delta(json!({"role": "assistant", "content": completion.opening()}));
+        let mut note = String::new();
+        if let Some(reasoning) = &completion.reasoning {
+            let (head, tail) = halves(reasoning);
+            note.extend([head, tail].map(|piece| delta(json!({"reasoning_content": piece}))));
+        }
+        note += &delta(json!({"role": "assistant", "content": completion.opening()}));
         let mut text_and_calls = String::new();
         if !completion.text.is_empty() {
             text_and_calls += &delta(json!({"content": completion.text}));

@@ -20,7 +20,8 @@ use serde_json::{Map, Value};
 use super::acts::{Act, Patch, Place, Turn};
 use super::choices::Replaced;
 use super::deployment::Operation;
-use super::placeholders::OWN;
+use super::format::File;
+use super::placeholders::{CHOICE, OWN};
 use super::steps::{self, Step};
 use crate::input::Invalid;
 use crate::input::needs::{Need, Needs};
@@ -65,12 +66,11 @@ struct Compiler<'a> {
     checks_something: bool,
 }
 
-/// `agent` and `steps` are those of `document`, with one case's values filled in.
+/// `agent` and `file` are those of `document`, with one case's values filled in.
 pub fn compile(
     document: &Document,
     agent: &Value,
-    steps: &[Value],
-    needs: Needs,
+    file: &File,
     case: Option<&str>,
 ) -> Result<Compiled, Invalid> {
     let mut compiler = Compiler {
@@ -84,7 +84,7 @@ pub fn compile(
         open_turn: None,
         running_turn: None,
         turns: 0,
-        needs,
+        needs: file.needs.clone(),
         step_needs: None,
         needs_of_names: BTreeMap::new(),
         names: OWN.map(String::from).into(),
@@ -94,8 +94,11 @@ pub fn compile(
         uses: BTreeMap::new(),
         checks_something: false,
     };
+    if file.for_each.is_some() {
+        compiler.names.insert(CHOICE.into());
+    }
     compiler.provide_placeholders("/agent", agent)?;
-    for (index, written) in steps.iter().enumerate() {
+    for (index, written) in file.steps.iter().enumerate() {
         compiler.index = index;
         compiler.written = written;
         compiler.add_step()?;
@@ -136,6 +139,7 @@ impl Compiler<'_> {
             Step::Call(step) => self.in_turn(step, Self::call)?,
             Step::Model(step) => self.in_turn(step, Self::model)?,
             Step::Slow(step) => self.in_turn(step, Self::slow)?,
+            Step::Think(step) => self.in_turn(step, Self::think)?,
             Step::Reply(step) => self.in_turn(step, Self::reply)?,
             Step::Error(step) => self.in_turn(step, Self::error_ending)?,
             Step::Refused(step) => self.in_turn(step, Self::refused)?,

@@ -112,6 +112,14 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    pub(super) fn think(&mut self, turn: &mut Turn, step: steps::Think) -> Result<(), Invalid> {
+        if turn.reasoning.replace(step.think).is_some() {
+            return Err(self.error("think", "this turn already has its reasoning"));
+        }
+        self.needs.insert(Need::ScriptedModel);
+        Ok(())
+    }
+
     pub(super) fn error_ending(
         &mut self,
         turn: &mut Turn,
