@@ -2,7 +2,7 @@ about: A cloud's connection that has a region in place of an address reaches the
 claims: [api.enums]
 tags: [smoke]
 harnesses: [pi_core]
-needs: [real_service]
+needs: [real_service, real_api]
 since: v0.113.0
 cases:
   bedrock: {kind: bedrock, extras: {aws_region_name: eu-west-1, aws_bearer_token_bedrock: "no-key-{{nonce}}"}}

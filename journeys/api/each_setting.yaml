@@ -2,7 +2,7 @@ about: A turn with choices that count only together reaches the runner or is ref
 claims: [api.enums]
 tags: [smoke]
 harnesses: [pi_core]
-needs: [real_service, scripted_model]
+needs: [real_service, real_api, scripted_model]
 # each_choice tries each alone, and other journeys have the kinds of sandbox and the network modes.
 cases:
   filesystem_on: {agent: {sandbox: {permissions: {filesystem: "on"}}}}

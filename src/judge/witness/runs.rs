@@ -3,7 +3,7 @@
 //! The service gives each invoke a trace and its root span. The harness adds its spans for each of
 //! its runs. A run of Pi lasts through the pauses of a turn, and goes in the trace that it began in.
 
-use crate::transcript::Exchange;
+use crate::transcript::Break;
 use crate::transcript::witness::rows::Span;
 use crate::transcript::witness::{Stream, Streams};
 
@@ -47,7 +47,7 @@ pub fn gather<'a>(
     let mut runs: Vec<HarnessRun> = Vec::new();
     for ((stream, root), mut spans) in rooted.iter().zip(owned) {
         let mut later = streams.exchanges[stream.at + 1..].iter();
-        if later.any(Exchange::acts_on_a_run) {
+        if later.any(|it| it.acts_on_a_run() || it.response.broke == Some(Break::Dropped)) {
             keep_the_first_run(&mut spans);
         }
         let is_resumed = !spans.iter().any(|span| span.kind == "agent");
@@ -71,7 +71,7 @@ pub fn gather<'a>(
     runs
 }
 
-/// A warm session files the spans of a run that no stream shows among those of the turn before.
+/// A warm session files the spans of a run that no whole stream shows among those of the turn before.
 fn keep_the_first_run(spans: &mut Vec<&Span>) {
     let agents = spans.iter().filter(|span| span.kind == "agent");
     let mut starts: Vec<_> = agents.map(|span| span.start).collect();

@@ -200,12 +200,25 @@ impl<'a> Session<'a> {
                 }
             }
         }
+        // The failing action may only be the first to notice, which the closing does in fewer steps.
+        let closing = [(&MODEL.closing, 0)];
+        let suspects = &all[opening..all.len().max(opening + 1) - 1];
+        for kept in [0, opening] {
+            for suspect in suspects.chunks(1) {
+                cuts.push([&all[..kept], suspect, &closing].concat());
+            }
+        }
         cuts.push(all.to_vec());
         for at in 0..all.len() {
             cuts.push([&all[..at], &all[at + 1..]].concat());
         }
-        cuts.retain(|cut| cut.len() < self.actions.len());
-        cuts.iter().filter_map(|cut| self.of(cut)).collect()
+        let sessions = cuts.iter().filter_map(|cut| self.of(cut));
+        sessions.filter(|it| it.size() < self.size()).collect()
+    }
+
+    /// Each action has a line of its own, so one with no steps counts too.
+    fn size(&self) -> usize {
+        self.steps.lines().count()
     }
 
     /// `None` if one of `actions` cannot follow those before it.
