@@ -4,6 +4,7 @@ tags: [smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 since: v0.113.0
+snapshots: false    # the names follow from the keys that other trials have stored
 # A local sandbox has neither of these boundaries, so no harness could start.
 agent:
   llm: {provider: groq, model: no-such-model, connection: null}

@@ -37,7 +37,10 @@ steps:
   - {request: "POST /api/mounts/agents/sign?artifact_id=not-an-id", status: 4xx}
   - {request: "POST /api/mounts/agents/sign?artifact_id=00000000-0000-4000-8000-000000000000", status: 404}
   - {request: "PUT /api/mounts/{{drive}}/files?path=/absolute.txt", content: x, status: 4xx}
+  - {request: "PUT /api/sessions/streams/header?session_id=gate-{{nonce}}", body: {name: Archived}}
   - request: POST /api/sessions/archive?session_id=gate-{{nonce}}
+  - request: GET /api/sessions/mounts/?session_id=gate-{{nonce}}
+    json: {/count: {equals: 0}}
   - request: POST /api/sessions/unarchive?session_id=gate-{{nonce}}
-  - request: GET /api/mounts/{{drive}}/files?read=sub/given.txt
-    json: {/content: {equals: "given-{{nonce}}"}}
+  - request: GET /api/sessions/mounts/?session_id=gate-{{nonce}}
+    json: {/mounts/*/id: {equals: ["{{drive}}"]}}

@@ -11,6 +11,8 @@ use crate::output::escape::{at_most, brief, count, markdown};
 
 const MOST_CAUSES_SHOWN: usize = 3;
 const MOST_FINDINGS_OF_A_CAUSE: usize = 3;
+/// Of a section. A difference takes two.
+const MOST_LINES_SHOWN: usize = 6;
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_LISTED: usize = 40;
 const MAX_TABLE_BYTES: usize = 20_000;
@@ -35,7 +37,8 @@ pub fn render(report: &Report) -> String {
             .collect();
         text += &folded(&count(further.len(), "more cause"), &told);
     }
-    text += &sections(&report.all_sections());
+    let all = report.all_sections().into_iter().take(MAX_LISTED);
+    text.extend(all.map(with_its_end_folded));
     if report.verdict() == Verdict::Fail {
         text += "\nIf this is meant, or known, run `agenta-gate accept` on this run's folder or \
             artifact, and commit what it writes.\n";
@@ -137,17 +140,31 @@ fn further_attempts(report: &Report) -> Option<Section> {
     (!lines.is_empty()).then_some(Section { title, lines })
 }
 
-/// Each section's lines are an indented block of code, which nothing in them can end.
 pub fn sections(sections: &[Section]) -> String {
+    sections.iter().take(MAX_LISTED).map(section).collect()
+}
+
+fn section(section: &Section) -> String {
+    let title = markdown(&section.title);
+    format!("\n### {title}\n\n{}", block_of_code(&section.lines))
+}
+
+fn with_its_end_folded(mut whole: Section) -> String {
+    if whole.lines.len() <= MOST_LINES_SHOWN {
+        return section(&whole);
+    }
+    let end = whole.lines.split_off(MOST_LINES_SHOWN);
+    section(&whole) + &folded("The rest", block_of_code(&end).trim_end())
+}
+
+/// It is indented, so nothing in the lines can end it.
+fn block_of_code(lines: &[String]) -> String {
     let mut text = String::new();
-    for section in sections.iter().take(MAX_LISTED) {
-        text += &format!("\n### {}\n\n", markdown(&section.title));
-        for line in section.lines.iter().take(MAX_LISTED) {
-            text += &format!("    {}\n", brief(line, 600));
-        }
-        if section.lines.len() > MAX_LISTED {
-            text += "    … report.html has the rest\n";
-        }
+    for line in lines.iter().take(MAX_LISTED) {
+        text += &format!("    {}\n", brief(line, 600));
+    }
+    if lines.len() > MAX_LISTED {
+        text += "    … report.html has the rest\n";
     }
     text
 }
@@ -162,4 +179,19 @@ fn name(text: &str) -> String {
         return text.to_owned();
     }
     markdown(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_section_shows_its_start_and_folds_the_rest() {
+        let title = "changed".to_owned();
+        let lines = (1..=8).map(|it| it.to_string()).collect();
+        let text = with_its_end_folded(Section { title, lines });
+        let (shown, folded) = text.split_once("<details>").unwrap();
+        assert!(shown.ends_with("    5\n    6\n\n"), "{text}");
+        assert!(folded.contains("\n\n    7\n    8\n\n"), "{text}");
+    }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures_util::future::join_all;
 use serde_json::{Value, json};
+use tokio::sync::Mutex;
 
 use super::cleanup::Cleanup;
 use super::operator::Operator;
@@ -44,6 +45,9 @@ pub struct TestProject {
     sessions: AtomicUsize,
     cleanup: Cleanup,
     cleanup_of_second: Cleanup,
+    /// Each message reads the vault, and v0.113.0 may then cache it without a secret that another
+    /// trial has just stored. The second project's trials store dozens, so they take turns.
+    turns_in_second: Mutex<()>,
 }
 
 impl TestProject {
@@ -88,6 +92,7 @@ impl TestProject {
             sessions: AtomicUsize::new(0),
             cleanup: Cleanup::default(),
             cleanup_of_second: Cleanup::default(),
+            turns_in_second: Mutex::default(),
         })
     }
 
@@ -153,8 +158,14 @@ impl TestProject {
         journey: &Journey,
         criteria: &Criteria,
     ) -> (Vec<Conversation>, Vec<Leftovers>) {
+        let mut turn = None;
+        if journey.talks_in_the_second_project() {
+            slot.leave();
+            turn = Some(self.turns_in_second.lock().await);
+        }
         slot.take().await;
         let played = self.hold_conversations(journey, criteria).await;
+        drop(turn);
         let (mut attempt, leftovers): (Vec<_>, Vec<_>) = played.into_iter().unzip();
         // With the slot held, so that no further trial starts while the cell is in doubt.
         self.readiness

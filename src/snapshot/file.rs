@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::input::Invalid;
 use crate::input::source::Source;
 
-const LONGEST_LINE: usize = 160;
+const LONGEST_LINE: usize = 200;
 
 pub fn text(mut value: Value, expression: &str) -> String {
     value.sort_all_objects();

@@ -102,7 +102,11 @@ impl Placeholders {
         });
         if script::prompt::within(&text).is_some() {
             for (turn, prompt) in (1..).zip(&self.prompts) {
-                text = text.replace(prompt, &format!("{{{{prompt {turn}}}}}"));
+                let placeholder = format!("{{{{prompt {turn}}}}}");
+                // A span holds it once more inside a text that is JSON.
+                let quoted = Value::from(prompt.as_str()).to_string();
+                text = text.replace(prompt, &placeholder);
+                text = text.replace(&quoted[1..quoted.len() - 1], &placeholder);
             }
         }
         for (words, placeholder) in &self.own {

@@ -17,6 +17,8 @@ use crate::json::items;
 const ABSENT: &str = "{{absent}}";
 /// Sharing less would only scatter a conversation over two files.
 const FEWEST_SHARING: usize = 3;
+/// So many rows, as in a catalog, are worth it even in one conversation.
+const MANY_ROWS: usize = 50;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -130,7 +132,7 @@ fn commonest<'a>(fields: &[(usize, &'a Value)], maps: usize) -> Option<&'a Value
         all().find(|it| 2 * owners[it].len() > maps)?
     };
     let conversations: BTreeSet<_> = owners[value].iter().collect();
-    (conversations.len() >= FEWEST_SHARING).then_some(value)
+    (conversations.len() >= FEWEST_SHARING || owners[value].len() >= MANY_ROWS).then_some(value)
 }
 
 /// Calls `visit` on each map with its place, and goes on below the keys that it returns.

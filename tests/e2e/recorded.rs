@@ -14,6 +14,15 @@ fn replay(run: &str) -> Ran {
     Gate::new().run(&format!("replay {ROOT}/tests/recorded/{run} {today}"))
 }
 
+/// A folder that has the packed run as `run`.
+fn unpacked(name: &str) -> Gate {
+    let gate = Gate::new();
+    let archive = File::open(format!("{ROOT}/tests/recorded/{name}.zip")).unwrap();
+    let mut archive = ZipArchive::new(archive).unwrap();
+    archive.extract(gate.path("run")).unwrap();
+    gate
+}
+
 #[test]
 fn the_releases_with_the_fix_pass_warm_and_cold() {
     for run in [
@@ -57,13 +66,15 @@ fn a_turn_that_is_charged_for_earlier_ones_is_told_from_any_other_excess() {
         .says("is charged the tokens of its earlier turns too");
 }
 
+#[test]
+fn a_dropped_turns_tokens_are_not_charged_to_the_turn_whose_trace_holds_them() {
+    unpacked("v0.113.0-dropped-turn").run("replay run").exits(0);
+}
+
 /// The run from which the built-in snapshots were made. docs/architecture.md says how to renew both.
 #[test]
 fn a_whole_run_of_todays_journeys_on_a_real_release_passes_with_todays_known_failures() {
-    let gate = Gate::new();
-    let archive = File::open(format!("{ROOT}/tests/recorded/v0.113.0-whole.zip")).unwrap();
-    let mut archive = ZipArchive::new(archive).unwrap();
-    archive.extract(gate.path("run")).unwrap();
+    let gate = unpacked("v0.113.0-whole");
     gate.run(&format!("replay run --known {ROOT}/known-failures.yaml"))
         .exits(0)
         .never_says("no longer");

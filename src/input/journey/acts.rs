@@ -290,6 +290,11 @@ impl Journey {
             .any(|turn| turn.meanwhile > 0 || turn.calls.iter().any(|call| call.parallel))
     }
 
+    pub fn talks_in_the_second_project(&self) -> bool {
+        self.turns()
+            .any(|turn| turn.key == Some(Key::SecondProject))
+    }
+
     pub fn is_stored(&self) -> bool {
         self.turns().any(Turn::is_stored)
     }

@@ -82,7 +82,6 @@ fn compare_turn(
     let own = spans.filter(|span| OF_THE_MODEL.contains(&span.kind));
     let roots = turn.iter().flat_map(|run| &run.roots);
     let last = turn[turn.len() - 1].last();
-    let (at, is_cumulative) = (last.at, counts_earlier_turns(turn[0], streams));
     for (check, stored) in [
         (TraceTokens, counted(own.filter_map(|span| span.own_tokens))),
         (
@@ -96,7 +95,10 @@ fn compare_turn(
         }
         let seen = match stored {
             _ if stored == Usage::default() => "no tokens",
-            _ if check == TraceTotal && stored.input > reported.input && is_cumulative => {
+            _ if check == TraceTotal
+                && stored.input > reported.input
+                && counts_earlier_turns(turn[0], streams) =>
+            {
                 "the tokens of a warm session's earlier turns too"
             }
             _ if Some(stored) == in_its_sandbox(last, streams) && stored.input < reported.input => {
@@ -107,7 +109,7 @@ fn compare_turn(
             _ => "other tokens of output",
         };
         let tell = |usage: Usage| format!("{} in, {} out", usage.input, usage.output);
-        let mut mismatch = Mismatch::new(EXPECTED, seen).at(at);
+        let mut mismatch = Mismatch::new(EXPECTED, seen).at(last.at);
         if check == TraceTokens && stored.input < reported.input {
             mismatch.lag = Some(Lag::Row);
         }
