@@ -256,6 +256,11 @@
   check: step3.sent/messages
   seen: has "first-{{nonce}}"
   reason: A session id that another project uses too gives its model that project's conversation.
+- journey: project_isolation
+  check: turn2.stream
+  seen: no end within the limit of {{time}}
+  intermittent: true
+  reason: A session id that another project uses too gives its model that project's conversation.
 - journey: agent_switch
   check: step6.output
   seen: has "own-{{nonce}}"

@@ -149,7 +149,7 @@ fn each_value_that_the_deployment_lists_is_tried_and_a_failure_names_its_value()
         json!([]),
     ]
     .map(listing);
-    let gate = gate(&stack, &red.url, EACH);
+    let gate = gate(&stack, &red.url, EACH).without(&["GATE_SKIP_PAYLOADS"]);
     let run =
         |proxy: &Server, options: &str| gate.run(&format!("run --base {} {options}", proxy.url));
 

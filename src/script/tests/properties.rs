@@ -55,7 +55,8 @@ prop_compose! {
         delay_millis in prop_oneof![Just(0), any::<u64>()],
         searches in vec(awkward_text(), 0..2),
     ) -> Prompt {
-        let extras = Extras { failure, delay_millis, searches, unpaced: vec![0] };
+        let reasoning = searches.first().cloned();
+        let extras = Extras { failure, delay_millis, reasoning, searches, unpaced: vec![0] };
         Prompt { nonce: NONCE.into(), turn, calls, extras }
     }
 }
