@@ -23,6 +23,8 @@ PROSE_KEYS = {
     "stacktrace",
 }
 FEWEST_WORDS = 4
+# The runner adds this to AGENTS.md, which some journeys read.
+GUIDANCE = re.compile(r"(?<=guidance:start -->).{40,}?(?=<!-- agenta:)", re.DOTALL)
 MACHINE_FOLDER = re.compile(r"/(?:home|root|work|Users)/[\w./@+-]*/")
 
 
@@ -30,7 +32,11 @@ def clean(value: Any, key: str, journey: str) -> Any:
     if isinstance(value, dict):
         if "span_type" in value and value["span_type"] != "tool":
             drop_messages(value.get("attributes", {}))
-        return {name: clean(field, name, journey) for name, field in value.items()}
+        cleaned = {name: clean(field, name, journey) for name, field in value.items()}
+        # An answer's body is no skill's, and a journey may check its text.
+        if key == "response" and "body" in value:
+            cleaned["body"] = clean(value["body"], "", journey)
+        return cleaned
     if isinstance(value, list):
         return [clean(item, key, journey) for item in value]
     if not isinstance(value, str):
@@ -38,7 +44,7 @@ def clean(value: Any, key: str, journey: str) -> Any:
     is_prose = key in PROSE_KEYS and len(value.split()) >= FEWEST_WORDS
     if is_prose and value not in journey:
         return LEFT_OUT
-    return MACHINE_FOLDER.sub("/folder/", value)
+    return MACHINE_FOLDER.sub("/folder/", GUIDANCE.sub(LEFT_OUT, value))
 
 
 def drop_messages(attributes: dict[str, Any]) -> None:
