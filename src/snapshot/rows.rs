@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::NOT_SEEN;
 use super::frames::by_call;
 use super::kinds::under_kind;
+use super::{ANY, NOT_SEEN, ids};
 use crate::json::text;
-use crate::transcript::Conversation;
 use crate::transcript::witness::{Answered, Mount, StoredSession};
+use crate::transcript::{Conversation, Exchange};
 
 /// `None` for a conversation that stores nothing.
 pub fn stored(conversation: &Conversation) -> Option<Value> {
@@ -101,8 +101,37 @@ fn spans(rows: &[Value], conversation: &Conversation) -> Value {
             time(&span["start_time"]),
         )
     });
+    leave_out_how_abandoned_calls_ended(&mut rows, conversation);
     let rows = rows.into_iter();
     rows.map(|span| under_kind(span, "span_type")).collect()
+}
+
+/// When a sandbox ends at a card, its call is refused and aborted at once, and either may come first.
+fn leave_out_how_abandoned_calls_ended(spans: &mut [Value], conversation: &Conversation) {
+    // A card that is answered by REST has its outcome in no stream either.
+    if conversation.exchanges.iter().any(Exchange::acts_on_a_run) {
+        return;
+    }
+    let frames = conversation.exchanges.iter();
+    let frames: Vec<_> = frames.flat_map(|it| it.response.frames.iter()).collect();
+    let mut endings = Vec::new();
+    for span in spans.iter().filter(|it| it["span_type"] == "tool") {
+        let call = &span["attributes"]["gen_ai"]["tool"]["call"]["id"];
+        let last = frames.iter().rfind(|it| it["toolCallId"] == *call);
+        if last.is_some_and(|it| it["type"] == "tool-approval-request") {
+            let output = &span["attributes"]["ag"]["data"]["outputs"];
+            endings.push((span["trace_id"].clone(), output.clone()));
+        }
+    }
+    for (trace, ending) in endings {
+        for span in spans.iter_mut().filter(|it| it["trace_id"] == trace) {
+            ids::each_text(span, "", &mut |_, text| {
+                if ending == *text {
+                    *text = ANY.into();
+                }
+            });
+        }
+    }
 }
 
 fn files(mounts: &[Mount]) -> Value {

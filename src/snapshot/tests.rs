@@ -149,6 +149,20 @@ fn rows_that_come_in_no_order_are_put_in_that_of_their_times() {
 }
 
 #[test]
+fn how_a_call_ended_counts_unless_it_was_left_at_its_card() {
+    let form = |last_frame: &str, output: &str| {
+        let call = json!({"tool": {"call": {"id": "a"}}});
+        let attributes = json!({"gen_ai": call, "ag": {"data": {"outputs": output}}});
+        let spans = json!({"spans": [{"span_type": "tool", "attributes": attributes}]});
+        let frames = json!([{"type": last_frame, "toolCallId": "a"}]);
+        form_on("scripted", json!([invoke(frames), request(spans)]))
+    };
+    let between = |frame| told(&form(frame, "Refused."), &form(frame, "Aborted."));
+    assert_eq!(between("tool-approval-request"), "");
+    assert!(between("tool-output-error").starts_with("Change"));
+}
+
+#[test]
 fn even_a_new_key_changes_what_the_model_is_sent() {
     let (old, new) = (json!({"model": [{}]}), json!({"model": [{"seed": 1}]}));
     assert_eq!(told(&old, &new), "Change model > seed is new: 1");
