@@ -6,6 +6,7 @@ use super::frames::by_call;
 use super::kinds::under_kind;
 use super::{ANY, NOT_SEEN, ids};
 use crate::json::text;
+use crate::transcript::calls::{Call, CallLog};
 use crate::transcript::witness::{Answered, Mount, StoredSession};
 use crate::transcript::{Conversation, Exchange};
 
@@ -112,14 +113,15 @@ fn leave_out_how_abandoned_calls_ended(spans: &mut [Value], conversation: &Conve
     if conversation.exchanges.iter().any(Exchange::acts_on_a_run) {
         return;
     }
-    let frames = conversation.exchanges.iter();
-    let frames: Vec<_> = frames.flat_map(|it| it.response.frames.iter()).collect();
+    let log = CallLog::read(&conversation.exchanges);
+    let is_abandoned = |call: &&Call| !call.cards.is_empty() && call.outcomes.is_empty();
+    let abandoned: Vec<_> = log.calls.iter().filter(is_abandoned).collect();
     let mut endings = Vec::new();
-    for span in spans.iter().filter(|it| it["span_type"] == "tool") {
-        let call = &span["attributes"]["gen_ai"]["tool"]["call"]["id"];
-        let last = frames.iter().rfind(|it| it["toolCallId"] == *call);
-        if last.is_some_and(|it| it["type"] == "tool-approval-request") {
-            let output = &span["attributes"]["ag"]["data"]["outputs"];
+    for span in spans.iter() {
+        let attributes = &span["attributes"];
+        let id = &attributes["gen_ai"]["tool"]["call"]["id"];
+        if span["status_code"] == "STATUS_CODE_ERROR" && abandoned.iter().any(|it| id == it.id) {
+            let output = &attributes["ag"]["data"]["outputs"];
             endings.push((span["trace_id"].clone(), output.clone()));
         }
     }
