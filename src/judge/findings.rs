@@ -51,6 +51,9 @@ pub struct Spot {
     pub conversation: usize,
     pub exchange: Option<usize>,
     pub call: Option<String>,
+    /// The value that `for_each` gave that conversation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<String>,
 }
 
 impl Finding {
@@ -70,6 +73,14 @@ impl Finding {
             hint: String::new(),
             intermittent: None,
             spot: Spot::default(),
+        }
+    }
+
+    /// What was expected, and for which choice.
+    pub fn expectation(&self) -> String {
+        match &self.spot.choice {
+            Some(choice) => format!("{}, for {choice}", self.expected),
+            None => self.expected.clone(),
         }
     }
 
@@ -105,7 +116,7 @@ impl Finding {
     }
 
     pub fn line_of_text(&self) -> String {
-        let (expected, seen) = (brief(&self.expected, 200), brief(&self.seen, 400));
+        let (expected, seen) = (brief(&self.expectation(), 200), brief(&self.seen, 400));
         format!("{}: expected {expected}; seen {seen}", self.check)
     }
 }

@@ -209,9 +209,7 @@ impl Judge<'_> {
             if let Resolution::Unmet(findings) = &mut resolution {
                 for finding in findings {
                     finding.spot.conversation = index;
-                    if let Some(choice) = &self.attempt[index].choice {
-                        finding.expected += &format!(", for {}", json::display(choice));
-                    }
+                    finding.spot.choice = self.attempt[index].choice.as_ref().map(json::display);
                 }
             }
             together = together.and(resolution);

@@ -40,7 +40,7 @@ fn describe(finding: &Finding, repetition: &Repetition) -> Vec<String> {
     let mut lines = vec![
         format!("{} {state}", finding.check),
         repetition.source.excerpt(finding.line),
-        format!("     | expected: {}", brief(&finding.expected, 400)),
+        format!("     | expected: {}", brief(&finding.expectation(), 400)),
         format!("     |     seen: {}", brief(&finding.seen, 600)),
     ];
     for line in finding.detail.lines().take(MOST_DETAIL_LINES) {

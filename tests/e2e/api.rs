@@ -135,7 +135,7 @@ fn each_value_that_the_deployment_lists_is_tried_and_a_failure_names_its_value()
             let mut document = document();
             document["components"] = json!({"schemas": {"Colour": {"enum": colours}}});
             match path.strip_prefix("/api/colours/") {
-                Some("blue") => json_answer(500, &json!({"detail": "x"})),
+                Some("blue" | "grey") => json_answer(500, &json!({"detail": "x"})),
                 Some(colour) => json_answer(200, &json!({"colour": colour})),
                 None if path == "/api/openapi.json" => json_answer(200, &document),
                 None => pass(),
@@ -145,7 +145,7 @@ fn each_value_that_the_deployment_lists_is_tried_and_a_failure_names_its_value()
     let [red, more, broken, none] = [
         json!(["red"]),
         json!(["red", "green"]),
-        json!(["red", "blue", "green"]),
+        json!(["red", "blue", "green", "grey"]),
         json!([]),
     ]
     .map(listing);
@@ -159,7 +159,8 @@ fn each_value_that_the_deployment_lists_is_tried_and_a_failure_names_its_value()
     run(&more, "").exits(1).says("choices > an item is new");
     run(&broken, "--runs-dir broken")
         .exits(1)
-        .says("expected: HTTP 2xx, for blue");
+        .says("expected: HTTP 2xx, for blue")
+        .says("expected: HTTP 2xx, for grey");
     let script = gate
         .files("broken")
         .into_iter()

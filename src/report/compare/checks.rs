@@ -125,7 +125,7 @@ fn new_fault<'a>(
     let id = &finding.check;
     let mut line = format!(
         "{id}: expected {}; seen {}",
-        brief(&finding.expected, 200),
+        brief(&finding.expectation(), 200),
         seen(finding)
     );
     let mut kind = Kind::NewlyBroken;
