@@ -286,6 +286,11 @@
   seen: ran
   detail: refused
   reason: A denied reference or platform tool is shown as a successful call.
+- journey: gateway_tools
+  check: step4.outcome
+  seen: ran
+  detail: refused
+  reason: A refused gateway tool is shown as a successful call.
 - journey: reference_tool
   check: step6.output
   seen: no "old-{{nonce}}", has "new-{{nonce}}"
@@ -398,6 +403,10 @@
   seen: only the tokens since a rebuilt session
   trials: ["scripted-claude::mcp_ask"]
   reason: Claude's tokens are lost when a pause is not resumed in place.
+- check: trace.stored
+  seen: stored in another project
+  intermittent: true
+  reason: Of two turns that end together, one's trace can be stored in the other's project.
 - check: trace.total
   seen: no tokens
   trials: ["scripted::chat"]

@@ -51,6 +51,7 @@ impl Gravity {
             }
             CheckId::Witness(check) => match check.witness() {
                 Witness::Secrets => Self::Breach,
+                Witness::Trace if seen.contains("another project") => Self::Breach,
                 Witness::Mount if first_held_back.is_some() => Self::Breach,
                 _ => Self::WrongRecord,
             },

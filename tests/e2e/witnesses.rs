@@ -260,6 +260,40 @@ async fn data_that_never_comes_fails_and_so_does_a_refusal_to_tell() {
 }
 
 #[tokio::test]
+async fn a_trace_in_the_second_project_is_told_from_a_lost_one() {
+    let recording = Recording::start().await;
+    for project in ["first", "second"] {
+        let user = json!({
+            "user": {"id": project},
+            "projects": {"own": {"id": project}},
+            "api_keys": {"own": format!("key-of-{project}-0123456789")},
+        });
+        let made = ResponseTemplate::new(200).set_body_json(json!({"accounts": {"user": user}}));
+        recording
+            .first(1, "/api/admin/simple/accounts/", made)
+            .await;
+    }
+    let only_in_the_second = |request: &wiremock::Request, body: &mut Value| {
+        if request.url.query() != Some("project_id=second") {
+            *body = json!({"count": 0, "spans": []});
+        }
+    };
+    recording.changing(SPANS, only_in_the_second).await;
+    let steps = "[{request: GET /api/health, key: second_project, status: 200}]";
+    recording
+        .gate()
+        .without(&["AGENTA_API_KEY", "AGENTA_PROJECT_ID"])
+        .env("AGENTA_AUTH_KEY", "admin-key-0123456789")
+        .journey(
+            "other",
+            &format!("{{about: It opens one., steps: {steps}}}"),
+        )
+        .run(FOR_EVER)
+        .exits(1)
+        .says("seen: stored in another project");
+}
+
+#[tokio::test]
 async fn a_session_is_found_on_a_later_page() {
     let recording = Recording::start().await;
     let page = |request: &wiremock::Request, body: &mut Value| {

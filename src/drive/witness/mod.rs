@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use self::leaks::Keys;
 use super::client::{self, encode};
 use super::project::Project;
-use crate::input::journey::Route;
+use crate::input::journey::{Key, Route};
 use crate::input::openapi::Document;
 use crate::input::witness::{Witness, Witnesses};
 use crate::json::{items, text};
@@ -20,6 +20,7 @@ use crate::transcript::witness::files::{self, Content, ExpectedFile};
 use crate::transcript::witness::{Answered, Fit, Mount, MountedFile, Stored, Streams};
 use crate::transcript::{Break, Conversation, Response, Sent};
 
+const SPANS: &str = "/api/spans/query";
 /// Half of what the API allows.
 const SESSIONS_IN_A_PAGE: usize = 100;
 /// The newest come first, so a conversation's own is never this far down.
@@ -143,15 +144,33 @@ impl<'a> Looks<'a> {
 
     async fn spans(&mut self, streams: &Streams<'_>) -> Answer<Vec<Value>> {
         let traces: Vec<_> = streams.all.iter().filter_map(|it| it.trace()).collect();
-        let (route, mut spans) = (Route::new("POST", "/api/spans/query"), Vec::new());
+        let (route, mut spans) = (Route::new("POST", SPANS), Vec::new());
         for traces in traces.chunks(TRACES_IN_A_QUERY) {
-            let condition = json!({"field": "trace_id", "operator": "in", "value": traces});
-            let query = json!({"filtering": {"conditions": [condition]}});
-            let body = self.list("spans", &route, Some(&query)).await?;
+            let body = self.list("spans", &route, Some(&spans_of(traces))).await?;
             spans.extend_from_slice(items(&body["spans"]));
         }
+        let rooted: Vec<_> = traces_with_a_root(&spans).collect();
+        let lost: Vec<_> = traces
+            .into_iter()
+            .filter(|it| !rooted.contains(it))
+            .collect();
+        self.look_in_the_second_project(&lost).await;
         repeats::cut(&mut spans);
         Ok(spans)
+    }
+
+    /// Tells a trace that went to another project from one that is late or lost.
+    async fn look_in_the_second_project(&mut self, traces: &[&str]) {
+        if self.project.second.is_none() {
+            return;
+        }
+        let (route, key) = (Route::new("POST", SPANS), Some(Key::SecondProject));
+        for traces in traces.chunks(TRACES_IN_A_QUERY) {
+            let request = self.project.request(&route, Some(&spans_of(traces)), key);
+            let response = client::send(request).await;
+            let found = traces_with_a_root(items(&response.body["spans"]));
+            self.stored.misfiled.extend(found.map(String::from));
+        }
     }
 
     async fn mounts(&mut self, session: &str, expected: &[ExpectedFile]) -> Answer<Vec<Mount>> {
@@ -224,6 +243,16 @@ impl<'a> Looks<'a> {
             .leaks
             .extend(self.keys.leaks(place, &call, answer));
     }
+}
+
+fn spans_of(traces: &[&str]) -> Value {
+    let condition = json!({"field": "trace_id", "operator": "in", "value": traces});
+    json!({"filtering": {"conditions": [condition]}})
+}
+
+fn traces_with_a_root(spans: &[Value]) -> impl Iterator<Item = &str> {
+    let roots = spans.iter().filter(|span| span["parent_id"].is_null());
+    roots.map(|span| text(&span["trace_id"]))
 }
 
 fn is_open<T>(answer: &Answered<T>) -> bool {

@@ -39,7 +39,7 @@ pub fn compare(
             .iter()
             .find(|it| it.is_root && Some(it.trace) == stream.trace())
         else {
-            comparisons.stop_at(TraceStored, missing_trace(stream).at(stream.at));
+            comparisons.stop_at(TraceStored, missing_trace(stream, stored).at(stream.at));
             continue;
         };
         comparisons.made(TraceStored, None);
@@ -92,9 +92,10 @@ fn has_an_unseen_start(stream: &Stream, streams: &Streams) -> bool {
     start.is_some_and(Exchange::was_lost_to_a_fault) || since.any(Exchange::acts_on_a_run)
 }
 
-fn missing_trace(stream: &Stream) -> Mismatch {
+fn missing_trace(stream: &Stream, stored: &Stored) -> Mismatch {
     let mismatch = |seen| Mismatch::new("a trace under the stream's id", seen);
     match stream.trace() {
+        Some(trace) if stored.misfiled.contains(trace) => mismatch("stored in another project"),
         Some(trace) => mismatch("no such trace")
             .between(trace, NOTHING)
             .or_lag(Lag::Row),

@@ -18,6 +18,9 @@ pub struct Stored {
     /// Of every trace that a stream names. Of a history that they repeat, each keeps what it adds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spans: Answered<Vec<Value>>,
+    /// The traces whose root is stored in the run's second project, and not in their own.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub misfiled: BTreeSet<String>,
     /// How many of the vault's keys were looked for.
     pub keys: usize,
     /// Where one showed. Redaction takes the key itself out, so this is all that is left of it.
