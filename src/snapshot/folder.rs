@@ -9,6 +9,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
+use super::echoes;
 use super::file;
 use super::shared::Shared;
 use crate::input::Invalid;
@@ -101,6 +102,7 @@ impl Folder {
             let (path, shared) = (source.path, shared.display());
             return Err(format!("{path} is not whole without {shared}; restore that").into());
         };
+        echoes::restore(&mut form);
         shared.put_back(&mut form);
         Ok(Some(form))
     }
@@ -215,6 +217,7 @@ fn file_of(trial: &str) -> PathBuf {
 
 fn text(mut form: Value, shared: &Shared) -> String {
     shared.take_out(&mut form);
+    echoes::shorten(&mut form);
     file::text(form, "conversation")
 }
 

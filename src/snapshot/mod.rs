@@ -4,6 +4,7 @@
 mod api;
 mod differences;
 mod digests;
+mod echoes;
 mod file;
 mod folder;
 mod form;
