@@ -33,6 +33,8 @@
 # Schedules and triggers
 - id: triggers.schedule
   says: A schedule is stored, found, changed, stopped, started and deleted.
+- id: triggers.subscription
+  says: A subscription is stored, found, changed, stopped, started and deleted.
 - id: triggers.refusals
   says: A schedule or a subscription that could never run is refused.
 - id: triggers.unconnected
@@ -184,11 +186,13 @@
 - id: tools.gateway_twice
   says: Two gateway connections for one provider and integration are refused.
 - id: tools.gateway_slug
-  says: A gateway connection's slug must exist.
-  uncovered: Resolving it needs an account with the outside tool provider.
+  says: A gateway tool needs a connection of its own project that is signed in and not revoked.
 - id: tools.gateway_call
-  says: Gateway tools call their integration.
-  uncovered: It needs an account with the outside tool provider.
+  says: Gateway tools call their integration, as their permissions allow.
+- id: tools.gateway_catalog
+  says: The catalogs list the provider's integrations, actions and events, page by page.
+- id: tools.gateway_discovery
+  says: A use case finds its tool or its event, and says whether the project is connected for it.
 
 # Failures
 - id: errors.tool
@@ -288,8 +292,7 @@
 - id: sessions.triggers
   says: A schedule starts a session, which is listed with its origin.
 - id: sessions.subscriptions
-  says: So does a subscription's event.
-  uncovered: It needs an outside provider.
+  says: So does a subscription's event, once, and only while the subscription is active and valid.
 - id: sessions.compaction
   says: A conversation that outgrows the context is summarised, and keeps its facts.
   uncovered: The summary is the work of a real model, which no script can stand in for.

@@ -45,7 +45,7 @@ impl Project {
         match key {
             None => request.header(AUTHORIZATION, format!("ApiKey {}", self.key)),
             Some(Key::Wrong) => request.header(AUTHORIZATION, "ApiKey gate0000.not-a-key"),
-            Some(Key::Missing | Key::SecondProject) => request,
+            Some(Key::Missing | Key::SecondProject | Key::Composio) => request,
         }
     }
 

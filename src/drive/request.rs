@@ -14,6 +14,7 @@ use crate::input::journey::placeholders::Values;
 use crate::input::journey::pointer::Found;
 use crate::input::journey::{Body, Field, FileContent, Key, Request, Route, pointer};
 use crate::json;
+use crate::servers::composio;
 use crate::transcript::{Break, Exchange, Response, Sent};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -162,6 +163,10 @@ impl OpenConversation<'_> {
         let call = project.request(route, None, request.key);
         let call = match &request.body {
             Body::None => call,
+            Body::Json(body) if request.key == Some(Key::Composio) => {
+                let secret = self.values.fill_text("{{model.key}}");
+                composio::signed(call, &secret, &self.values.fill(body))
+            }
             Body::Json(body) => call.json(&self.values.fill(body)),
             Body::Text(text) => call
                 .header("content-type", "text/plain; charset=utf-8")

@@ -39,6 +39,8 @@ pub enum Need {
     LocalSandboxOnly,
     /// The deployment runs its cron service, which fires schedules.
     Cron,
+    /// The deployment's API takes the gate's scripted Composio for the real one.
+    ScriptedComposio,
     /// The agent service is Agenta's own, with its template validation.
     RealService,
     /// The API is Agenta's own, with its catalogs and resolvers.
@@ -70,6 +72,7 @@ impl Need {
                 | Self::WarmSessions
                 | Self::LocalSandboxOnly
                 | Self::Cron
+                | Self::ScriptedComposio
         )
     }
 
@@ -97,6 +100,7 @@ impl Need {
             Self::WarmSessions => "needs warm sessions (--has warm_sessions)",
             Self::LocalSandboxOnly => "needs Daytona to be off (--has local_sandbox_only)",
             Self::Cron => "needs the cron service (--has cron)",
+            Self::ScriptedComposio => "needs the scripted Composio (--has scripted_composio)",
             Self::RealService => "needs Agenta's own agent service",
             Self::RealApi => "needs Agenta's own API",
             Self::SecondProject => "needs throw-away accounts (AGENTA_AUTH_KEY, and no API key)",

@@ -1,5 +1,7 @@
-//! The servers that the gate offers a deployment: the scripted model, an MCP server and the `/run` tap.
+//! The servers that the gate offers a deployment: the scripted model, with an MCP server and a
+//! scripted Composio beside it, and the `/run` tap.
 
+pub mod composio;
 mod kept;
 pub mod mcp;
 pub mod model;

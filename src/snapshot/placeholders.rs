@@ -156,6 +156,9 @@ fn by_shape(text: &str, before: &str) -> Option<(usize, Cow<'static, str>)> {
     if let Some(length) = id_length(text) {
         return Some((length, ids::mark(&text[..length]).into()));
     }
+    if let Some(length) = signed_state_length(text) {
+        return Some((length, "{{signed state}}".into()));
+    }
     // Each preview has addresses of its own.
     if let Some(host) = text
         .strip_prefix("http://")
@@ -216,6 +219,13 @@ fn id_length(text: &str) -> Option<usize> {
         && word.bytes().all(|it| it.is_ascii_hexdigit())
         && word.bytes().any(|it| it.is_ascii_digit());
     is_id.then_some(word.len())
+}
+
+/// Of the state that Agenta sends through a sign-in: JSON in base64, a dot, and a SHA-256 in hex.
+fn signed_state_length(text: &str) -> Option<usize> {
+    let payload = span(text.strip_prefix("eyJ")?, "-_");
+    let signature = text["eyJ".len() + payload..].strip_prefix('.')?;
+    (id_length(signature) == Some(64)).then_some(text.len() - signature.len() + 64)
 }
 
 /// In `pattern`, `9` is any digit and `f` any hex digit.

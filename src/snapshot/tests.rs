@@ -77,6 +77,11 @@ fn what_varies_has_a_placeholder_and_its_near_misses_have_none() {
             "local/127.0.0.1:36485, done-nx01",
             "local/{{address}}, done-{{nonce, cut}}",
         ),
+        (
+            &format!("?state=eyJub-25_jZS.{}&a", "0a".repeat(32)),
+            "?state={{signed state}}&a",
+        ),
+        ("eyJhIjoxfQ.json", "eyJhIjoxfQ.json"),
         ("gpt-4o-2024-08-06", "gpt-4o-2024-08-06"),
         ("/api/tmp/a and ./var/b", "/api/tmp/a and ./var/b"),
         (
@@ -149,17 +154,20 @@ fn rows_that_come_in_no_order_are_put_in_that_of_their_times() {
 }
 
 #[test]
-fn how_a_call_ended_counts_unless_it_was_left_at_its_card() {
-    let form = |last_frame: &str, output: &str| {
+fn how_a_call_ended_counts_unless_it_was_left_at_its_card_and_did_not_run() {
+    let form = |last_frame: &str, status: &str, output: &str| {
         let call = json!({"tool": {"call": {"id": "a"}}});
         let attributes = json!({"gen_ai": call, "ag": {"data": {"outputs": output}}});
-        let spans = json!({"spans": [{"span_type": "tool", "attributes": attributes}]});
-        let frames = json!([{"type": last_frame, "toolCallId": "a"}]);
-        form_on("scripted", json!([invoke(frames), request(spans)]))
+        let span = json!({"span_type": "tool", "status_code": status, "attributes": attributes});
+        let frames = ["tool-input-available", last_frame];
+        let frames = frames.map(|kind| json!({"type": kind, "toolCallId": "a"}));
+        let exchanges = [invoke(json!(frames)), request(json!({"spans": [span]}))];
+        form_on("scripted", json!(exchanges))
     };
-    let between = |frame| told(&form(frame, "Refused."), &form(frame, "Aborted."));
-    assert_eq!(between("tool-approval-request"), "");
-    assert!(between("tool-output-error").starts_with("Change"));
+    let between = |frame, status| told(&form(frame, status, "No."), &form(frame, status, "Cut."));
+    assert_eq!(between("tool-approval-request", "STATUS_CODE_ERROR"), "");
+    assert!(between("tool-approval-request", "STATUS_CODE_UNSET").starts_with("Change"));
+    assert!(between("tool-output-error", "STATUS_CODE_ERROR").starts_with("Change"));
 }
 
 #[test]

@@ -60,7 +60,8 @@ pub struct Options {
     /// The tap's key
     #[arg(long, env = "GATE_TAP_KEY", value_name = "KEY")]
     pub tap_key: Option<String>,
-    /// What the deployment has: store, kept_directory, warm_sessions, local_sandbox_only, cron
+    /// What the deployment has: store, kept_directory, warm_sessions, local_sandbox_only, cron,
+    /// scripted_composio
     #[arg(
         long,
         env = "GATE_HAS",

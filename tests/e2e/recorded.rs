@@ -71,7 +71,7 @@ fn a_dropped_turns_tokens_are_not_charged_to_the_turn_whose_trace_holds_them() {
     unpacked("v0.113.0-dropped-turn").run("replay run").exits(0);
 }
 
-/// The run from which the built-in snapshots were made. docs/architecture.md says how to renew both.
+/// docs/architecture.md says how to renew this run and the built-in snapshots.
 #[test]
 fn a_whole_run_of_todays_journeys_on_a_real_release_passes_with_todays_known_failures() {
     let gate = unpacked("v0.113.0-whole");

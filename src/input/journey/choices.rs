@@ -42,6 +42,8 @@ pub enum Key {
     Missing,
     /// That of another throw-away account's project, which has the same model in its vault.
     SecondProject,
+    /// No key, but the scripted Composio's signature, as its events have.
+    Composio,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

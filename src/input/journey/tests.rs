@@ -153,6 +153,8 @@ const BAD_STEPS: &[(&str, u32, &str)] = &[
     ("- request: GET /api/{{session}}\n- {request: GET /api/a, keep: {session: /id}}", 4, "already has a value"),
     ("- {call: ls, expect: ran}\n- respond: approve", 4, "no earlier call raises a card"),
     ("- request: GET /api/a\n  headers:\n    AUTHORIZATION: x", 5, "add `key: missing`"),
+    ("- {request: POST /api/a, key: composio}", 3, "signs the event in `body`"),
+    ("- {say: a, key: composio}", 3, "and no message"),
     ("- request: GET /api/a\n  headers:\n    Host: x", 5, "sets `host` itself"),
     ("- request: GET /api/a\n  headers:\n    a b: x", 5, "no name of a header"),
     ("- request: GET /api/a\n  headers:\n    a: \"x\\ny\"", 5, "a line break"),

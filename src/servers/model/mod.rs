@@ -55,7 +55,7 @@ struct Settings {
     requests: Kept,
 }
 
-/// The model, with the MCP server beside it.
+/// The model, with the MCP server and the scripted Composio beside it.
 ///
 /// With a `key`, a request for an answer must bear it, alone or followed by `.` and a label.
 /// A message with a call that may pause the turn ends `pace_millis` after its calls are announced,
@@ -79,6 +79,7 @@ pub fn routes(key: Option<&str>, pace_millis: u16) -> Router {
         .route(&format!("/v1{ROUTE}/{{nonce}}"), hand_over)
         .with_state(settings)
         .merge(super::mcp::routes())
+        .merge(super::composio::routes(key))
 }
 
 async fn complete<A: Api>(State(settings): State<Settings>, http: extract::Request) -> Response {

@@ -23,6 +23,12 @@ impl Compiler<'_> {
         if step.key == Some(Key::SecondProject) {
             self.need([Need::SecondProject]);
         }
+        if step.key == Some(Key::Composio) {
+            if step.body.is_none() {
+                return Err(self.error("key", "`composio` signs the event in `body`"));
+            }
+            self.need([Need::ScriptedModel, Need::ScriptedComposio]);
+        }
         let mut request = Request {
             headers: self.headers(step.headers.as_ref(), step.key)?,
             body: self.body(step.body, step.content, step.form)?,

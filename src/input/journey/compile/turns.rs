@@ -20,6 +20,9 @@ impl Compiler<'_> {
             return Err(self.error("revision", format!("no earlier step saves `{name}`")));
         }
         let rebuild = step.rebuild == Some(true);
+        if step.key == Some(Key::Composio) {
+            return Err(self.error("key", "`composio` signs a `request`, and no message"));
+        }
         if step.key == Some(Key::SecondProject) {
             let has_upload = step.files.iter().flatten().any(|file| !file.inline);
             if has_upload || step.revision.is_some() {
