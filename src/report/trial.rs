@@ -354,6 +354,7 @@ impl Attempt {
                 finding.check.clone(),
                 finding.seen.clone(),
                 finding.pinned_message(),
+                finding.spot.choice.clone(),
             ))
         });
         let events = timeline::events(conversations, &findings);
