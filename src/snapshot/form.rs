@@ -13,7 +13,7 @@ use crate::json;
 use crate::script::extras::Failure;
 use crate::script::note;
 use crate::script::prompt::Prompt;
-use crate::transcript::{Break, Conversation, Exchange, Sent, secrets_of};
+use crate::transcript::{Conversation, Exchange, Sent, secrets_of};
 
 /// Where several conversations take the same steps with the same values, the first stands for all.
 pub fn normal_form(attempt: &[Conversation], cell: &Cell) -> Option<Value> {
@@ -93,10 +93,7 @@ fn leave_out_what_timers_decide(form: &mut Value, conversation: &Conversation) {
             requests.truncate(1);
         }
     }
-    // A turn that has lost its client hears of a Stop, and stores its end, only at a heartbeat.
-    let mut responses = conversation.exchanges.iter().map(|it| &it.response);
-    let is_dropped = responses.any(|it| it.broke == Some(Break::Dropped));
-    if (cut.is_some() || is_dropped)
+    if (cut.is_some() || rows::may_end_later(conversation))
         && let Some(stored) = form.get_mut("stored")
     {
         *stored = ANY.into();

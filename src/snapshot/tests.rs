@@ -154,6 +154,24 @@ fn rows_that_come_in_no_order_are_put_in_that_of_their_times() {
 }
 
 #[test]
+fn a_steps_records_count_only_where_no_witness_has_them() {
+    let row = |kind: &str| json!({"record_type": kind});
+    let form = |in_the_step: Value, witnessed: Option<Value>| {
+        let exchanges = [invoke(json!([])), request(json!({"records": in_the_step}))];
+        let stored = witnessed.map(|rows| json!({"sessions": {A: {"records": {"Ok": rows}}}}));
+        let conversation = json!({"nonce": NONCE, "exchanges": exchanges, "stored": stored});
+        let conversation = serde_json::from_value(conversation).unwrap();
+        normal_form(&[conversation], &cells::scripted().unwrap()).unwrap()
+    };
+    let early = || json!([row("message")]);
+    let whole = || json!([row("message"), row("done")]);
+    let on_main = form(whole(), Some(whole()));
+    assert_eq!(told(&on_main, &form(early(), Some(whole()))), "");
+    assert!(told(&on_main, &form(early(), Some(early()))).contains("done is gone"));
+    assert!(told(&form(whole(), None), &form(early(), None)).contains("done is gone"));
+}
+
+#[test]
 fn how_a_call_ended_counts_unless_it_was_left_at_its_card_and_did_not_run() {
     let form = |last_frame: &str, status: &str, output: &str| {
         let call = json!({"tool": {"call": {"id": "a"}}});
