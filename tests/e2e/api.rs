@@ -160,15 +160,11 @@ fn each_value_that_the_deployment_lists_is_tried_and_a_failure_names_its_value()
     run(&broken, "--runs-dir broken")
         .exits(1)
         .says("expected: HTTP 2xx, for blue")
-        .never_says("for grey");
-    let files = gate.files("broken");
-    let text_of = |name: &str| {
-        let mut files = files.iter();
-        let file = files.find(|(path, _)| format!("{path:?}").contains(name));
-        &file.unwrap().1
-    };
-    assert!(text_of("curl").contains("/api/colours/blue"));
-    // The terminal tells one cause once. The trial's own account has every value.
-    assert!(text_of("junit.xml").contains("expected: HTTP 2xx, for grey"));
+        .says("expected: HTTP 2xx, for grey");
+    let script = gate
+        .files("broken")
+        .into_iter()
+        .find(|(path, _)| format!("{path:?}").contains("curl"));
+    assert!(script.unwrap().1.contains("/api/colours/blue"));
     run(&none, "").exits(3).says("lists no values of `Colour`");
 }
