@@ -272,7 +272,7 @@ fn calls_that_cannot_pause(turn: &Turn) -> Vec<usize> {
 
 fn can_go_on(ending: &Ending, response: &Response) -> bool {
     match ending {
-        Ending::Dropped => response.broke == Some(Break::Dropped),
+        Ending::Dropped => response.was_dropped(),
         _ if response.broke.is_some() => false,
         Ending::Refused(_, status, _) => {
             response.status.is_some_and(|seen| status.allows(seen)) || response.obstacle().is_none()

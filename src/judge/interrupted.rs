@@ -6,7 +6,7 @@ use super::{Finding, Resolution, State};
 use crate::input::checks::Planned;
 use crate::input::journey::Ending;
 use crate::output::escape::brief;
-use crate::transcript::{Break, Meanwhile};
+use crate::transcript::Meanwhile;
 
 impl Examiner<'_> {
     /// `None` leaves the turn to be judged as any other.
@@ -35,7 +35,7 @@ impl Examiner<'_> {
             let state = self.blame_for_failure(turn);
             return Some(Finding::new(check, state, "an end without an error", seen));
         }
-        let was_dropped = response.broke == Some(Break::Dropped);
+        let was_dropped = response.was_dropped();
         let is_too_late = invoke.meanwhile != Some(Meanwhile::InTime);
         if is_too_late || matches!(ending, Ending::Dropped) && !was_dropped {
             let expected = "a turn that still runs at the steps to be taken meanwhile";

@@ -126,7 +126,7 @@ impl Examiner<'_> {
         let log = self.evidence.log;
         let schema = self.evidence.criteria.golden.frame_schema();
         let exchange = &self.evidence.conversation.exchanges[at];
-        if response.broke == Some(Break::Dropped) || exchange.was_cut_by_a_fault() {
+        if response.was_dropped() || exchange.was_cut_by_a_fault() {
             return stream::flaw_so_far(&response.frames, log, at, schema);
         }
         let may_be_stopped = turn.turn.meanwhile > 0 && !matches!(turn.turn.ending, Ending::Normal);

@@ -6,14 +6,12 @@ use serde_json::{Value, json};
 
 use super::kinds::{of_kind, under_kind};
 use super::placeholders::Placeholders;
-use super::{ANY, NOT_SEEN, api, frames, ids, rows, shapes};
+use super::{NOT_SEEN, api, frames, ids, rows, shapes, timers};
 use crate::input::cells::Cell;
 use crate::input::openapi;
 use crate::json;
-use crate::script::extras::Failure;
 use crate::script::note;
-use crate::script::prompt::Prompt;
-use crate::transcript::{Conversation, Exchange, Sent, secrets_of};
+use crate::transcript::{Conversation, Exchange, Response, Sent, secrets_of};
 
 /// Where several conversations take the same steps with the same values, the first stands for all.
 pub fn normal_form(attempt: &[Conversation], cell: &Cell) -> Option<Value> {
@@ -40,16 +38,14 @@ fn of_conversation(conversation: &Conversation, cell: &Cell) -> Value {
     if let Some(stored) = rows::stored(conversation) {
         form["stored"] = stored;
     }
-    if !cell.is_scripted() {
-        shapes::reduce(&mut form, conversation);
-    } else if conversation
-        .exchanges
-        .iter()
-        .any(|it| it.response.is_stream())
-    {
+    let mut responses = conversation.exchanges.iter().map(|it| &it.response);
+    if cell.is_scripted() && responses.any(Response::is_stream) {
         form["model"] = model_requests(conversation);
     }
-    leave_out_what_timers_decide(&mut form, conversation);
+    timers::leave_out(&mut form, conversation);
+    if !cell.is_scripted() {
+        shapes::reduce(&mut form, conversation);
+    }
     // A live trial and its redacted transcript must have the same form.
     let (mut form, _) = secrets_of([conversation]).data(form);
     form.sort_all_objects();
@@ -73,31 +69,6 @@ pub fn has_model_requests(conversation: &Conversation) -> Result<(), String> {
         return Err("the model handed over only some; host one instance of it".into());
     }
     Ok(())
-}
-
-fn asks_for_a_cut_answer(exchange: &Exchange) -> bool {
-    let message = exchange.invoke().and_then(|it| it.prompt.as_deref());
-    let mut prompts = Prompt::find_all(message.unwrap_or_default());
-    prompts.any(|prompt| prompt.extras.failure == Some(Failure::Cut))
-}
-
-fn leave_out_what_timers_decide(form: &mut Value, conversation: &Conversation) {
-    // Pi asks again after an answer that is cut off, and that races with the turn's end.
-    let cut = conversation
-        .exchanges
-        .iter()
-        .position(asks_for_a_cut_answer);
-    if let Some(at) = cut {
-        form["exchanges"][at]["<invoke>"]["frames"] = ANY.into();
-        if let Some(Value::Array(requests)) = form.get_mut("model") {
-            requests.truncate(1);
-        }
-    }
-    if (cut.is_some() || rows::may_end_later(conversation))
-        && let Some(stored) = form.get_mut("stored")
-    {
-        *stored = ANY.into();
-    }
 }
 
 fn step(exchange: &Exchange, conversation: &Conversation) -> Value {

@@ -19,6 +19,7 @@ mod shared;
 mod standards;
 #[cfg(test)]
 mod tests;
+mod timers;
 
 pub use differences::{Difference, Weight, differences};
 pub use digests::hide_prompts;

@@ -8,7 +8,7 @@ use super::{ANY, NOT_SEEN, ids};
 use crate::json::text;
 use crate::transcript::calls::{Call, CallLog};
 use crate::transcript::witness::{Answered, Mount, StoredSession};
-use crate::transcript::{Break, Conversation, Exchange};
+use crate::transcript::{Conversation, Exchange};
 
 /// `None` for a conversation that stores nothing.
 pub fn stored(conversation: &Conversation) -> Option<Value> {
@@ -28,29 +28,8 @@ pub fn stored(conversation: &Conversation) -> Option<Value> {
     Some(json!({"sessions": sessions, "spans": spans}))
 }
 
-/// A turn that has lost its client hears of a Stop, and stores its end, only at a heartbeat.
-pub fn may_end_later(conversation: &Conversation) -> bool {
-    let mut responses = conversation.exchanges.iter().map(|it| &it.response);
-    responses.any(|it| it.broke == Some(Break::Dropped))
-}
-
-/// A step gets as many records or spans as the workers have written by then. The witnesses ask
-/// last, and have them all.
-fn is_an_early_look(body: &Value, conversation: &Conversation) -> bool {
-    let Some(stored) = conversation.stored.as_ref().filter(|it| !it.is_partial) else {
-        return false;
-    };
-    let has_records = stored.sessions.values().any(|it| it.records.is_some());
-    let is_asked_again = (body["records"].is_array() && has_records)
-        || (body["spans"].is_array() && stored.spans.is_some());
-    is_asked_again && !may_end_later(conversation)
-}
-
 /// A REST answer, with any rows in it as the witnesses' are.
 pub fn answer(body: &Value, conversation: &Conversation) -> Value {
-    if is_an_early_look(body, conversation) {
-        return ANY.into();
-    }
     let mut body = body.clone();
     for (key, field) in body.as_object_mut().into_iter().flatten() {
         *field = match (key.as_str(), &*field) {

@@ -154,21 +154,40 @@ fn rows_that_come_in_no_order_are_put_in_that_of_their_times() {
 }
 
 #[test]
-fn a_steps_records_count_only_where_no_witness_has_them() {
-    let row = |kind: &str| json!({"record_type": kind});
-    let form = |in_the_step: Value, witnessed: Option<Value>| {
-        let exchanges = [invoke(json!([])), request(json!({"records": in_the_step}))];
-        let stored = witnessed.map(|rows| json!({"sessions": {A: {"records": {"Ok": rows}}}}));
-        let conversation = json!({"nonce": NONCE, "exchanges": exchanges, "stored": stored});
-        let conversation = serde_json::from_value(conversation).unwrap();
-        normal_form(&[conversation], &cells::scripted().unwrap()).unwrap()
-    };
-    let early = || json!([row("message")]);
-    let whole = || json!([row("message"), row("done")]);
-    let on_main = form(whole(), Some(whole()));
-    assert_eq!(told(&on_main, &form(early(), Some(whole()))), "");
-    assert!(told(&on_main, &form(early(), Some(early()))).contains("done is gone"));
-    assert!(told(&form(whole(), None), &form(early(), None)).contains("done is gone"));
+fn a_steps_rows_count_unless_a_witness_has_asked_the_same() {
+    let of_trace = |id: &str| json!({"field": "trace_id", "value": id});
+    let filter = |conditions: Value| json!({"filtering": {"conditions": conditions}});
+    let of_a_type = json!({"field": "span_type", "value": "tool"});
+    #[rustfmt::skip]
+    let cases = [
+        ("records", json!({"session_id": A}), false, true, false),
+        ("records", json!({"session_id": A}), false, false, true),
+        ("records", json!({"session_id": A}), true, true, true),
+        ("records", json!({"session_id": B}), false, true, true),
+        ("records", json!({"session_id": A, "windowing": {"limit": 1}}), false, true, true),
+        ("spans", filter(json!([of_trace(C)])), false, true, false),
+        ("spans", filter(json!([of_trace(C)])), false, false, true),
+        ("spans", filter(json!([of_trace(B)])), false, true, true),
+        ("spans", filter(json!([of_trace(C), of_a_type])), false, true, true),
+    ];
+    for (key, query, in_second_project, is_witnessed, do_rows_count) in cases {
+        let form = |count: usize, other: &str| {
+            let rows = vec![json!({"record_type": "message", "span_type": "tool"}); count];
+            let mut step = request(json!({key: rows, "count": count, "other": other}));
+            step["sent"]["request"]["body"] = query.clone();
+            step["sent"]["request"]["in_second_project"] = in_second_project.into();
+            let mut turn = invoke(json!([]));
+            turn["response"]["trace_id"] = C.into();
+            let stored = json!({"sessions": {A: {"records": {"Ok": []}}}, "spans": {"Ok": []}});
+            let stored = is_witnessed.then_some(stored);
+            let conversation = json!({"nonce": NONCE, "exchanges": [turn, step], "stored": stored});
+            let conversation = serde_json::from_value(conversation).unwrap();
+            normal_form(&[conversation], &cells::scripted().unwrap()).unwrap()
+        };
+        let is_told = |new| told(&form(2, "a"), &new).contains("Change");
+        assert_eq!(is_told(form(1, "a")), do_rows_count, "{query}");
+        assert!(is_told(form(2, "b")), "{query}");
+    }
 }
 
 #[test]

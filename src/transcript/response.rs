@@ -72,6 +72,11 @@ impl Response {
                 .is_some_and(|status| (200..300).contains(&status))
     }
 
+    /// Whether the journey had the gate close its connection.
+    pub fn was_dropped(&self) -> bool {
+        self.broke == Some(Break::Dropped)
+    }
+
     /// Whether the request was turned away for what it was, so that it made nothing.
     pub fn is_refusal(&self) -> bool {
         matches!(self.status, Some(400..=499))

@@ -23,7 +23,7 @@ use crate::input::checks::{CheckId, Planned, Question};
 use crate::input::needs::{Need, Release};
 use crate::input::witness::{Witness, WitnessCheck, Witnesses};
 use crate::transcript::witness::{Stored, Streams};
-use crate::transcript::{Break, Conversation, Criteria, Exchange};
+use crate::transcript::{Conversation, Criteria, Exchange};
 
 /// One conversation's comparisons, which are made once for all of the witnesses' checks.
 #[derive(Default)]
@@ -121,7 +121,7 @@ fn can_be_compared(streams: &Streams) -> bool {
         let response = &exchange.response;
         let is_unfinished = response.is_stream() && response.frames_of("finish").next().is_none();
         let met_an_obstacle = response.obstacle().is_some_and(|it| it.passing);
-        let is_meant = response.broke == Some(Break::Dropped) || exchange.was_cut_by_a_fault();
+        let is_meant = response.was_dropped() || exchange.was_cut_by_a_fault();
         exchange.invoke().is_some()
             && !is_meant
             && (response.broke.is_some() || is_unfinished || met_an_obstacle)

@@ -3,7 +3,6 @@
 //! The service gives each invoke a trace and its root span. The harness adds its spans for each of
 //! its runs. A run of Pi lasts through the pauses of a turn, and goes in the trace that it began in.
 
-use crate::transcript::Break;
 use crate::transcript::witness::rows::Span;
 use crate::transcript::witness::{Stream, Streams};
 
@@ -47,7 +46,7 @@ pub fn gather<'a>(
     let mut runs: Vec<HarnessRun> = Vec::new();
     for ((stream, root), mut spans) in rooted.iter().zip(owned) {
         let mut later = streams.exchanges[stream.at + 1..].iter();
-        if later.any(|it| it.acts_on_a_run() || it.response.broke == Some(Break::Dropped)) {
+        if later.any(|it| it.acts_on_a_run() || it.response.was_dropped()) {
             keep_the_first_run(&mut spans);
         }
         let is_resumed = !spans.iter().any(|span| span.kind == "agent");

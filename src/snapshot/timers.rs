@@ -1,0 +1,86 @@
+//! Leaves out of a normal form what Agenta's timers decide.
+
+use serde_json::{Value, json};
+
+use super::ANY;
+use crate::json::text;
+use crate::script::extras::Failure;
+use crate::script::prompt::Prompt;
+use crate::transcript::witness::Stored;
+use crate::transcript::{Conversation, Exchange, Sent};
+
+pub fn leave_out(form: &mut Value, conversation: &Conversation) {
+    let exchanges = &conversation.exchanges;
+    // Pi asks again after an answer that is cut off, and that races with the turn's end.
+    let cut = exchanges.iter().position(asks_for_a_cut_answer);
+    if let Some(at) = cut {
+        form["exchanges"][at]["<invoke>"]["frames"] = ANY.into();
+        if let Some(Value::Array(requests)) = form.get_mut("model") {
+            requests.truncate(1);
+        }
+    }
+    // A turn that has lost its client hears of a Stop, and stores its end, only at a heartbeat.
+    let may_end_later = exchanges.iter().any(|it| it.response.was_dropped());
+    if cut.is_some() || may_end_later {
+        if let Some(stored) = form.get_mut("stored") {
+            *stored = ANY.into();
+        }
+    } else if let Some(stored) = conversation.stored.as_ref().filter(|it| !it.is_partial) {
+        leave_out_early_looks(form, conversation, stored);
+    }
+}
+
+fn asks_for_a_cut_answer(exchange: &Exchange) -> bool {
+    let message = exchange.invoke().and_then(|it| it.prompt.as_deref());
+    let mut prompts = Prompt::find_all(message.unwrap_or_default());
+    prompts.any(|prompt| prompt.extras.failure == Some(Failure::Cut))
+}
+
+/// A step gets as many records or spans as the workers have written by then. Where a witness has
+/// asked the same afterwards, the snapshot holds that answer alone.
+fn leave_out_early_looks(form: &mut Value, conversation: &Conversation, stored: &Stored) {
+    let steps = conversation.exchanges.iter();
+    for (at, exchange) in steps.filter(|it| it.swept().is_none()).enumerate() {
+        let Some(rows) = asked_again(exchange, conversation, stored) else {
+            continue;
+        };
+        let step = form["exchanges"][at].as_object_mut().into_iter().flatten();
+        for (_, step) in step {
+            step["body"][rows] = ANY.into();
+            step["body"]["count"] = ANY.into();
+        }
+    }
+}
+
+/// The key of its answer's rows, if it asks for all of a session or of a trace that a witness has.
+fn asked_again(
+    exchange: &Exchange,
+    conversation: &Conversation,
+    stored: &Stored,
+) -> Option<&'static str> {
+    let Sent::Request {
+        body: Some(query),
+        in_second_project: false,
+        ..
+    } = &exchange.sent
+    else {
+        return None;
+    };
+    let answer = &exchange.response.body;
+    let session = text(&query["session_id"]);
+    let has_session = stored.sessions.get(session);
+    if answer["records"].is_array()
+        && *query == json!({"session_id": session})
+        && has_session.is_some_and(|it| it.records.is_some())
+    {
+        return Some("records");
+    }
+    let is_asked_for = |trace: &String| {
+        *query == json!({"filtering": {"conditions": [{"field": "trace_id", "value": trace}]}})
+    };
+    let invokes = conversation.exchanges.iter();
+    let invokes = invokes.filter(|it| it.invoke().is_some() && !it.is_in_second_project());
+    let mut traces = invokes.filter_map(|it| it.response.trace_id.as_ref());
+    (answer["spans"].is_array() && stored.spans.is_some() && traces.any(is_asked_for))
+        .then_some("spans")
+}
