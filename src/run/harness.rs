@@ -1,6 +1,7 @@
 //! A run from its options to its exit code.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -73,7 +74,7 @@ pub fn play(
     let setup = Setup::for_trials(&target, &options, &trials, environment)?;
     spare_names(&trials, &target);
     let mut _turn = None;
-    if environment.is_nextest() && target.declared.has.iter().any(|need| need.disturbs()) {
+    if environment.is_nextest() {
         let turn = schedule::take_turn_among_processes(&trials);
         _turn = Some(turn.map_err(|error| format!("cannot wait for the other trials: {error}"))?);
     }
@@ -193,6 +194,7 @@ async fn play_all(open_run: OpenRun, trials: Vec<Trial>, ended: UnboundedSender<
     for (phase, trials) in phases {
         match phase {
             Phase::Ordinary => schedule::run_all(open_run.options.test_threads, trials, play).await,
+            Phase::Alone => schedule::run_all(NonZeroUsize::MIN, trials, play).await,
             _ => schedule::run_group(&open_run.ready_target, trials, play).await,
         }
         if let (Phase::Upgrade, Some(test_project)) = (phase, &open_run.ready_target.test_project) {

@@ -16,6 +16,9 @@ pub enum Phase {
     /// The deployment is on the old release only at the run's start.
     Upgrade,
     Ordinary,
+    /// Agenta gives a tool 30 seconds, in which an agent must start its sandbox and answer. Other
+    /// trials' sandboxes could take that time from it, so the trials that call one go one by one.
+    Alone,
     /// Trials with the same operations share them, so that a restart is paid for once.
     Fault(Vec<Operation>),
 }
@@ -23,12 +26,16 @@ pub enum Phase {
 impl Phase {
     pub fn of(trial: &Trial) -> Self {
         let journey = &trial.journey;
-        if trial.not_run.is_some() || journey.operations.is_empty() {
+        if trial.not_run.is_some() {
             Self::Ordinary
         } else if journey.upgrades() {
             Self::Upgrade
-        } else {
+        } else if !journey.operations.is_empty() {
             Self::Fault(journey.operations.clone())
+        } else if journey.calls_an_agent() {
+            Self::Alone
+        } else {
+            Self::Ordinary
         }
     }
 }

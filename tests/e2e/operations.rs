@@ -80,6 +80,18 @@ fn trials_share_a_fault_after_the_others_and_a_part_left_away_is_brought_back() 
 }
 
 #[test]
+fn a_trial_that_calls_an_agent_waits_until_the_others_have_ended() {
+    let calls = |name, save| {
+        let call = "{call: '{{other.slug}}', expect: ran}";
+        format!("\n- MARK {name}\n- {{save: other, {save}}}\n- {call}")
+    };
+    let (agent, flow) = (calls("agent", "agent: {}"), calls("flow", "body: {uri: a}"));
+    let deployment = Deployment::new(&[("a", &agent), ("b", &flow), ("c", PLAIN)], "");
+    deployment.gate.run("run --jobs 1");
+    assert_eq!(deployment.events(), "flow, plain, agent");
+}
+
+#[test]
 fn a_trial_that_fails_holds_up_no_other_and_each_repetition_has_its_own_fault() {
     let fails = "\n- {request: GET /api/health, status: 418}\n- deployment: kill api\n\
         - deployment: start api";

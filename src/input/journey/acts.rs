@@ -163,6 +163,8 @@ pub struct CallStep {
     pub card: Option<CardAnswer>,
     pub result: Option<Box<Value>>,
     pub parallel: bool,
+    /// Its tool is an agent that the journey has saved.
+    pub is_of_an_agent: bool,
     /// False for the call of another case, which only shares the conversation.
     pub is_checked: bool,
     /// These two take effect with the call's answer.
@@ -288,6 +290,12 @@ impl Journey {
     pub fn has_a_race(&self) -> bool {
         self.turns()
             .any(|turn| turn.meanwhile > 0 || turn.calls.iter().any(|call| call.parallel))
+    }
+
+    /// Whether it calls an agent that it has saved.
+    pub fn calls_an_agent(&self) -> bool {
+        let mut calls = self.turns().flat_map(|turn| &turn.calls);
+        calls.any(|call| call.is_of_an_agent)
     }
 
     pub fn talks_in_the_second_project(&self) -> bool {

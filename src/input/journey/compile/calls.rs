@@ -24,6 +24,7 @@ impl Compiler<'_> {
         }
         let call = CallStep {
             place: self.place("expect"),
+            is_of_an_agent: self.agent_slugs.contains(&step.call),
             tool: step.call,
             input: step.input.unwrap_or_default().into(),
             expect,

@@ -57,6 +57,8 @@ struct Compiler<'a> {
     needs_of_names: BTreeMap<String, Needs>,
     /// The placeholders that have a value by the step in hand.
     names: BTreeSet<String>,
+    /// The placeholders that stand for the slugs of the agents saved so far.
+    agent_slugs: BTreeSet<String>,
     /// The ids that the turns so far can give.
     offered_ids: BTreeSet<&'static str>,
     /// Those that were asked of the API since the last turn.
@@ -88,6 +90,7 @@ pub fn compile(
         step_needs: None,
         needs_of_names: BTreeMap::new(),
         names: OWN.map(String::from).into(),
+        agent_slugs: BTreeSet::new(),
         offered_ids: BTreeSet::new(),
         looked_up: BTreeSet::new(),
         ids: BTreeMap::new(),

@@ -25,6 +25,9 @@ impl Compiler<'_> {
         if !self.names.contains(&format!("{name}.workflow")) {
             self.make_workflow(&name);
         }
+        if step.body.is_none() {
+            self.agent_slugs.insert(placeholder(&name, "slug"));
+        }
         let data = step
             .body
             .unwrap_or_else(|| agent_data(placeholder(&name, "agent").into()));
