@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
+use memchr::memmem::Finder;
 
 /// This much of a secret's start is masked too, since streams and messages cut values short.
 const SHORTEST_PART: usize = 12;
@@ -15,7 +16,9 @@ const LONGEST_ESCAPE: usize = 9;
 pub struct Spelling {
     pub text: String,
     /// The longest run of letters and digits near its start. No escaping changes those.
-    anchor: Range<usize>,
+    anchor: Finder<'static>,
+    /// How many of its bytes come before the anchor.
+    lead: usize,
 }
 
 impl Spelling {
@@ -28,7 +31,11 @@ impl Spelling {
                 anchor = start..at + 1;
             }
         }
-        Self { text, anchor }
+        Self {
+            lead: anchor.start,
+            anchor: Finder::new(&text[anchor]).into_owned(),
+            text,
+        }
     }
 
     pub fn plain(secret: &str) -> Self {
@@ -54,15 +61,12 @@ impl Spelling {
 
     /// Far cheaper than a search, and nearly always says no.
     pub fn may_be_in(&self, text: &str) -> bool {
-        text.contains(&self.text[self.anchor.clone()])
+        self.anchor.find(text.as_bytes()).is_some()
     }
 
     pub fn find(&self, text: &str, found: &mut Vec<Range<usize>>) {
-        if !self.may_be_in(text) {
-            return;
-        }
-        let lead = self.anchor.start;
-        for (at, _) in text.match_indices(&self.text[self.anchor.clone()]) {
+        let lead = self.lead;
+        for at in self.anchor.find_iter(text.as_bytes()) {
             let Some(latest) = at.checked_sub(lead) else {
                 continue;
             };
