@@ -17,8 +17,7 @@ steps:
   - respond: approve
   - wait: 10                 # whatever is not away acts on it
   - deployment: "{{remedy}}"
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
+  - stored: records
     within: 120
     json: {/records/record_type=done: {count: 2}}
   - request: GET /api/mounts/{{mount}}/files?read=runs.txt

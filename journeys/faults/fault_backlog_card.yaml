@@ -15,8 +15,7 @@ steps:
     input: {command: "touch ran-$$"}
     expect: asks
   - deployment: "{{remedy}}"
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
+  - stored: records
     within: 120
     json: {/records/record_type=done: {count: 2}}
   - request: GET /api/sessions/interactions/{{card}}

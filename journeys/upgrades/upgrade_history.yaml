@@ -18,9 +18,7 @@ steps:
   - request: GET /api/mounts/{{mount}}/files?read=kept.txt
     within: store_settle
     json: {/content: {contains: "{{nonce}}-42"}}
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
-    within: 60
+  - stored: records
     json: {/records/record_type=done: {count: 1}}
     keep: {stored: /records/*/record_id}
   - {deployment: upgrade, settle: owner_ttl}

@@ -16,8 +16,7 @@ steps:
   - request: GET /api/sessions/interactions/{{card}}
     json: {/interaction/status: {equals: pending}}
   - respond: approve
-  - request: POST /api/sessions/records/query
-    body: {session_id: "{{session}}"}
+  - stored: records
     within: 120
     json: {/records/record_type=done: {count: 2}}
   - request: GET /api/mounts/{{mount}}/files?read=runs.txt
