@@ -3,6 +3,7 @@ claims: [sessions.isolation]
 tags: [sessions]
 harnesses: [pi_core]
 needs: [store]
+snapshots: false             # while the two projects share the session, which of them it shows varies
 steps:
   - say: "first-{{nonce}}"
   - {say: "second-{{nonce}}", key: second_project}
