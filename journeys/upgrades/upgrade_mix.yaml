@@ -39,3 +39,4 @@ steps:
     output: {contains: "{{nonce}}-42"}
   - call: ls
     expect: asks
+  - wait: 10                 # the roll may stop the worker next, which loses whatever it has just read
