@@ -47,6 +47,7 @@ fn coverage_accounts_for_every_claim_and_notices_when_it_is_stale() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn each_fault_turns_the_right_founding_journey_red_at_the_right_check() {
     for (fault, journey, check) in [
         ("no-builtins", "builtin_grep", "turn1.offered"),
@@ -77,6 +78,7 @@ fn each_fault_turns_the_right_founding_journey_red_at_the_right_check() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_shipped_suite_leaves_no_survivor() {
     let gate = Gate::new();
     gate.run("mutate")
@@ -178,6 +180,7 @@ fn the_table_reports_each_wrong_decision_by_itself() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn explore_agrees_with_a_healthy_stack() {
     Gate::new()
         .run("explore --seed 1 --conversations 40")
@@ -202,6 +205,7 @@ fn explore_tells_one_cause_once_by_its_shortest_session_and_gets_past_it_when_it
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn explore_finds_each_planted_fault_and_shrinks_it_to_two_rules() {
     for fault in [
         "planted-duplicate-cancels",
