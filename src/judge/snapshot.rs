@@ -103,7 +103,9 @@ fn model_requests(conversation: &Conversation, are_required: bool, check: &Plann
         Err(why) if are_required => {
             let expected = "the scripted model's requests, which the snapshot holds";
             let mut finding = Finding::new(check, State::Inconclusive, expected, why);
-            finding.hint = "the gate must reach --model-url too, with --model-key".into();
+            finding.hint =
+                "the gate must reach --model-url too, or a second URL there, with --model-key"
+                    .into();
             finding.into()
         }
         Err(_) => Resolution::not_observable("what the model was sent", None),

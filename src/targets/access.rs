@@ -84,16 +84,17 @@ impl Access {
             }
             Credentials::Admin(key) => variables.push(("AGENTA_AUTH_KEY", key.clone())),
         }
-        let endpoints = [
-            ("GATE_MODEL_URL", "GATE_MODEL_KEY", &self.model),
-            ("GATE_TAP_URL", "GATE_TAP_KEY", &self.tap),
-        ];
-        for (url, key, endpoint) in endpoints {
-            variables.extend(
-                endpoint
-                    .iter()
-                    .flat_map(|it| [(url, it.url.clone()), (key, it.key.clone())]),
-            );
+        if let Some(model) = &self.model {
+            let urls = match &self.local_model_url {
+                Some(local) => format!("{},{local}", model.url),
+                None => model.url.clone(),
+            };
+            variables.push(("GATE_MODEL_URL", urls));
+            variables.push(("GATE_MODEL_KEY", model.key.clone()));
+        }
+        if let Some(tap) = &self.tap {
+            variables.push(("GATE_TAP_URL", tap.url.clone()));
+            variables.push(("GATE_TAP_KEY", tap.key.clone()));
         }
         if let Some(url) = &self.mcp_url {
             variables.push(("GATE_MCP_URL", url.clone()));

@@ -152,10 +152,15 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
 
     // With no key of its own the model takes any, and Agenta stores no connection without one.
     let model_key = options.model_key.clone().unwrap_or_else(net::random_key);
-    let model = match &options.model_url {
-        Some(url) => Some(endpoint("GATE_MODEL_URL", url, &model_key)?),
-        None => None,
-    };
+    let (mut model, mut local_model_url) = (None, None);
+    if let Some(urls) = &options.model_url {
+        let mut url = urls.as_str();
+        if let Some((first, second)) = urls.split_once(',') {
+            url = first;
+            local_model_url = Some(address::plain("GATE_MODEL_URL", second)?);
+        }
+        model = Some(endpoint("GATE_MODEL_URL", url, &model_key)?);
+    }
     let mcp_url = match &options.mcp_url {
         Some(url) => Some(address::plain("GATE_MCP_URL", url)?),
         None => None,
@@ -230,7 +235,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         services: services.unwrap_or_else(|| format!("{base}/services")),
         credentials,
         model,
-        local_model_url: None,
+        local_model_url,
         tap,
         mcp_url,
         commands,

@@ -45,7 +45,7 @@ pub struct Options {
     /// The admin key, to run in a throw-away account when there is no API key
     #[arg(long, env = "AGENTA_AUTH_KEY", value_name = "KEY")]
     pub auth_key: Option<String>,
-    /// The scripted model's URL, as the deployment reaches it
+    /// The scripted model's URL, as the deployment reaches it. If the gate reaches it by another, add that after a comma
     #[arg(long, env = "GATE_MODEL_URL", value_name = "URL")]
     pub model_url: Option<String>,
     /// The scripted model's key

@@ -43,7 +43,10 @@ fn each_signal_removes_everything_and_leaves_redacted_logs() {
 fn the_containers_reach_the_model_and_the_tap_and_are_open_to_loopback_only() {
     let machine = Machine::new("none");
     let served = machine.serve("");
-    let model = served.variables["GATE_MODEL_URL"].trim_end_matches("/v1");
+    let (model, for_runs) = served.variables["GATE_MODEL_URL"].split_once(',').unwrap();
+    let model = model.trim_end_matches("/v1");
+    let health = format!("{for_runs}/health");
+    output(Command::new("curl").args(["-fs", &health]));
     // Through the tap, /health is the runner's own, which here is a scripted model too.
     for url in [model, &format!("http://{}:7765", served.container("relay"))] {
         let (scheme, _) = url.split_once(':').unwrap();

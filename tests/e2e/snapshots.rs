@@ -279,6 +279,10 @@ fn what_the_model_was_sent_is_held_whole_and_cannot_be_lost_unseen() {
     gate.run("run --only a")
         .exits(3)
         .says("the gate must reach --model-url");
+    let both = format!("{}/v1,{}", hidden.url, stack.get("GATE_MODEL_URL"));
+    gate.run(&format!("run --only a --model-url {both}"))
+        .exits(0)
+        .never_says("what the model was sent");
     fs::remove_dir_all(gate.path("snapshots")).unwrap();
     accept(&gate, "");
     gate.run("run")
