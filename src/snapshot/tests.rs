@@ -191,6 +191,21 @@ fn a_steps_rows_count_unless_a_witness_has_asked_the_same() {
 }
 
 #[test]
+fn the_rows_of_a_witness_count_where_those_of_a_step_do_not() {
+    let form = |kinds: &[&str]| {
+        let rows: Value = kinds.iter().map(|it| json!({"record_type": it})).collect();
+        let mut step = request(json!({"records": rows}));
+        step["sent"]["request"]["body"] = json!({"session_id": A});
+        let stored = json!({"sessions": {A: {"records": {"Ok": rows}}}});
+        let exchanges = [invoke(json!([])), step];
+        let conversation = json!({"nonce": NONCE, "exchanges": exchanges, "stored": stored});
+        let conversation = serde_json::from_value(conversation).unwrap();
+        normal_form(&[conversation], &cells::scripted().unwrap()).unwrap()
+    };
+    assert!(told(&form(&["message", "done"]), &form(&["message"])).contains("done is gone"));
+}
+
+#[test]
 fn how_a_call_ended_counts_unless_it_was_left_at_its_card_and_did_not_run() {
     let form = |last_frame: &str, status: &str, output: &str| {
         let call = json!({"tool": {"call": {"id": "a"}}});
