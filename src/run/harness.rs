@@ -1,7 +1,6 @@
 //! A run from its options to its exit code.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -192,10 +191,11 @@ async fn play_all(open_run: OpenRun, trials: Vec<Trial>, ended: UnboundedSender<
         }
     };
     for (phase, trials) in phases {
-        match phase {
-            Phase::Ordinary => schedule::run_all(open_run.options.test_threads, trials, play).await,
-            Phase::Alone => schedule::run_all(NonZeroUsize::MIN, trials, play).await,
-            _ => schedule::run_group(&open_run.ready_target, trials, play).await,
+        if phase == Phase::Ordinary {
+            let needs_room = |(_, sharing): &(_, &[Trial])| schedule::needs_room(&sharing[0]);
+            schedule::run_all(open_run.options.test_threads, trials, needs_room, play).await;
+        } else {
+            schedule::run_group(&open_run.ready_target, trials, play).await;
         }
         if let (Phase::Upgrade, Some(test_project)) = (phase, &open_run.ready_target.test_project) {
             test_project

@@ -10,15 +10,15 @@ use tokio::task::JoinSet;
 use super::{ReadyTarget, Trial};
 use crate::input::journey::deployment::Operation;
 
+/// How many trials may talk beside one that [needs room](needs_room).
+const NEIGHBOURS: u16 = 2;
+
 /// The trials of one phase run together, and the phases one after another in this order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     /// The deployment is on the old release only at the run's start.
     Upgrade,
     Ordinary,
-    /// Agenta gives a tool 30 seconds, in which an agent must start its sandbox and answer. Other
-    /// trials' sandboxes could take that time from it, so the trials that call one go one by one.
-    Alone,
     /// Trials with the same operations share them, so that a restart is paid for once.
     Fault(Vec<Operation>),
 }
@@ -32,8 +32,6 @@ impl Phase {
             Self::Upgrade
         } else if !journey.operations.is_empty() {
             Self::Fault(journey.operations.clone())
-        } else if journey.calls_an_agent() {
-            Self::Alone
         } else {
             Self::Ordinary
         }
@@ -44,26 +42,25 @@ impl Phase {
 /// while the trial only waits or tidies up.
 pub struct Slot {
     slots: Arc<Semaphore>,
+    wanted: u32,
     held: Option<OwnedSemaphorePermit>,
 }
 
 impl Slot {
-    fn among(slots: &Arc<Semaphore>) -> Self {
+    /// A slot that no other trial competes for.
+    pub fn private() -> Self {
         Self {
-            slots: slots.clone(),
+            slots: Arc::new(Semaphore::new(1)),
+            wanted: 1,
             held: None,
         }
     }
 
-    /// A slot that no other trial competes for.
-    pub fn private() -> Self {
-        Self::among(&Arc::new(Semaphore::new(1)))
-    }
-
-    /// Waits for a free slot, unless this trial has one.
+    /// Waits until it is free, unless this trial has it.
     pub async fn take(&mut self) {
         if self.held.is_none() {
-            self.held = self.slots.clone().acquire_owned().await.ok();
+            let slots = self.slots.clone();
+            self.held = slots.acquire_many_owned(self.wanted).await.ok();
         }
     }
 
@@ -72,15 +69,32 @@ impl Slot {
     }
 }
 
-/// Starts each of `trials` when a slot is free. A trial that panics ends only itself.
-pub async fn run_all<T, F>(jobs: NonZeroUsize, trials: Vec<T>, play: impl Fn(T, Slot) -> F)
-where
+/// Agenta gives a tool 30 seconds, in which a called agent must start its sandbox and answer. Many
+/// other sandboxes could take that time from it.
+pub fn needs_room(trial: &Trial) -> bool {
+    trial.not_run.is_none() && trial.journey.calls_an_agent()
+}
+
+/// Starts each of `trials` when a slot is free. One that needs room takes more than half of them,
+/// and leaves at most [`NEIGHBOURS`]. A trial that panics ends only itself.
+pub async fn run_all<T, F>(
+    jobs: NonZeroUsize,
+    trials: Vec<T>,
+    needs_room: impl Fn(&T) -> bool,
+    play: impl Fn(T, Slot) -> F,
+) where
     F: Future<Output = ()> + Send + 'static,
 {
-    let slots = Arc::new(Semaphore::new(jobs.get().min(Semaphore::MAX_PERMITS)));
+    let jobs = u16::try_from(jobs.get()).unwrap_or(u16::MAX);
+    let slots = Arc::new(Semaphore::new(jobs.into()));
+    let room = jobs.saturating_sub(NEIGHBOURS).max(jobs / 2 + 1);
     let mut running = JoinSet::new();
     for trial in trials {
-        let mut slot = Slot::among(&slots);
+        let mut slot = Slot {
+            slots: slots.clone(),
+            wanted: if needs_room(&trial) { room.into() } else { 1 },
+            held: None,
+        };
         slot.take().await;
         running.spawn(play(trial, slot));
         // A task keeps its memory until it is joined.
@@ -114,7 +128,8 @@ pub async fn run_group<T, F>(
 /// It lasts as long as the file that comes back.
 pub fn take_turn_among_processes(trials: &[Trial]) -> std::io::Result<File> {
     let program = File::open(std::env::current_exe()?)?;
-    if trials.iter().all(|it| Phase::of(it) == Phase::Ordinary) {
+    let can_share = |trial| Phase::of(trial) == Phase::Ordinary && !needs_room(trial);
+    if trials.iter().all(can_share) {
         program.lock_shared()?;
     } else {
         program.lock()?;
@@ -146,9 +161,36 @@ mod tests {
                 note("ends");
             }
         };
-        run_all(NonZeroUsize::MIN, vec!["a", "b"], play).await;
+        run_all(NonZeroUsize::MIN, vec!["a", "b"], |_| false, play).await;
 
         let events = events.lock().unwrap();
         assert_eq!(events[..4], ["a talks", "a waits", "b talks", "b waits"]);
+    }
+
+    #[tokio::test]
+    async fn a_trial_that_needs_room_has_few_neighbours_and_none_like_it() {
+        for (jobs, most_beside_it) in [(1, 0), (2, 0), (3, 1), (6, 2), (20, 2)] {
+            let talking = Arc::new(Mutex::new(Vec::new()));
+            let seen = Arc::new(Mutex::new(Vec::new()));
+            let play = |needs_room: bool, slot: Slot| {
+                let (talking, seen) = (talking.clone(), seen.clone());
+                async move {
+                    talking.lock().unwrap().push(needs_room);
+                    tokio::task::yield_now().await;
+                    let mut talking = talking.lock().unwrap();
+                    seen.lock().unwrap().push(talking.clone());
+                    talking.remove(0);
+                    drop(slot);
+                }
+            };
+            let trials = [&[false; 9][..], &[true; 2], &[false; 9]].concat();
+            run_all(jobs.try_into().unwrap(), trials, |it| *it, play).await;
+
+            let mut seen = seen.lock().unwrap();
+            seen.retain(|talking| talking.contains(&true));
+            let most = seen.iter().map(Vec::len).max();
+            assert_eq!(most, Some(most_beside_it + 1), "{jobs}");
+            assert!(!seen.iter().any(|it| it.starts_with(&[true, true])));
+        }
     }
 }

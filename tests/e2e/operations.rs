@@ -80,15 +80,19 @@ fn trials_share_a_fault_after_the_others_and_a_part_left_away_is_brought_back() 
 }
 
 #[test]
-fn a_trial_that_calls_an_agent_waits_until_the_others_have_ended() {
-    let calls = |name, save| {
+fn a_trial_that_calls_an_agent_waits_for_room_and_one_that_calls_a_workflow_does_not() {
+    let slow = "\n- MARK begins\n- wait: 2\n- MARK ends";
+    for (save, expected) in [
+        ("agent: {}", "begins, ends, calls"),
+        ("body: {uri: a}", "begins, calls, ends"),
+    ] {
         let call = "{call: '{{other.slug}}', expect: ran}";
-        format!("\n- MARK {name}\n- {{save: other, {save}}}\n- {call}")
-    };
-    let (agent, flow) = (calls("agent", "agent: {}"), calls("flow", "body: {uri: a}"));
-    let deployment = Deployment::new(&[("a", &agent), ("b", &flow), ("c", PLAIN)], "");
-    deployment.gate.run("run --jobs 1");
-    assert_eq!(deployment.events(), "flow, plain, agent");
+        let calls = format!("\n- wait: 0.5\n- MARK calls\n- {{save: other, {save}}}\n- {call}");
+        let first = format!("{slow}\n- say: a\n- say: b");
+        let deployment = Deployment::new(&[("a", &first), ("b", &calls)], "");
+        deployment.gate.run("run --jobs 2");
+        assert_eq!(deployment.events(), expected);
+    }
 }
 
 #[test]
