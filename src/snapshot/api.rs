@@ -1,7 +1,5 @@
 //! The two things about the API that are too large to keep whole: its document, and a sweep.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Map, Value, json};
 
 use crate::input::openapi::{self, Operation, fields};
@@ -29,45 +27,50 @@ pub fn sweep(conversation: &Conversation) -> Option<Value> {
 
 /// The routes on the agent's path and the types that they use, with a line for each field.
 pub fn outline(document: &Value) -> Value {
-    let (mut routes, mut types, mut named) = (Map::new(), Map::new(), BTreeSet::new());
+    let (mut routes, mut used) = (Map::new(), Vec::new());
     for operation in openapi::operations(document).filter(Operation::is_on_the_agents_path) {
         let name = format!("{} {}", operation.route.method, operation.route.path);
-        routes.insert(name, route(&operation, &mut named));
+        routes.insert(name, route(&operation));
+        used.push(operation.written.clone());
     }
-    while let Some(name) = named.iter().find(|it| !types.contains_key(*it)).cloned() {
-        let schema = &document["components"]["schemas"][&name];
-        let mut lines = Map::new();
-        for (field, of_field) in fields(&schema["properties"]) {
-            let is_required = json::items(&schema["required"]).contains(&json!(field));
-            lines.insert(field.clone(), input(of_field, is_required, &mut named));
-        }
-        match lines.is_empty() {
-            true => types.insert(name, type_of(schema, &mut named).into()),
-            false => types.insert(name, lines.into()),
-        };
+    let mut types = openapi::types_of(document, &used.into());
+    for schema in types.values_mut() {
+        *schema = named_type(schema);
     }
     json!({"routes": routes, "types": types})
 }
 
-fn route(operation: &Operation, named: &mut BTreeSet<String>) -> Value {
+fn named_type(schema: &Value) -> Value {
+    let mut lines = Map::new();
+    for (field, of_field) in fields(&schema["properties"]) {
+        let is_required = json::items(&schema["required"]).contains(&json!(field));
+        lines.insert(field.clone(), input(of_field, is_required));
+    }
+    if lines.is_empty() {
+        return type_of(schema).into();
+    }
+    lines.into()
+}
+
+fn route(operation: &Operation) -> Value {
     let mut lines = Map::new();
     for parameter in json::items(&operation.written["parameters"]) {
-        let line = input(&parameter["schema"], parameter["required"] == true, named);
+        let line = input(&parameter["schema"], parameter["required"] == true);
         lines.insert(json::display(&parameter["name"]), line);
     }
     if !operation.takes().is_null() {
-        lines.insert("body".into(), type_of(operation.takes(), named).into());
+        lines.insert("body".into(), type_of(operation.takes()).into());
     }
     // FastAPI adds the same 422 to every route that takes anything.
     for (status, response) in fields(&operation.written["responses"]).filter(|it| it.0 != "422") {
-        let content = fields(&response["content"]).map(|(_, it)| type_of(&it["schema"], named));
+        let content = fields(&response["content"]).map(|(_, it)| type_of(&it["schema"]));
         lines.insert(status.clone(), content.collect::<Vec<_>>().join("|").into());
     }
     lines.into()
 }
 
-fn input(schema: &Value, is_required: bool, named: &mut BTreeSet<String>) -> Value {
-    let mut line = type_of(schema, named);
+fn input(schema: &Value, is_required: bool) -> Value {
+    let mut line = type_of(schema);
     if is_required {
         line += ", required";
     }
@@ -77,14 +80,13 @@ fn input(schema: &Value, is_required: bool, named: &mut BTreeSet<String>) -> Val
     line.into()
 }
 
-/// Such as `[Mount]|null`. Adds the types that it names to `named`.
-fn type_of(schema: &Value, named: &mut BTreeSet<String>) -> String {
+/// Such as `[Mount]|null`.
+fn type_of(schema: &Value) -> String {
     if let Some((_, name)) = json::text(&schema["$ref"]).rsplit_once('/') {
-        named.insert(name.to_owned());
         return name.to_owned();
     }
     let choices = json::items(schema.get("anyOf").unwrap_or(&schema["oneOf"]));
-    let mut words: Vec<_> = choices.iter().map(|it| type_of(it, named)).collect();
+    let mut words: Vec<_> = choices.iter().map(type_of).collect();
     let values = json::items(&schema["enum"]).iter();
     words.extend(values.chain(schema.get("const")).map(json::display));
     if !words.is_empty() {
@@ -94,7 +96,7 @@ fn type_of(schema: &Value, named: &mut BTreeSet<String>) -> String {
         schema.get("items"),
         schema.get("format").or(schema.get("type")),
     ) {
-        (Some(item), _) => format!("[{}]", type_of(item, named)),
+        (Some(item), _) => format!("[{}]", type_of(item)),
         (None, Some(kind)) => json::display(kind),
         (None, None) => "any".into(),
     }

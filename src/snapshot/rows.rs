@@ -4,11 +4,10 @@ use serde_json::{Value, json};
 
 use super::frames::by_call;
 use super::kinds::under_kind;
-use super::{ANY, NOT_SEEN, ids};
+use super::{NOT_SEEN, timers};
 use crate::json::text;
-use crate::transcript::calls::{Call, CallLog};
+use crate::transcript::Conversation;
 use crate::transcript::witness::{Answered, Mount, StoredSession};
-use crate::transcript::{Conversation, Exchange};
 
 /// `None` for a conversation that stores nothing.
 pub fn stored(conversation: &Conversation) -> Option<Value> {
@@ -102,38 +101,9 @@ fn spans(rows: &[Value], conversation: &Conversation) -> Value {
             time(&span["start_time"]),
         )
     });
-    leave_out_how_abandoned_calls_ended(&mut rows, conversation);
+    timers::leave_out_how_abandoned_calls_ended(&mut rows, conversation);
     let rows = rows.into_iter();
     rows.map(|span| under_kind(span, "span_type")).collect()
-}
-
-/// When a sandbox ends at a card, its call is refused and aborted at once, and either may come first.
-fn leave_out_how_abandoned_calls_ended(spans: &mut [Value], conversation: &Conversation) {
-    // A card that is answered by REST has its outcome in no stream either.
-    if conversation.exchanges.iter().any(Exchange::acts_on_a_run) {
-        return;
-    }
-    let log = CallLog::read(&conversation.exchanges);
-    let is_abandoned = |call: &&Call| !call.cards.is_empty() && call.outcomes.is_empty();
-    let abandoned: Vec<_> = log.calls.iter().filter(is_abandoned).collect();
-    let mut endings = Vec::new();
-    for span in spans.iter() {
-        let attributes = &span["attributes"];
-        let id = &attributes["gen_ai"]["tool"]["call"]["id"];
-        if span["status_code"] == "STATUS_CODE_ERROR" && abandoned.iter().any(|it| id == it.id) {
-            let output = &attributes["ag"]["data"]["outputs"];
-            endings.push((span["trace_id"].clone(), output.clone()));
-        }
-    }
-    for (trace, ending) in endings {
-        for span in spans.iter_mut().filter(|it| it["trace_id"] == trace) {
-            ids::each_text(span, "", &mut |_, text| {
-                if ending == *text {
-                    *text = ANY.into();
-                }
-            });
-        }
-    }
 }
 
 fn files(mounts: &[Mount]) -> Value {

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::ANY;
+use super::{ANY, ids};
 use crate::json::text;
 use crate::script::extras::Failure;
 use crate::script::prompt::Prompt;
-use crate::transcript::witness::Stored;
+use crate::transcript::calls::{Call, CallLog};
+use crate::transcript::witness::{Stored, Streams};
 use crate::transcript::{Conversation, Exchange, Sent};
 
 pub fn leave_out(form: &mut Value, conversation: &Conversation) {
@@ -75,12 +76,40 @@ fn asked_again(
     {
         return Some("records");
     }
-    let is_asked_for = |trace: &String| {
+    let is_asked_for = |trace: &str| {
         *query == json!({"filtering": {"conditions": [{"field": "trace_id", "value": trace}]}})
     };
-    let invokes = conversation.exchanges.iter();
-    let invokes = invokes.filter(|it| it.invoke().is_some() && !it.is_in_second_project());
-    let mut traces = invokes.filter_map(|it| it.response.trace_id.as_ref());
+    let streams = Streams::of(conversation);
+    let mut traces = streams.all.iter().filter_map(|it| it.trace());
     (answer["spans"].is_array() && stored.spans.is_some() && traces.any(is_asked_for))
         .then_some("spans")
+}
+
+/// When a sandbox ends at a card, its call is refused and aborted at once, and either may come first.
+pub fn leave_out_how_abandoned_calls_ended(spans: &mut [Value], conversation: &Conversation) {
+    // A card that is answered by REST has its outcome in no stream either.
+    if conversation.exchanges.iter().any(Exchange::acts_on_a_run) {
+        return;
+    }
+    let log = CallLog::read(&conversation.exchanges);
+    let is_abandoned = |call: &&Call| !call.cards.is_empty() && call.outcomes.is_empty();
+    let abandoned: Vec<_> = log.calls.iter().filter(is_abandoned).collect();
+    let mut endings = Vec::new();
+    for span in spans.iter() {
+        let attributes = &span["attributes"];
+        let id = &attributes["gen_ai"]["tool"]["call"]["id"];
+        if span["status_code"] == "STATUS_CODE_ERROR" && abandoned.iter().any(|it| id == it.id) {
+            let output = &attributes["ag"]["data"]["outputs"];
+            endings.push((span["trace_id"].clone(), output.clone()));
+        }
+    }
+    for (trace, ending) in endings {
+        for span in spans.iter_mut().filter(|it| it["trace_id"] == trace) {
+            ids::each_text(span, "", &mut |_, text| {
+                if ending == *text {
+                    *text = ANY.into();
+                }
+            });
+        }
+    }
 }

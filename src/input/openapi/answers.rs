@@ -8,11 +8,10 @@ use std::sync::{Arc, PoisonError};
 use jsonschema::error::ValidationErrorKind::{AnyOf, OneOfNotValid};
 use jsonschema::{ValidationError, Validator};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Document, Operation, fields, operations};
+use super::{Document, Operation, fields, operations, types_of};
 use crate::input::journey::Route;
-use crate::json;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Misfit {
@@ -91,29 +90,12 @@ impl Document {
             return Ok(validator.clone());
         }
         // Compiling all of Agenta's types for each route would take seconds.
-        let mut types = Map::new();
-        self.add_types_of(schema, &mut types);
+        let types = types_of(&self.whole, schema);
         let root = json!({"allOf": [schema], "components": {"schemas": types}});
         let validator =
             jsonschema::draft202012::new(&root).map_err(|it| it.masked().to_string())?;
         let entry = validators.entry(schema.to_string());
         Ok(entry.or_insert(Arc::new(validator)).clone())
-    }
-
-    /// Adds the named types that `schema` refers to, at any remove.
-    fn add_types_of(&self, schema: &Value, types: &mut Map<String, Value>) {
-        let target = json::text(&schema["$ref"]).strip_prefix("#/components/schemas/");
-        if let Some(name) = target.and_then(|it| it.split('/').next())
-            && !types.contains_key(name)
-            && let Some(named) = self.whole["components"]["schemas"].get(name)
-        {
-            types.insert(name.to_owned(), named.clone());
-            self.add_types_of(named, types);
-        }
-        let inner = fields(schema).map(|(_, field)| field);
-        for part in inner.chain(json::items(schema)) {
-            self.add_types_of(part, types);
-        }
     }
 }
 

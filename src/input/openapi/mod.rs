@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use jsonschema::Validator;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub use self::answers::Misfit;
 use super::journey::Route;
@@ -80,6 +80,24 @@ pub fn operations(document: &Value) -> impl Iterator<Item = Operation<'_>> {
 
 pub fn fields(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
     map.as_object().into_iter().flatten()
+}
+
+/// The named types that `part` of the document refers to, at any remove.
+pub fn types_of(document: &Value, part: &Value) -> Map<String, Value> {
+    let (mut types, mut unread) = (Map::new(), vec![part]);
+    while let Some(part) = unread.pop() {
+        let target = json::text(&part["$ref"]).strip_prefix("#/components/schemas/");
+        if let Some(name) = target.and_then(|it| it.split('/').next())
+            && !types.contains_key(name)
+            && let Some(named) = document["components"]["schemas"].get(name)
+        {
+            types.insert(name.to_owned(), named.clone());
+            unread.push(named);
+        }
+        unread.extend(fields(part).map(|(_, field)| field));
+        unread.extend(json::items(part));
+    }
+    types
 }
 
 /// What `schema` stands for, past its references and the choice between a value and null.
