@@ -152,7 +152,8 @@ impl Folder {
             }
         }
 
-        let shared = Shared::among(all.values());
+        let nothing = Shared::default();
+        let shared = self.shared.as_ref().unwrap_or(&nothing).among(all.values());
         let mut texts = vec![(SHARED.into(), file::text(json!(shared), "shared"))];
         texts.extend(
             all.into_iter()

@@ -29,17 +29,18 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn among<'a>(forms: impl Iterator<Item = &'a Value>) -> Self {
+    /// `self` is what was shared before.
+    pub fn among<'a>(&self, forms: impl Iterator<Item = &'a Value>) -> Self {
         let (mut shared, forms) = (Self::default(), forms.collect::<Vec<_>>());
         for form in &forms {
             kinds_in(form, &mut shared.kinds);
         }
-        shared.learn("", forms.into_iter().enumerate().collect());
+        shared.learn(self, "", forms.into_iter().enumerate().collect());
         shared
     }
 
     /// `values` are all that stand in `place`, each with the number of its conversation.
-    fn learn(&mut self, place: &str, values: Vec<(usize, &Value)>) {
+    fn learn(&mut self, before: &Self, place: &str, values: Vec<(usize, &Value)>) {
         let (mut maps, mut inner) = (Vec::new(), BTreeMap::<&str, Vec<_>>::new());
         for (owner, value) in values {
             gather(owner, value, &mut maps, &mut inner);
@@ -51,8 +52,11 @@ impl Shared {
             }
         }
         for (key, mut fields) in by_key {
+            let old = before.places.get(place).and_then(|it| it.get(key));
             // A conversation's own file keeps its outline.
-            if let Some(commonest) = commonest(&fields, maps.len()).filter(|_| !place.is_empty()) {
+            if let Some(commonest) = commonest(&fields, maps.len(), old)
+                && !place.is_empty()
+            {
                 let shared = self.places.entry(place.to_owned()).or_default();
                 shared.insert(key.to_owned(), commonest.clone());
                 let is_text = |value| lines::of(value).is_some();
@@ -61,7 +65,7 @@ impl Shared {
             inner.entry(key).or_default().extend(fields);
         }
         for (key, values) in inner {
-            self.learn(&below(place, key), values);
+            self.learn(before, &below(place, key), values);
         }
     }
 
@@ -117,19 +121,27 @@ fn gather<'a>(
     }
 }
 
-/// The value that more than half of so many `maps` have, or the commonest text if more than half
-/// have one. Enough conversations must have it.
-fn commonest<'a>(fields: &[(usize, &'a Value)], maps: usize) -> Option<&'a Value> {
+/// The value that over two thirds of so many `maps` have, or the commonest text if as many have one.
+/// Enough conversations must have it. The `old` value counts twice, since to give it up rewrites
+/// many files that have not changed.
+fn commonest<'a>(
+    fields: &[(usize, &'a Value)],
+    maps: usize,
+    old: Option<&Value>,
+) -> Option<&'a Value> {
     let mut owners: HashMap<&Value, Vec<usize>> = HashMap::new();
     for (owner, field) in fields {
         owners.entry(field).or_default().push(*owner);
     }
+    let weigh = |count: usize, is_old: bool| if is_old { 2 * count } else { count };
+    let weight = |value: &&Value| weigh(owners[value].len(), old == Some(value));
+    let is_most = |weight: usize| 3 * weight > 2 * maps;
     let all = || fields.iter().map(|(_, field)| *field);
     let texts: Vec<_> = all().filter(|it| lines::of(it).is_some()).collect();
-    let value = if 2 * texts.len() > maps {
-        texts.into_iter().max_by_key(|it| owners[it].len())?
+    let value = if is_most(weigh(texts.len(), old.and_then(lines::of).is_some())) {
+        texts.into_iter().max_by_key(weight)?
     } else {
-        all().find(|it| 2 * owners[it].len() > maps)?
+        all().find(|it| is_most(weight(it)))?
     };
     let conversations: BTreeSet<_> = owners[value].iter().collect();
     (conversations.len() >= FEWEST_SHARING || owners[value].len() >= MANY_ROWS).then_some(value)

@@ -176,8 +176,7 @@ fn a_steps_rows_count_unless_a_witness_has_asked_the_same() {
             let mut step = request(json!({key: rows, "count": count, "other": other}));
             step["sent"]["request"]["body"] = query.clone();
             step["sent"]["request"]["in_second_project"] = in_second_project.into();
-            let mut turn = invoke(json!([]));
-            turn["response"]["trace_id"] = C.into();
+            let turn = invoke(json!([{"type": "finish", "messageMetadata": {"traceId": C}}]));
             let stored = json!({"sessions": {A: {"records": {"Ok": []}}}, "spans": {"Ok": []}});
             let stored = is_witnessed.then_some(stored);
             let conversation = json!({"nonce": NONCE, "exchanges": [turn, step], "stored": stored});
@@ -289,7 +288,7 @@ fn a_reworded_prompt_changes_only_the_shared_file_although_most_prompts_differ()
             json!({"model": {"system": {"lines": lines}}})
         };
         let mut forms = ["x", "x", "x", "p", "q", "r", "s"].map(form);
-        let shared = Shared::among(forms.iter());
+        let shared = Shared::default().among(forms.iter());
         forms.iter_mut().for_each(|form| shared.take_out(form));
         forms
     };
@@ -322,7 +321,7 @@ proptest! {
     fn a_snapshot_reads_back_whole_whatever_it_shares(common in values(), own in vec(values(), 1..4)) {
         let parts = [&common, &common, &common, &common].into_iter().chain(&own);
         let forms: Vec<_> = parts.map(|it| json!({"part": it})).collect();
-        let shared = Shared::among(forms.iter());
+        let shared = Shared::default().among(forms.iter());
         for form in forms {
             let mut short = form.clone();
             shared.take_out(&mut short);
@@ -344,4 +343,22 @@ fn a_prompt_that_holds_a_key_has_the_same_form_before_and_after_redaction() {
         form_on("scripted", json!([exchange]))
     };
     assert_eq!(form_with(key), form_with("[redacted]"));
+}
+
+#[test]
+fn what_is_shared_changes_only_when_most_conversations_have() {
+    let after = |before: &Shared, (a, b): (usize, usize)| {
+        let values = [vec!["a"; a], vec!["b"; b]].concat();
+        let forms: Vec<_> = values
+            .iter()
+            .map(|it| json!({"run": {"key": it}}))
+            .collect();
+        before.among(forms.iter())
+    };
+    let nothing = Shared::default();
+    let (a, b) = (after(&nothing, (10, 0)), after(&nothing, (0, 10)));
+    assert!(a != b && a != nothing);
+    assert!(after(&a, (4, 6)) == a);
+    assert!(after(&a, (3, 7)) == b);
+    assert!(after(&nothing, (4, 6)) == nothing);
 }
