@@ -294,8 +294,7 @@ actions:
       - *at_a_card
       - steps: |
           - respond: approve
-          - request: GET /api/sessions/interactions/{{card}}
-            within: 60
+          - stored: card
             json: {/interaction/status: {equals: resolved}}
           - {respond: refuse, to: "{{card}}", status: 409}
         then: {card: none, runs: <runs><pending>}
@@ -309,8 +308,7 @@ actions:
       - *at_a_card
       - steps: |
           - respond: refuse
-          - request: GET /api/sessions/interactions/{{card}}
-            within: 60
+          - stored: card
             json: {/interaction/status: {equals: resolved}}
           - {respond: approve, to: "{{card}}", status: 409}
         then: {card: none}
@@ -326,7 +324,7 @@ actions:
         then: {card: none}
       - defect: stop_at_card
         steps: |
-          - request: GET /api/sessions/interactions/{{card}}
+          - stored: card
             within: 10
             json: {/interaction/status: {equals: cancelled}}
 

@@ -2,7 +2,7 @@
 about: Whatever came before it, each action keeps the promises of a session.
 tags: [generated]
 snapshots: true
-needs: [scripted_model, store, kept_directory, warm_sessions, real_service, real_api]
+needs: [scripted_model, kept_directory, warm_sessions, real_service, real_api, second_project]
 harnesses: [pi_core]
 client: web
 agent:
@@ -57,12 +57,9 @@ steps:
       /repeated: {equals: []}
       /system: {contains: "rules-0-{{nonce}}"}
       /key: {equals: "key0"}
-  # attachment
-  - {say: "said-4-{{nonce}}", revision: first, agent: {}, files: [{name: "é 4.txt", text: "inside-4-{{nonce}} {\"a\": [1, null]}"}]}
-  - call: bash
-    input: {command: "echo; find . -name '* 4.txt' -exec cat {} +"}
-    expect: ran
-    output: {contains: "inside-4-{{nonce}} {\"a\": [1, null]}"}
+  # refuse
+  - {say: "said-4-{{nonce}} {\"a\": [1, null]}", revision: first, agent: {}}
+  - {call: bash, input: {command: "printf 4 >> runs"}, card: refuse, expect: denied}
   - frames: {"": {text: {contains: finish, lacks: environment_starting}}}
   - sent:
       /messages: {contains: ["said-1-{{nonce}}", "said-2-{{nonce}}", "said-3-{{nonce}}", "said-4-{{nonce}}", ]}
@@ -82,37 +79,40 @@ steps:
       /repeated: {equals: []}
       /system: {contains: "rules-0-{{nonce}}"}
       /key: {equals: "key0"}
-  # calls_in_parallel
-  - {say: "said-6-{{nonce}} a\r\n\ndata: [DONE]\n\n", revision: first, agent: {}}
-  - {call: write, input: {path: "é 6", content: "6 a\r\n\ndata: [DONE]\n\n"}, expect: ran, output: {contains: "é 6"}}
-  - {call: read, parallel: true, input: {path: "absent 6"}, expect: failed, output: {contains: "absent 6"}}
-  - sent:
-      /messages: {contains: ["said-1-{{nonce}}", "said-2-{{nonce}}", "said-3-{{nonce}}", "said-4-{{nonce}}", "said-5-{{nonce}}", "said-6-{{nonce}}", ]}
-      /repeated: {equals: []}
-      /system: {contains: "rules-0-{{nonce}}"}
-      /key: {equals: "key0"}
   # leave_a_card
+  - {say: "said-6-{{nonce}} a\r\n\ndata: [DONE]\n\n", revision: first, agent: {}}
+  - {call: bash, input: {command: "printf 6 >> runs"}, expect: asks}
+  # leave_a_client_tool
   - {say: "said-7-{{nonce}} ", revision: first, agent: {}}
-  - {call: bash, input: {command: "printf 7 >> runs"}, expect: asks}
-  # platform_tool
-  - say: "said-8-{{nonce}} é ß 中文 العربية"
-    revision: first
-    agent: {tools: [*ask_user, *flow, {type: platform, op: list_connections, permission: allow}]}
-  - {call: list_connections, expect: ran, output: {contains: connections}}
-  - sent:
-      /messages: {contains: ["said-1-{{nonce}}", "said-2-{{nonce}}", "said-3-{{nonce}}", "said-4-{{nonce}}", "said-5-{{nonce}}", "said-6-{{nonce}}", "said-7-{{nonce}}", "said-8-{{nonce}}", ]}
-      /repeated: {equals: []}
-      /system: {contains: "rules-0-{{nonce}}"}
-      /key: {equals: "key0"}
+  - {call: ask_user, input: {question: Which one?}, expect: waits}
   # provider_error
-  - {say: "said-9-{{nonce}} {{👩‍🔬*30}}", revision: first, agent: {}}
-  - {model: {status: 400}, text: "no-9-{{nonce}} {{model.key}}.key0"}
-  - error: {contains: "no-9-{{nonce}}"}
+  - {say: "said-8-{{nonce}} é ß 中文 العربية", revision: first, agent: {}}
+  - {model: {status: 400}, text: "no-8-{{nonce}} {{model.key}}.key0"}
+  - error: {contains: "no-8-{{nonce}}"}
+  # new_instructions
+  - {save: first, agent: {instructions: {agents_md: "rules-9-{{nonce}} {{👩‍🔬*30}}"}}}
+  # new_key
+  - request: PUT /api/secrets/{{secret}}
+    body:
+      header: {name: "own-{{nonce}}"}
+      secret:
+        kind: custom_provider
+        data: {kind: custom, provider: {url: "{{model.url}}", key: "{{model.key}}.key10"}, models: [{slug: gate-model}]}
+  # second_project
+  - request: POST /api/sessions/streams/
+    key: second_project
+    body: {session_id: "{{session}}", data: {inputs: {messages: [{role: user, content: Hi.}]}}}
+  - request: DELETE /api/sessions/streams/?session_id={{session}}
+    key: second_project
+  # mistake
+  - request: POST /services/agent/v0/invoke
+    body: {session_id: "{{session}}", data: {parameters: {agent: {harness: pi_core}}, inputs: {messages: [{role: user, content: Hi.}]}}}
+    status: 4xx
   # last_message
   - {say: "said-0-{{nonce}} ", revision: first, agent: {}}
   - {call: bash, input: {command: 'echo "[$(cat runs 2> /dev/null)]"'}, expect: ran, output: {contains: "[1]"}}
   - sent:
-      /messages: {contains: ["said-1-{{nonce}}", "said-2-{{nonce}}", "said-3-{{nonce}}", "said-4-{{nonce}}", "said-5-{{nonce}}", "said-6-{{nonce}}", "said-7-{{nonce}}", "said-8-{{nonce}}", "said-0-{{nonce}}", ]}
+      /messages: {contains: ["said-1-{{nonce}}", "said-2-{{nonce}}", "said-3-{{nonce}}", "said-4-{{nonce}}", "said-5-{{nonce}}", "said-6-{{nonce}}", "said-7-{{nonce}}", "said-0-{{nonce}}", ]}
       /repeated: {equals: []}
-      /system: {contains: "rules-0-{{nonce}}"}
-      /key: {equals: "key0"}
+      /system: {contains: "rules-9-{{nonce}}"}
+      /key: {equals: "key10"}

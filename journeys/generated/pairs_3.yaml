@@ -2,7 +2,7 @@
 about: Whatever came before it, each action keeps the promises of a session.
 tags: [generated]
 snapshots: true
-needs: [scripted_model, kept_directory, warm_sessions, real_service, real_api]
+needs: [scripted_model, kept_directory, warm_sessions, real_service, real_api, second_project]
 harnesses: [pi_core]
 client: web
 agent:
@@ -28,79 +28,96 @@ steps:
   # save
   - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, &flow {type: reference, slug: "{{flow.slug}}", permission: ask}]}}
   # web_client
-  # new_session_id
-  - {say: "said-19-{{nonce}}", revision: first, agent: {}, rebuild: true}
+  # reference_tool
+  - {say: "said-25-{{nonce}} {\"a\": [1, null]}", revision: first, agent: {}}
+  - {call: "{{flow.slug}}", card: approve, expect: ran, output: {contains: "flow-{{nonce}}"}}
   - sent:
-      /messages: {contains: ["said-19-{{nonce}}", ]}
+      /messages: {contains: ["said-25-{{nonce}}", ]}
       /repeated: {equals: []}
       /system: {contains: "rules-0-{{nonce}}"}
       /key: {equals: "key0"}
+  # leave_a_client_tool
+  - {say: "said-26-{{nonce}} {{{{a}} {% b %}", revision: first, agent: {}}
+  - {call: ask_user, input: {question: Which one?}, expect: waits}
+  # new_session_id
+  - {say: "said-27-{{nonce}}", revision: first, agent: {}, rebuild: true}
+  - sent:
+      /messages: {contains: ["said-25-{{nonce}}", "said-26-{{nonce}}", "said-27-{{nonce}}", ]}
+      /repeated: {equals: []}
+      /system: {contains: "rules-0-{{nonce}}"}
+      /key: {equals: "key0"}
+  # provider_error
+  - {say: "said-28-{{nonce}} ", revision: first, agent: {}}
+  - {model: {status: 400}, text: "no-28-{{nonce}} {{model.key}}.key0"}
+  - error: {contains: "no-28-{{nonce}}"}
+  # mistake
+  - request: POST /services/agent/v0/invoke
+    body: {session_id: "{{session}}", data: {parameters: {agent: {harness: pi_core}}, inputs: {messages: [{role: user, content: Hi.}]}}}
+    status: 4xx
   # approve
-  - {say: "said-20-{{nonce}} a\r\n\ndata: [DONE]\n\n", revision: first, agent: {}}
+  - {say: "said-30-{{nonce}} {{👩‍🔬*30}}", revision: first, agent: {}}
   - call: bash
     input: {command: 'printf 1 >> runs; echo "[$(cat runs)]"'}
     card: approve
     expect: ran
     output: {contains: "[1]"}
-  - frames: {"": {text: {contains: finish, lacks: environment_starting}}}
   - sent:
-      /messages: {contains: ["said-19-{{nonce}}", "said-20-{{nonce}}", ]}
+      /messages: {contains: ["said-27-{{nonce}}", "said-30-{{nonce}}", ]}
       /repeated: {equals: []}
       /system: {contains: "rules-0-{{nonce}}"}
       /key: {equals: "key0"}
-  # archive
-  - request: POST /api/sessions/archive?session_id={{session}}
-  # mistake
-  - request: POST /services/agent/v0/invoke
-    body: {session_id: "{{session}}", data: {parameters: {agent: {harness: pi_core}}, inputs: {messages: [{role: user, content: Hi.}]}}}
-    status: 4xx
-  # secret
-  - {say: "said-23-{{nonce}} {{model.key}}.key0", revision: first, agent: {}}
-  - {call: bash, input: {command: 'echo "$OPENAI_API_KEY" 23'}, expect: ran, output: {contains: "23"}}
-  - frames: {"": {text: {contains: finish, lacks: environment_starting}}}
+  # platform_tool
+  - say: "said-31-{{nonce}} \"a\" \\n \t <b> %s $HOME `x`"
+    revision: first
+    agent: {tools: [*ask_user, *flow, {type: platform, op: list_connections, permission: allow}]}
+  - {call: list_connections, expect: ran, output: {contains: connections}}
   - sent:
-      /messages: {contains: ["said-19-{{nonce}}", "said-20-{{nonce}}", "said-23-{{nonce}}", ]}
+      /messages: {contains: ["said-27-{{nonce}}", "said-30-{{nonce}}", "said-31-{{nonce}}", ]}
       /repeated: {equals: []}
       /system: {contains: "rules-0-{{nonce}}"}
       /key: {equals: "key0"}
-  # invoke_as_json
-  - request: POST /services/agent/v0/invoke
-    body:
-      session_id: "{{session}}"
-      data: {parameters: {agent: "{{first.agent}}"}, inputs: {messages: [{role: user, content: "json-24-{{nonce}} \"a\" \\n \t <b> %s $HOME `x`"}]}}
-    json:
-      /data/outputs/messages/-1/content: {contains: ["json-24-{{nonce}}", "done-{{nonce}}"]}
-      /data/outputs/stop_reason: {equals: end_turn}
+  # new_instructions
+  - {save: first, agent: {tools: [*ask_user, *flow], instructions: {agents_md: "rules-32-{{nonce}} {\"a\": [1, null]}"}}}
   # client_tool
-  - {say: "said-25-{{nonce}} {\"a\": [1, null]}", revision: first, agent: {}}
+  - {say: "said-33-{{nonce}} {{{{a}} {% b %}", revision: first, agent: {}}
   - call: ask_user
     input: {question: Which one?}
-    result: {answer: "answer-25-{{nonce}} {\"a\": [1, null]}"}
+    result: {answer: "answer-33-{{nonce}} {{{{a}} {% b %}"}
     expect: ran
-    output: {contains: "answer-25-{{nonce}}"}
-    told: {contains: "answer-25-{{nonce}}"}
+    output: {contains: "answer-33-{{nonce}}"}
+    told: {contains: "answer-33-{{nonce}}"}
   - sent:
-      /messages: {contains: ["said-19-{{nonce}}", "said-20-{{nonce}}", "said-23-{{nonce}}", "said-25-{{nonce}}", ]}
+      /messages: {contains: ["said-27-{{nonce}}", "said-30-{{nonce}}", "said-31-{{nonce}}", "said-33-{{nonce}}", ]}
       /repeated: {equals: []}
-      /system: {contains: "rules-0-{{nonce}}"}
+      /system: {contains: "rules-32-{{nonce}}"}
       /key: {equals: "key0"}
-  # refuse
-  - {say: "said-26-{{nonce}} {{{{a}} {% b %}", revision: first, agent: {}}
-  - {call: bash, input: {command: "printf 26 >> runs"}, card: refuse, expect: denied}
+  # second_project
+  - request: POST /api/sessions/streams/
+    key: second_project
+    body: {session_id: "{{session}}", data: {inputs: {messages: [{role: user, content: Hi.}]}}}
+  - request: DELETE /api/sessions/streams/?session_id={{session}}
+    key: second_project
+  # leave_a_card
+  - {say: "said-35-{{nonce}} ", revision: first, agent: {}}
+  - {call: bash, input: {command: "printf 35 >> runs"}, expect: asks}
+  # client_tool
+  - {say: "said-36-{{nonce}} é ß 中文 العربية", revision: first, agent: {}}
+  - call: ask_user
+    input: {question: Which one?}
+    result: {answer: "answer-36-{{nonce}} é ß 中文 العربية"}
+    expect: ran
+    output: {contains: "answer-36-{{nonce}}"}
+    told: {contains: "answer-36-{{nonce}}"}
   - sent:
-      /messages: {contains: ["said-19-{{nonce}}", "said-20-{{nonce}}", "said-23-{{nonce}}", "said-25-{{nonce}}", "said-26-{{nonce}}", ]}
+      /messages: {contains: ["said-27-{{nonce}}", "said-30-{{nonce}}", "said-31-{{nonce}}", "said-33-{{nonce}}", "said-35-{{nonce}}", "said-36-{{nonce}}", ]}
       /repeated: {equals: []}
-      /system: {contains: "rules-0-{{nonce}}"}
+      /system: {contains: "rules-32-{{nonce}}"}
       /key: {equals: "key0"}
-  # provider_error
-  - {say: "said-27-{{nonce}} a\r\n\ndata: [DONE]\n\n", revision: first, agent: {}}
-  - {model: {status: 400}, text: "no-27-{{nonce}} {{model.key}}.key0"}
-  - error: {contains: "no-27-{{nonce}}"}
   # last_message
   - {say: "said-0-{{nonce}} ", revision: first, agent: {}}
   - {call: bash, input: {command: 'echo "[$(cat runs 2> /dev/null)]"'}, expect: ran, output: {contains: "[1]"}}
   - sent:
-      /messages: {contains: ["said-19-{{nonce}}", "said-20-{{nonce}}", "said-23-{{nonce}}", "said-25-{{nonce}}", "said-26-{{nonce}}", "said-0-{{nonce}}", ]}
+      /messages: {contains: ["said-27-{{nonce}}", "said-30-{{nonce}}", "said-31-{{nonce}}", "said-33-{{nonce}}", "said-35-{{nonce}}", "said-36-{{nonce}}", "said-0-{{nonce}}", ]}
       /repeated: {equals: []}
-      /system: {contains: "rules-0-{{nonce}}"}
+      /system: {contains: "rules-32-{{nonce}}"}
       /key: {equals: "key0"}

@@ -28,71 +28,86 @@ steps:
   # save
   - {save: first, agent: {llm: {model: "own-{{nonce}}/custom/gate-model", connection: {mode: agenta, slug: "own-{{nonce}}"}}, tools: [*ask_user, &flow {type: reference, slug: "{{flow.slug}}", permission: ask}]}}
   # web_client
-  # two_cards_at_once
-  - {say: "said-37-{{nonce}} {{👩‍🔬*30}}", revision: first, agent: {}}
-  - call: bash
-    input: {command: 'printf 1 >> runs; echo "[$(cat runs)]"'}
-    card: approve
-    expect: ran
-    output: {contains: "[1]"}
-  - {call: bash, parallel: true, input: {command: "printf 37 >> runs"}, card: refuse, expect: denied}
-  - sent:
-      /messages: {contains: ["said-37-{{nonce}}", ]}
-      /repeated: {equals: []}
-      /system: {contains: "rules-0-{{nonce}}"}
-      /key: {equals: "key0"}
-  # client_tool
-  - {say: "said-38-{{nonce}} \"a\" \\n \t <b> %s $HOME `x`", revision: first, agent: {}}
-  - call: ask_user
-    input: {question: Which one?}
-    result: {answer: "answer-38-{{nonce}} \"a\" \\n \t <b> %s $HOME `x`"}
-    expect: ran
-    output: {contains: "answer-38-{{nonce}}"}
-    told: {contains: "answer-38-{{nonce}}"}
-  - sent:
-      /messages: {contains: ["said-37-{{nonce}}", "said-38-{{nonce}}", ]}
-      /repeated: {equals: []}
-      /system: {contains: "rules-0-{{nonce}}"}
-      /key: {equals: "key0"}
-  # new_instructions
-  - {save: first, agent: {instructions: {agents_md: "rules-39-{{nonce}} {\"a\": [1, null]}"}}}
-  # leave_a_card
-  - {say: "said-40-{{nonce}} {{{{a}} {% b %}", revision: first, agent: {}}
-  - {call: bash, input: {command: "printf 40 >> runs"}, expect: asks}
-  # new_key
-  - request: PUT /api/secrets/{{secret}}
-    body:
-      header: {name: "own-{{nonce}}"}
-      secret:
-        kind: custom_provider
-        data: {kind: custom, provider: {url: "{{model.url}}", key: "{{model.key}}.key41"}, models: [{slug: gate-model}]}
+  # stop_at_a_card
+  - {say: "said-49-{{nonce}} ", revision: first, agent: {}}
+  - {call: bash, input: {command: "printf 49 >> runs"}, expect: asks}
+  - interrupt: stop
+  # mistake
+  - request: POST /services/agent/v0/invoke
+    body: {session_id: "{{session}}", data: {parameters: {agent: {harness: pi_core}}, inputs: {messages: [{role: user, content: Hi.}]}}}
+    status: 4xx
   # close_the_tab
-  - {say: "said-42-{{nonce}} ", revision: first, agent: {}}
+  - {say: "said-51-{{nonce}} {{👩‍🔬*30}}", revision: first, agent: {}}
   - slow: 2
   - interrupt: drop
   - request: GET /api/sessions/streams/?session_id={{session}}
     within: 60
     json: {/stream/flags/is_running: {equals: false}}
+  # calls_in_parallel
+  - {say: "said-52-{{nonce}} \"a\" \\n \t <b> %s $HOME `x`", revision: first, agent: {}}
+  - {call: write, input: {path: "é 52", content: "52 \"a\" \\n \t <b> %s $HOME `x`"}, expect: ran, output: {contains: "é 52"}}
+  - {call: read, parallel: true, input: {path: "absent 52"}, expect: failed, output: {contains: "absent 52"}}
+  - sent:
+      /messages: {contains: ["said-49-{{nonce}}", "said-51-{{nonce}}", "said-52-{{nonce}}", ]}
+      /repeated: {equals: []}
+      /system: {contains: "rules-0-{{nonce}}"}
+      /key: {equals: "key0"}
+  # two_cards_at_once
+  - {say: "said-53-{{nonce}} {\"a\": [1, null]}", revision: first, agent: {}}
+  - call: bash
+    input: {command: 'printf 1 >> runs; echo "[$(cat runs)]"'}
+    card: approve
+    expect: ran
+    output: {contains: "[1]"}
+  - {call: bash, parallel: true, input: {command: "printf 53 >> runs"}, card: refuse, expect: denied}
+  - frames: {"": {text: {contains: finish, lacks: environment_starting}}}
+  - sent:
+      /messages: {contains: ["said-49-{{nonce}}", "said-51-{{nonce}}", "said-52-{{nonce}}", "said-53-{{nonce}}", ]}
+      /repeated: {equals: []}
+      /system: {contains: "rules-0-{{nonce}}"}
+      /key: {equals: "key0"}
+  # archive
+  - request: POST /api/sessions/archive?session_id={{session}}
+  # other_agent
+  - {save: other55, agent: {}}
   # reference_tool
-  - {say: "said-43-{{nonce}} é ß 中文 العربية", revision: first, agent: {}}
+  - {say: "said-56-{{nonce}} ", revision: other55, agent: {}}
   - {call: "{{flow.slug}}", card: approve, expect: ran, output: {contains: "flow-{{nonce}}"}}
   - sent:
-      /messages: {contains: ["said-37-{{nonce}}", "said-38-{{nonce}}", "said-40-{{nonce}}", "said-42-{{nonce}}", "said-43-{{nonce}}", ]}
+      /messages: {contains: ["said-49-{{nonce}}", "said-51-{{nonce}}", "said-52-{{nonce}}", "said-53-{{nonce}}", "said-56-{{nonce}}", ]}
       /repeated: {equals: []}
-      /system: {contains: "rules-39-{{nonce}}"}
-      /key: {equals: "key41"}
-  # leave_a_client_tool
-  - {say: "said-44-{{nonce}} {{👩‍🔬*30}}", revision: first, agent: {}}
-  - {call: ask_user, input: {question: Which one?}, expect: waits}
-  # mistake
-  - request: POST /services/agent/v0/invoke
-    body: {session_id: "{{session}}", data: {parameters: {agent: {harness: pi_core}}, inputs: {messages: [{role: user, content: Hi.}]}}}
-    status: 4xx
-  # last_message
-  - {say: "said-0-{{nonce}} ", revision: first, agent: {}}
-  - {call: bash, input: {command: 'echo "[$(cat runs 2> /dev/null)]"'}, expect: ran, output: {contains: "[1]"}}
+      /system: {contains: "rules-0-{{nonce}}"}
+      /key: {equals: "key0"}
+  # large_client_result
+  - {say: "said-57-{{nonce}} é ß 中文 العربية", revision: other55, agent: {}}
+  - call: ask_user
+    input: {question: Which one?}
+    result: "answer-57-{{nonce}} {{model.key}}.key0 {{x*52000}}"
+    expect: ran
+    output: {contains: "answer-57-{{nonce}}"}
   - sent:
-      /messages: {contains: ["said-37-{{nonce}}", "said-38-{{nonce}}", "said-40-{{nonce}}", "said-42-{{nonce}}", "said-43-{{nonce}}", "said-44-{{nonce}}", "said-0-{{nonce}}", ]}
+      /messages: {contains: ["said-49-{{nonce}}", "said-51-{{nonce}}", "said-52-{{nonce}}", "said-53-{{nonce}}", "said-56-{{nonce}}", "said-57-{{nonce}}", ]}
       /repeated: {equals: []}
-      /system: {contains: "rules-39-{{nonce}}"}
-      /key: {equals: "key41"}
+      /system: {contains: "rules-0-{{nonce}}"}
+      /key: {equals: "key0"}
+  # approve
+  - {say: "said-58-{{nonce}} {{👩‍🔬*30}}", revision: other55, agent: {}}
+  - call: bash
+    input: {command: 'printf 1 >> runs; echo "[$(cat runs)]"'}
+    card: approve
+    expect: ran
+    output: {contains: "[11]"}
+  - sent:
+      /messages: {contains: ["said-49-{{nonce}}", "said-51-{{nonce}}", "said-52-{{nonce}}", "said-53-{{nonce}}", "said-56-{{nonce}}", "said-57-{{nonce}}", "said-58-{{nonce}}", ]}
+      /repeated: {equals: []}
+      /system: {contains: "rules-0-{{nonce}}"}
+      /key: {equals: "key0"}
+  # last_message
+  - {say: "said-0-{{nonce}} ", revision: other55, agent: {}}
+  - {call: bash, input: {command: 'echo "[$(cat runs 2> /dev/null)]"'}, expect: ran, output: {contains: "[11]"}}
+  - frames: {"": {text: {contains: finish, lacks: environment_starting}}}
+  - sent:
+      /messages: {contains: ["said-49-{{nonce}}", "said-51-{{nonce}}", "said-52-{{nonce}}", "said-53-{{nonce}}", "said-56-{{nonce}}", "said-57-{{nonce}}", "said-58-{{nonce}}", "said-0-{{nonce}}", ]}
+      /repeated: {equals: []}
+      /system: {contains: "rules-0-{{nonce}}"}
+      /key: {equals: "key0"}

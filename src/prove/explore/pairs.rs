@@ -11,7 +11,7 @@ use super::session::{Action, Limits, MODEL, Session};
 use crate::input::needs::Need;
 use crate::input::suite::{Files, Suite};
 
-const ACTIONS_IN_A_SESSION: usize = 9;
+const ACTIONS_IN_A_SESSION: usize = 12;
 /// The snapshot of a whole session is large.
 const WITH_SNAPSHOTS: usize = 3;
 const LONGEST_WAY: usize = 3;
@@ -23,10 +23,13 @@ struct Walked {
 }
 
 impl Walked {
-    /// The shortest run of `actions` that ends in something new, by those that were used least.
+    /// The shortest run of `actions` that ends in something new. It prefers a kind after which
+    /// much is still new, since each detour costs a real deployment seconds, and then an action
+    /// that was used least.
     fn way_on(&self, session: &Session, actions: &[&'static Action]) -> Vec<&'static Action> {
         let mut actions = actions.to_vec();
-        actions.sort_by_key(|it| self.uses.get(&*it.name));
+        let walked_from = |kind| self.pairs.iter().filter(|it| it.0 == kind).count();
+        actions.sort_by_key(|it| (walked_from(&*it.kind), self.uses.get(&*it.name)));
         let mut ways = vec![(session.clone(), Vec::new())];
         for length in 1..=LONGEST_WAY {
             let mut longer = Vec::new();
