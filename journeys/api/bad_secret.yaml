@@ -1,6 +1,6 @@
 about: A secret of each kind that lacks its fields is refused with 4xx, and is not stored.
 claims: [api.enums]
-tags: [smoke]
+tags: [api, smoke]
 needs: [real_api]
 since: v0.113.0
 for_each: SecretKind

@@ -1,6 +1,6 @@
 about: A cloud's connection that has a region in place of an address reaches the runner.
 claims: [api.enums]
-tags: [smoke]
+tags: [api, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 since: v0.113.0

@@ -1,5 +1,6 @@
 about: A turn with each choice that the template's schema offers reaches the runner or is refused with 4xx.
 claims: [api.enums]
+tags: [api]
 harnesses: [pi_core]
 needs: [real_service, scripted_model, mcp_server]
 for_each: agent-template

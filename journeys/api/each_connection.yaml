@@ -1,5 +1,6 @@
 about: A connection of each kind, and a turn on it, reach the runner or are refused with 4xx.
 claims: [api.enums]
+tags: [api]
 harnesses: [pi_core]
 needs: [real_service]
 for_each: CustomProviderKind

@@ -1,6 +1,6 @@
 about: A secret of each other kind is stored, read by its slug, changed and deleted.
 claims: [api.enums]
-tags: [smoke]
+tags: [api, smoke]
 needs: [real_api]
 since: v0.113.0
 cases:

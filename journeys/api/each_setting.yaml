@@ -1,6 +1,6 @@
 about: A turn with choices that count only together reaches the runner or is refused with 4xx.
 claims: [api.enums]
-tags: [smoke]
+tags: [api, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api, scripted_model]
 # each_choice tries each alone, and other journeys have the kinds of sandbox and the network modes.

@@ -1,5 +1,6 @@
 about: A second project's key cannot change, list or open the first project's agent, secret, session, card or files.
 claims: [api.projects_apart]
+tags: [api]
 needs: [real_api, store]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: All that a conversation made reads back by every route, and none shows it to another project.
 claims: [api.read_back, api.projects_apart]
-tags: [smoke]
+tags: [api, smoke]
 harnesses: [pi_core]
 needs: [real_service, store]
 since: v0.113.0
@@ -35,8 +35,7 @@ steps:
     expect: ran
     output: {contains: "kept-{{nonce}}.txt"}
   # Workers store these after the stream has ended.
-  - request: GET /api/mounts/{{mount}}/files?read=kept-{{nonce}}.txt
-    within: store_settle
+  - stored: {file: "kept-{{nonce}}.txt"}
     json: {/content: {equals: "written-{{nonce}}"}}
   - request: POST /api/sessions/turns/query
     body: {query: {session_id: "{{session}}"}, windowing: {order: descending, limit: 1}}

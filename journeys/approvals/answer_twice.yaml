@@ -17,7 +17,7 @@ steps:
   - resend: true
   - request: GET /api/sessions/interactions/{{card}}
     json: *open
-  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
+  - stored: {file: runs.txt}
     within: 10
     stays: 5                 # a second run would add its line later
     json: {/content: {equals: "{{nonce}}-42\n"}}

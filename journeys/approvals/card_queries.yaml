@@ -1,6 +1,6 @@
 about: A card that is stored twice stays one, and cards are found by their kind and by whether they still wait.
 claims: [approvals.settlement]
-tags: [smoke]
+tags: [approvals, smoke]
 needs: [real_api]
 since: v0.113.0
 steps:

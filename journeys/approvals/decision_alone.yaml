@@ -22,6 +22,5 @@ steps:
               content:
                 - {type: tool_call, toolCallId: "{{call}}", toolName: Bash, input: *input}
                 - {type: tool_result, toolCallId: "{{call}}", toolName: Bash, output: {approved: true}}
-  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
-    within: store_settle
+  - stored: {file: runs.txt}
     json: {/content: {equals: "{{nonce}}-42\n"}}

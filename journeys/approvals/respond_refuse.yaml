@@ -17,8 +17,7 @@ steps:
     json:
       /records/record_type=tool_result: {some: {/attributes/denied: {equals: true}}}
       /records/record_type=done: {count: 2}
-  - request: GET /api/sessions/interactions/{{card}}
-    within: 30
+  - stored: card
     json: {/interaction/status: {equals: resolved}, /interaction/data/resolution/verdict: {equals: denied}}
   - respond: approve         # a refusal cannot be turned round
     status: 409

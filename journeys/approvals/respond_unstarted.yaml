@@ -15,6 +15,6 @@ steps:
     expect: asks
   - request: DELETE /api/secrets/{{connection}}
   - respond: approve
-  - request: GET /api/sessions/interactions/{{card}}
+  - stored: card
     within: 20
     json: {/interaction/status: {equals: pending}}

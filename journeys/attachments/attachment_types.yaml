@@ -1,6 +1,6 @@
 about: An attachment gets the type that its content has, and a name that is safe in a folder.
 claims: [attachments.upload]
-tags: [smoke]
+tags: [attachments, smoke]
 needs: [real_api, store]
 since: v0.113.0
 steps:

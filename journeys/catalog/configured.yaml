@@ -1,6 +1,6 @@
 about: A deployment says which outside providers and harness logins it has, and asks no runner that a caller names.
 claims: [catalog.logins]
-tags: [smoke]
+tags: [catalog, smoke]
 needs: [real_service, real_api]
 since: v0.113.0
 snapshots: false    # two deployments of one release differ in these

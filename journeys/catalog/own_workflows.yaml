@@ -1,6 +1,6 @@
 about: A tool that Agenta ships as a workflow is found by slug, version and id, and nobody can take its slug.
 claims: [catalog.own_workflows]
-tags: [smoke]
+tags: [catalog, smoke]
 needs: [real_api]
 since: v0.113.0
 steps:

@@ -1,5 +1,6 @@
 about: Another model of the same connection answers the next turn, and is sent the conversation so far.
 claims: [sessions.template_change]
+tags: [continuity]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 since: v0.113.0

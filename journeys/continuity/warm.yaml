@@ -10,8 +10,7 @@ steps:
     input: {command: "echo {{nonce}}-$((6 * 7)) > kept.txt; ls"}
     expect: ran
     output: {contains: kept.txt}
-  - request: GET /api/mounts/{{mount}}/files?read=kept.txt
-    within: store_settle
+  - stored: {file: kept.txt}
     json: {/content: {contains: "{{nonce}}-42"}}
   - say: A second turn.
   - say: A third turn.

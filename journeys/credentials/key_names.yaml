@@ -1,6 +1,6 @@
 about: Keys that are stored with no name get different ones, and a turn that could mean either is refused.
 claims: [vault.names]
-tags: [smoke]
+tags: [credentials, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 since: v0.113.0

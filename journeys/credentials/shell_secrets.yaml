@@ -1,5 +1,6 @@
 about: The agent's shell lacks the runner's token, and a provider's key that it prints is hidden.
 claims: [vault.not_shown, sandbox.runner_token]
+tags: [credentials]
 harnesses: [pi_core]
 sandboxes: [local]
 needs: [real_service, scripted_model, second_project]    # no real provider's key, and in nobody's own traces

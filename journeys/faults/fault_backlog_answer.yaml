@@ -20,6 +20,5 @@ steps:
   - stored: records
     within: 120
     json: {/records/record_type=done: {count: 2}}
-  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
-    within: store_settle
+  - stored: {file: runs.txt}
     json: {/content: {equals: "{{nonce}}-42\n"}}

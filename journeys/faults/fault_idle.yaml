@@ -26,8 +26,7 @@ steps:
     input: {path: kept.txt, content: "kept-{{nonce}}"}
     expect: ran
     output: {contains: kept.txt}
-  - request: GET /api/mounts/{{mount}}/files?read=kept.txt
-    within: store_settle
+  - stored: {file: kept.txt}
     json: {/content: {equals: "kept-{{nonce}}"}}
   - deployment: "{{fault}}"
   - {deployment: "{{remedy}}", settle: "{{settle}}"}

@@ -21,8 +21,7 @@ steps:
     input: {path: runs.txt, content: "before\n"}
     expect: ran
     output: {contains: runs.txt}
-  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
-    within: store_settle
+  - stored: {file: runs.txt}
     json: {/content: {contains: before}}
   - say: The fault comes during this call.
   - call: bash
@@ -31,8 +30,7 @@ steps:
   - {wait: 5, meanwhile: true}    # the runner holds a call's record back for 3 s
   - {deployment: "{{fault}}", meanwhile: true}
   - {deployment: "{{remedy}}", settle: "{{settle}}"}    # only once the stream has ended
-  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
-    within: store_settle
+  - stored: {file: runs.txt}
     json: {/content: &once {matches: '^before\s*(during\s*)?$'}}
   - say: Leave that command, and do not try it again.
     agent: "{{change}}"

@@ -1,6 +1,6 @@
 about: The catalogs of tools and events give what their provider has, page by page, and 404 for what it lacks.
 claims: [tools.gateway_catalog]
-tags: [tools, smoke]
+tags: [gateway, tools, smoke]
 needs: [real_api, scripted_composio]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: A use case finds its tool or its event, and is ready only in a project that is connected for it.
 claims: [tools.gateway_discovery]
-tags: [tools, smoke]
+tags: [gateway, tools, smoke]
 needs: [real_api, scripted_composio]
 since: v0.113.0
 # The other journeys connect only in the first project.

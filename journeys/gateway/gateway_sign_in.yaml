@@ -1,6 +1,6 @@
 about: A connection serves only its own project, from its sign-in until it is revoked, and under its own account.
 claims: [tools.gateway_slug, tools.gateway_call]
-tags: [tools, smoke]
+tags: [gateway, tools, smoke]
 needs: [real_api, scripted_composio]
 since: v0.113.0
 steps:

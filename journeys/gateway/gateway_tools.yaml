@@ -1,6 +1,6 @@
 about: A gateway tool that only reads runs by itself, another asks, and one that is refused or denied never reaches its provider.
 claims: [tools.gateway_call, tools.own_permission]
-tags: [tools, approvals, smoke]
+tags: [gateway, tools, approvals, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api, scripted_composio]
 since: v0.113.0

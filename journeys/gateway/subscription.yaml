@@ -1,6 +1,6 @@
 about: A subscription is stored, changed and deleted, and takes each event once, unless it is stopped.
 claims: [triggers.subscription, sessions.subscriptions]
-tags: [triggers, smoke]
+tags: [gateway, triggers, smoke]
 needs: [real_api, scripted_composio]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: A signed event runs its subscription's agent in a session of its own, but not while the subscription is revoked.
 claims: [sessions.subscriptions]
-tags: [triggers, smoke]
+tags: [gateway, triggers, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api, scripted_composio]
 since: v0.113.0

@@ -14,8 +14,7 @@ steps:
     input: {command: "echo kept-{{nonce}}-$((6 * 7)) | tee agent-files/memory.txt 'scratch (é).txt'"}
     expect: ran
     output: {contains: "kept-{{nonce}}-42"}
-  - request: GET /api/mounts/{{mount}}/files?read=scratch%20%28%C3%A9%29.txt
-    within: store_settle
+  - stored: {file: "scratch (é).txt"}
     json: {/content: {equals: "kept-{{nonce}}-42\n"}}
   - request: POST /api/mounts/agents/query
     body: {artifact_id: "{{mine.workflow}}"}

@@ -1,6 +1,6 @@
 about: A session's mount is made once, keeps paths inside, and can be described, archived and restored.
 claims: [mounts.lifecycle]
-tags: [smoke]
+tags: [mounts, smoke]
 needs: [real_api, store]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: Each view of a mount's files gives the same ones, and hides what Git ignores only when it is asked to.
 claims: [mounts.views]
-tags: [smoke]
+tags: [mounts, smoke]
 needs: [real_api, store]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: A change that would leave an agent ambiguous or unreadable is refused with 4xx, and saves nothing.
 claims: [revisions.delta]
-tags: [smoke]
+tags: [revisions, smoke]
 needs: [real_api]
 since: v0.113.0
 cases:

@@ -1,6 +1,6 @@
 about: Each form of change to an agent saves what it means, and nothing else.
 claims: [revisions.delta]
-tags: [smoke]
+tags: [revisions, smoke]
 needs: [real_api]
 since: v0.113.0
 cases:

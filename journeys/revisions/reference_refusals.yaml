@@ -1,6 +1,6 @@
 about: A commit, a look-up, a fork or a deployment that names too little, or nothing that exists, gets a 4xx.
 claims: [revisions.history]
-tags: [smoke]
+tags: [revisions, smoke]
 needs: [real_api, second_project]    # a deployment stays in its environment's history, so no other journey uses this one
 since: v0.113.0
 steps:

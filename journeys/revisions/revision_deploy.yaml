@@ -1,6 +1,6 @@
 about: A reference by environment runs the revision that is deployed there, and not the latest.
 claims: [tools.reference_environment]
-tags: [smoke]
+tags: [revisions, smoke]
 needs: [real_service, real_api, second_project]    # a deployment stays in its environment's history
 since: v0.113.0
 steps:

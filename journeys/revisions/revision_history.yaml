@@ -1,6 +1,6 @@
 about: Revisions are logged newest first, found by version, forked, and passed over once archived.
 claims: [revisions.history]
-tags: [smoke]
+tags: [revisions, smoke]
 needs: [real_api]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: An agent that is made in one call is edited, archived and restored, and its embeds are resolved on request.
 claims: [revisions.simple, embeds.inlined]
-tags: [smoke]
+tags: [revisions, smoke]
 needs: [real_api]
 since: v0.113.0
 steps:

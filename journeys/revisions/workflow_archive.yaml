@@ -1,6 +1,6 @@
 about: An archived agent leaves the list, and comes back with its revision as it was described.
 claims: [revisions.archive]
-tags: [smoke]
+tags: [revisions, smoke]
 needs: [real_api]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: An agent's edit whose target is of the wrong shape fails with a message, and one that is only wordy is saved.
 claims: [self_edit.refusals]
-tags: [smoke]
+tags: [self_edit, smoke]
 needs: [real_api]
 since: v0.113.0
 # The journey plays the runner's part, which posts a platform tool's call to the API.

@@ -1,6 +1,6 @@
 about: An agent's edit imports only text files from its own folder for imports, and a refused one saves nothing.
 claims: [self_edit.import]
-tags: [smoke]
+tags: [self_edit, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api, store]
 since: v0.113.0

@@ -1,6 +1,6 @@
 about: An agent's read_config gives any part of its configuration, and says why a path leads nowhere.
 claims: [self_edit.read]
-tags: [smoke]
+tags: [self_edit, smoke]
 needs: [real_api]
 since: v0.113.0
 # The journey plays the runner's part, which posts a platform tool's call to the API.

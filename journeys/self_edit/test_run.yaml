@@ -1,6 +1,6 @@
 about: test_run runs a saved workflow with a change that is not saved, and refuses to change more than its parameters.
 claims: [self_edit.test_run]
-tags: [smoke]
+tags: [self_edit, smoke]
 needs: [real_service, real_api]
 since: v0.113.0
 # The journey plays the runner's part. Agenta's mock workflow stands in for the agent that is tried.

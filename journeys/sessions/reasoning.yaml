@@ -1,6 +1,6 @@
 about: A model's reasoning is streamed and stored apart from its reply, also around a call.
 claims: [stream.reasoning]
-tags: [smoke]
+tags: [sessions, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api]
 since: v0.113.0

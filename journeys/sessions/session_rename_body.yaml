@@ -1,5 +1,6 @@
 about: A rename whose body holds no name is refused, and not answered as if it had worked.
 claims: [sessions.title]
+tags: [sessions]
 needs: [real_api]
 since: v0.106.0
 cases:

@@ -1,6 +1,6 @@
 about: A client attaches to a session and leaves it, and takes over its turn only by force.
 claims: [sessions.liveness, sessions.first_title]
-tags: [smoke]
+tags: [sessions, smoke]
 needs: [real_api]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: A session's turns are paged in both directions, each once, and a turn keeps the end that it got first.
 claims: [sessions.turns]
-tags: [smoke]
+tags: [sessions, smoke]
 needs: [real_api]
 since: v0.113.0
 # The journey plays the runner's part, which stores each turn.

@@ -20,6 +20,5 @@ steps:
     input: {command: "sed s/^/read-/ kept.txt | tee after.txt"}
     expect: ran
     output: {contains: "read-before-{{nonce}}"}
-  - request: GET /api/mounts/{{mount}}/files?read=after.txt
-    within: store_settle
+  - stored: {file: after.txt}
     json: {/content: {equals: "read-before-{{nonce}}\n"}}

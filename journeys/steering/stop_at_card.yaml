@@ -7,6 +7,6 @@ steps:
     input: {command: "touch ran-$$"}
     expect: asks
   - interrupt: stop
-  - request: GET /api/sessions/interactions/{{card}}
+  - stored: card
     within: 10
     json: {/interaction/status: {equals: cancelled}}

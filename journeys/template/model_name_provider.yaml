@@ -1,5 +1,6 @@
 about: A custom connection's provider is sent the model's own id, also when the template names a provider.
 claims: [llm.custom_connection]
+tags: [template]
 harnesses: [pi_core]
 needs: [real_service]
 agent:

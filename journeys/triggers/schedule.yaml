@@ -1,6 +1,6 @@
 about: A schedule is stored to the minute in UTC, found, changed, stopped, started and deleted.
 claims: [triggers.schedule]
-tags: [smoke]
+tags: [triggers, smoke]
 needs: [real_api]
 since: v0.113.0
 # Its window is far off, so it never fires.

@@ -1,5 +1,6 @@
 about: A schedule whose window is over cannot be started again.
 claims: [triggers.refusals]
+tags: [triggers]
 needs: [real_api]
 since: v0.113.0
 steps:

@@ -1,6 +1,6 @@
 about: A schedule that is due runs its agent, in a session that is listed as the schedule's.
 claims: [sessions.triggers]
-tags: [smoke]
+tags: [triggers, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api, scripted_model, cron]
 since: v0.113.0

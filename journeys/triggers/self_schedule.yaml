@@ -1,6 +1,6 @@
 about: An agent schedules itself, lists, pauses, resumes and removes a schedule, and annotates its own trace.
 claims: [triggers.platform_tools]
-tags: [self_edit, tools, smoke]
+tags: [triggers, self_edit, tools, smoke]
 harnesses: [pi_core]
 needs: [real_service, real_api, second_project]    # it leaves an evaluator behind, so not in anyone's own project
 since: v0.113.0

@@ -1,6 +1,6 @@
 about: A schedule or a subscription that could never run is refused with 4xx, and nothing is stored.
 claims: [triggers.refusals]
-tags: [smoke]
+tags: [triggers, smoke]
 needs: [real_api]
 since: v0.113.0
 steps:

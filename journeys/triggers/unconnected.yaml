@@ -1,6 +1,6 @@
 about: With no account at an outside provider, its calls and callbacks are refused, and no text becomes markup.
 claims: [triggers.unconnected]
-tags: [smoke]
+tags: [triggers, smoke]
 needs: [real_api]
 since: v0.113.0
 steps:

@@ -1,5 +1,6 @@
 about: A connection to an outside provider that the project does not have cannot be changed, and gives 404.
 claims: [triggers.unconnected]
+tags: [triggers]
 needs: [real_api]
 since: v0.113.0
 cases:

@@ -1,6 +1,6 @@
 about: The catalogs of tools and triggers answer 404 for a provider that they do not have.
 claims: [triggers.unconnected]
-tags: [smoke]
+tags: [triggers, smoke]
 needs: [real_api]
 since: v0.113.0
 cases:

@@ -19,8 +19,7 @@ steps:
   - stored: records
     within: 120
     json: {/records/record_type=done: {count: 2}}
-  - request: GET /api/mounts/{{mount}}/files?read=runs.txt
-    within: store_settle
+  - stored: {file: runs.txt}
     json: {/content: {equals: "{{nonce}}-42\n"}}
   - request: POST /api/sessions/turns/query    # the control: a command that upgraded nothing leaves it warm
     body: {query: {session_id: "{{session}}"}}

@@ -246,21 +246,27 @@ pub struct Connect {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stored {
-    /// Asks for these rows of the session, until the checks hold.
-    pub stored: Rows,
+    /// Asks for what Agenta has stored of the session, until the checks hold.
+    pub stored: StoredPart,
     /// Checks on the answer, by pointer.
     pub json: Pointers,
     /// Placeholders to fill from the answer, by pointer.
     pub keep: Option<BTreeMap<String, String>>,
-    /// For how long it asks. By default, 60 seconds.
+    /// For how long it asks. By default, 60 seconds, or `store_settle` for a file.
     pub within: Option<Seconds>,
+    /// Once the checks hold, asks on for so long. They must hold each time.
+    pub stays: Option<Seconds>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Rows {
+pub enum StoredPart {
     Records,
     Turns,
+    /// The newest card.
+    Card,
+    /// The file at this path in the working directory.
+    File(String),
 }
 
 #[derive(Deserialize, JsonSchema)]

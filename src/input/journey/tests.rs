@@ -54,6 +54,8 @@ const GOOD_STEPS: &[(&str, &str)] = &[
     ("- say: a\n- request: GET /api/{{turn}}\n- say: b\n- {request: 'GET /api/{{turn}}', status: 200}",
         "turn Normal 0, step2.find.turn, step2.status, turn Normal 0, step4.find.turn, step4.status"),
     ("- say: a\n- say: b\n- reply: {contains: '{{mount}}'}", "turn Normal 0, step3.find.mount, turn Normal 0"),
+    ("- {call: ls, expect: asks}\n- {stored: card, json: {/id: {count: 1}}}\n- {stored: {file: a}, json: {/content: {count: 1}}}",
+        "turn Normal 0, step2.find.card, step2.status, step3.find.mount, step3.status"),
     // A journey's own name hides an id.
     ("- {request: GET /api/a, keep: {mount: /id}, json: {/id: {equals: '{{mount}}'}}}\n- request: GET /api/{{mount}}",
         "step1.status, step2.status"),
@@ -94,6 +96,18 @@ fn a_step_that_may_be_left_out_keeps_its_needs_to_itself() {
     assert_eq!(load(&dependent).unwrap()[0].needs, needs);
 }
 
+#[test]
+fn a_stored_file_is_asked_for_by_its_whole_name() {
+    let steps = "- say: a\n- {stored: {file: 'a&b/é {{nonce}}'}, json: {/content: {count: 1}}}";
+    let journey = load(&with_steps(steps)).unwrap().remove(0);
+    let Some(Act::Request(request)) = journey.acts.last() else {
+        panic!("{}", outline(&journey));
+    };
+    let path = "/api/mounts/{{mount}}/files?read=a%26b%2F%C3%A9%20{{nonce}}";
+    assert_eq!(request.route.path, path);
+    assert_eq!(journey.needs, Needs::from([Need::Store, Need::RealApi]));
+}
+
 /// The steps, the line at fault, and the message.
 #[rustfmt::skip]
 const BAD_STEPS: &[(&str, u32, &str)] = &[
@@ -126,6 +140,8 @@ const BAD_STEPS: &[(&str, u32, &str)] = &[
     ("- call: write\n  input:\n    content: 0x10\n  expect: ran", 5, "as the number 16"),
     ("- say: true\n- reply: {contains: x}", 3, "put it in quotes"),
     ("- say: '{{a*9999999}}'\n- reply: {contains: x}", 3, "limit of 1 MiB"),
+    ("- say: a\n- {stored: card, json: {/id: {count: 1}}}", 4, "no earlier turn gives a card"),
+    ("- {stored: {file: a}, json: {/id: {count: 1}}}", 3, "no earlier turn gives a mount"),
     ("- say: Hello", 2, "this journey checks nothing"),
     ("- {say: Hi, revision: mine}", 3, "no earlier step saves `mine`"),
     ("- reply: {contains: x, lacks: '{{model.key}}'}", 3, "no check can use it"),

@@ -238,7 +238,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn plain(&self, check: StepCheck, route: Route) -> Request {
+    pub(super) fn plain(&self, check: StepCheck, route: Route) -> Request {
         let place = self.place("status");
         Request {
             status_id: place.id(check),

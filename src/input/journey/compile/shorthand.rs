@@ -7,11 +7,13 @@ use serde_json::json;
 use super::Compiler;
 use crate::input::Invalid;
 use crate::input::checks::StepCheck;
+use crate::input::journey::Route;
 use crate::input::journey::acts::Request;
 use crate::input::journey::choices::Seconds;
-use crate::input::journey::placeholders::SESSION;
-use crate::input::journey::{Route, steps};
+use crate::input::journey::placeholders::{self, CARD, MOUNT, SESSION};
+use crate::input::journey::steps::{self, StoredPart};
 use crate::input::needs::Need;
+use crate::net;
 
 const CONNECTION: &str = "connection";
 const SLUG: &str = "own-{{nonce}}";
@@ -45,21 +47,45 @@ impl Compiler<'_> {
     }
 
     pub(super) fn stored(&mut self, step: steps::Stored) -> Result<(), Invalid> {
-        let session = json!({"session_id": "{{session}}"});
-        let (kind, body) = match step.stored {
-            steps::Rows::Records => ("records", session),
-            steps::Rows::Turns => ("turns", json!({"query": session})),
-        };
         self.provide_id(SESSION);
         self.need([Need::RealApi]);
-        let path = format!("/api/sessions/{kind}/query");
+        let session = json!({"session_id": "{{session}}"});
+        let mut within = STORED_WITHIN;
+        let query = match step.stored {
+            StoredPart::Records => {
+                self.post(StepCheck::Status, "/api/sessions/records/query", session)
+            }
+            StoredPart::Turns => {
+                let body = json!({"query": session});
+                self.post(StepCheck::Status, "/api/sessions/turns/query", body)
+            }
+            StoredPart::Card => self.read_by(CARD, "/api/sessions/interactions/{{card}}")?,
+            StoredPart::File(path) => {
+                within = Seconds::StoreSettle;
+                let path = placeholders::escape_around(&path, net::encode);
+                self.read_by(
+                    MOUNT,
+                    &format!("/api/mounts/{{{{mount}}}}/files?read={path}"),
+                )?
+            }
+        };
         let mut request = Request {
             keep: self.to_keep(step.keep)?,
-            within: step.within.or(Some(STORED_WITHIN)),
-            ..self.post(StepCheck::Status, &path, body)
+            within: step.within.or(Some(within)),
+            stays: step.stays,
+            ..query
         };
         self.add_expectations(&mut request, None, Some(step.json))?;
         self.push_request(request);
         Ok(())
+    }
+
+    /// A `GET` of `path`, which holds the placeholder `id`.
+    fn read_by(&mut self, id: &'static str, path: &str) -> Result<Request, Invalid> {
+        if !self.offered_ids.contains(id) {
+            return Err(self.error("stored", format!("no earlier turn gives a {id}")));
+        }
+        self.provide_id(id);
+        Ok(self.plain(StepCheck::Status, Route::new("GET", path)))
     }
 }
