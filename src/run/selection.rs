@@ -31,7 +31,7 @@ impl Selection {
                 options.custom_slug.is_some(),
             ),
         ])?;
-        let mut suite = Suite::load(&options.files)?;
+        let mut suite = Suite::load_named(&options.files, &named_journeys(options))?;
         if options.table {
             let table = table::journeys(&suite.golden, &target.declared.has)?;
             suite.journeys.extend(table);
@@ -61,8 +61,9 @@ impl Selection {
         });
         report.notices.clone_from(&self.suite.notices);
         let chosen: BTreeSet<_> = self.trials.iter().map(|it| it.journey.id()).collect();
-        report.is_whole_suite =
-            self.suite.origin.is_none() && chosen.len() == self.suite.journeys.len();
+        report.is_whole_suite = self.suite.origin.is_none()
+            && named_journeys(options).is_empty()
+            && chosen.len() == self.suite.journeys.len();
         report.rerun_command = rerun_command;
         if options.cell.is_empty() && !options.all && options.rerun.is_none() {
             let mut cells: BTreeSet<_> = self.trials.iter().map(|it| &*it.cell.name).collect();
@@ -89,4 +90,22 @@ impl Selection {
         }
         Ok(standards)
     }
+}
+
+/// The only journeys that the options can select, or none if they do not say so by name.
+fn named_journeys(options: &Options) -> Vec<&str> {
+    if !options.tagged.is_empty() || options.rerun.is_some() {
+        return Vec::new();
+    }
+    let journeys = options.only.iter().filter_map(|it| it.split("::").next());
+    let mut names: Vec<_> = journeys.collect();
+    if options.libtest.exact {
+        names.extend(
+            options
+                .filters
+                .iter()
+                .filter_map(|it| it.split("::").nth(1)),
+        );
+    }
+    names
 }

@@ -88,7 +88,7 @@ fn a_trial_that_calls_an_agent_waits_for_room_and_one_that_calls_a_workflow_does
     ] {
         let call = "{call: '{{other.slug}}', expect: ran}";
         let calls = format!("\n- wait: 0.5\n- MARK calls\n- {{save: other, {save}}}\n- {call}");
-        let first = format!("{slow}\n- say: a\n- say: b");
+        let first = format!("{slow}\n- say: a\n- say: b\n- reply: {{contains: done}}");
         let deployment = Deployment::new(&[("a", &first), ("b", &calls)], "");
         deployment.gate.run("run --jobs 2");
         assert_eq!(deployment.events(), expected);

@@ -48,6 +48,28 @@ fn listing_prints_only_trials_and_starts_nothing() {
 }
 
 #[test]
+fn a_run_of_one_journey_holds_the_teams_files_to_the_whole_suite_and_is_not_whole() {
+    let entry = |journey: &str, check: &str| {
+        format!("- {{journey: {journey}, check: {check}, seen: failed, reason: x}}\n")
+    };
+    let gate = Gate::new().file("journeys/a.yaml", format!("name: chat\n{LS}"));
+    for one in ["run --only rule_deny", "run --exact scripted::rule_deny"] {
+        gate.write("known-failures.yaml", entry("approve", "step1.outcome"));
+        let ran = gate.run(one);
+        ran.exits(0)
+            .says("1 passed")
+            .says("journeys overrides chat");
+        gate.write("known-failures.yaml", entry("approve", "step9.outcome"));
+        gate.run(one).exits(2).says("`approve` has no check");
+        gate.write("known-failures.yaml", entry("aprove", "step1.outcome"));
+        gate.run(one).exits(2).says("did you mean `approve`?");
+    }
+    let gate = Gate::new();
+    let ran = gate.run("run --only rule_deny");
+    assert_eq!(ran.json("run.json")["is_whole_suite"], false);
+}
+
+#[test]
 fn a_name_that_matches_nothing_is_an_error() {
     let gate = Gate::new();
     gate.run("run --only rule_denny")

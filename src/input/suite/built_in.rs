@@ -69,3 +69,19 @@ fn embedded(folder: &Dir) -> Vec<Source> {
     }
     sources
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{parse_all, stem};
+    use super::*;
+
+    #[test]
+    fn each_has_the_name_of_its_file_and_the_tag_of_its_folder() {
+        for journey in parse_all(journeys()).unwrap() {
+            assert_eq!(journey.name, stem(&journey.source));
+            let folder = journey.source.path.split('/').nth(1).unwrap();
+            let is_tagged = journey.tags.iter().any(|tag| tag == folder);
+            assert!(is_tagged, "{}", journey.name);
+        }
+    }
+}

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{CELLS, FRAMES, GOLDEN, JOURNEYS, KNOWN, SNAPSHOTS};
+use super::{CELLS, FRAMES, GOLDEN, JOURNEYS, KNOWN, SNAPSHOTS, read_journeys};
+use crate::input::Invalid;
+use crate::input::source::Source;
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Files")]
 pub struct Files {
     /// Only the journeys in this folder or file [default: the built-in ones and ./journeys]
@@ -74,6 +76,21 @@ impl Files {
             paths.extend(existing(home_of(added).join(KNOWN)));
         }
         each_once(paths)
+    }
+
+    /// The paths and texts of the team's journeys and known failures.
+    pub(super) fn whole_text(&self) -> Result<String, Invalid> {
+        let mut sources = Vec::new();
+        for path in self.journey_paths() {
+            sources.extend(read_journeys(&path)?);
+        }
+        for path in self.known_files() {
+            sources.push(Source::read(&path)?);
+        }
+        Ok(sources
+            .into_iter()
+            .flat_map(|it| [it.path, it.text])
+            .collect())
     }
 
     /// The folder that holds the journeys folder.

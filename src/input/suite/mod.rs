@@ -14,6 +14,7 @@ pub use built_in::{built_in_files, is_built_in};
 pub use files::Files;
 pub use journeys::{parse_all, read_journeys};
 pub use overlay::Overlay;
+use overlay::stem;
 
 use super::Invalid;
 use super::claims::{self, Claim};
@@ -52,12 +53,29 @@ pub struct Suite {
 
 impl Suite {
     pub fn load(files: &Files) -> Result<Self, Invalid> {
-        Self::read(files, files.journeys.is_none())
+        Self::read(files, files.journeys.is_none().then(built_in::journeys))
+    }
+
+    /// For a run of the journeys with these `names`. Parsing the other built-in ones would take
+    /// most of its time, which nextest pays for each trial.
+    pub fn load_named(files: &Files, names: &[&str]) -> Result<Self, Invalid> {
+        // A flag may name a pipe, which can be read only once.
+        if names.is_empty() || *files != Files::default() {
+            return Self::load(files);
+        }
+        let mentions = format!("{}\n{}", names.join("\n"), files.whole_text()?);
+        let mut sources = built_in::journeys();
+        sources.retain(|source| mentions.contains(&stem(source)));
+        match Self::read(files, Some(sources)) {
+            Ok(suite) if names.iter().all(|name| suite.has_journey(name)) => Ok(suite),
+            // The error then suggests a name from among all.
+            _ => Self::load(files),
+        }
     }
 
     /// A saved run holds its own journeys, so the built-in ones are not read for it.
     pub fn load_for_saved_run(files: &Files) -> Result<Self, Invalid> {
-        Self::read(files, false)
+        Self::read(files, None)
     }
 
     /// With no journey and no known failure, for a command that makes its own journeys.
@@ -74,16 +92,18 @@ impl Suite {
         })
     }
 
-    fn read(files: &Files, has_all_journeys: bool) -> Result<Self, Invalid> {
-        let mut suite = Self::empty(files)?;
-        if has_all_journeys {
-            suite.journeys = parse_all(built_in::journeys())?;
-        }
+    fn read(files: &Files, built_in: Option<Vec<Source>>) -> Result<Self, Invalid> {
+        let (mut suite, has_all_journeys) = (Self::empty(files)?, built_in.is_some());
+        suite.journeys = parse_all(built_in.unwrap_or_default())?;
         for path in files.journey_paths() {
             suite.lay_over(&path, has_all_journeys)?;
         }
         suite.load_known(files, has_all_journeys)?;
         Ok(suite)
+    }
+
+    fn has_journey(&self, name: &str) -> bool {
+        self.journeys.iter().any(|it| it.name == name)
     }
 
     /// The golden files alone, for a command that makes its own journeys.

@@ -76,7 +76,7 @@ impl Suite {
         let (mut added, mut overridden) = (0, Vec::new());
         for cases in journeys.chunk_by(|a, b| a.name == b.name) {
             let name = cases[0].name.as_str();
-            if self.journeys.iter().any(|it| it.name == name) {
+            if self.has_journey(name) {
                 self.journeys.retain(|it| it.name != name);
                 overridden.push(name);
             } else {
@@ -96,9 +96,8 @@ impl Suite {
 
         for (source, Switch { skip }) in switches {
             let name = stem(&source);
-            let names = || self.journeys.iter().map(|it| it.name.as_str());
-            if has_all_journeys && names().all(|it| it != name) {
-                let hint = suggest(&name, names());
+            if has_all_journeys && !self.has_journey(&name) {
+                let hint = suggest(&name, self.journeys.iter().map(|it| it.name.as_str()));
                 let message = format!("there is no journey `{name}` to switch off{hint}");
                 return Err(source.error(1, message));
             }
@@ -108,7 +107,7 @@ impl Suite {
     }
 }
 
-fn stem(source: &Source) -> String {
+pub(super) fn stem(source: &Source) -> String {
     let stem = Path::new(&source.path).file_stem().unwrap_or_default();
     stem.to_string_lossy().into_owned()
 }
