@@ -56,20 +56,31 @@ fn try_example(gate: &Gate, example: &str) {
 }
 
 #[test]
-fn every_link_leads_to_a_file() {
-    for (path, page) in pages() {
-        let targets = page
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.contains("://")) {
-            assert!(
-                path.parent().unwrap().join(target).exists(),
-                "{target} in {}",
-                path.display()
-            );
+fn every_link_leads_to_a_file_and_its_heading() {
+    let changelog = Path::new(ROOT).join("CHANGELOG.md");
+    let text = fs::read_to_string(&changelog).unwrap();
+    for (path, page) in pages().into_iter().chain([(changelog, text)]) {
+        let links = page.split("](").skip(1);
+        let links = links.filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => path.clone(),
+                _ => path.with_file_name(file),
+            };
+            let leads = target.exists() && (anchor.is_empty() || has_heading(&target, anchor));
+            assert!(leads, "{link} in {}", path.display());
         }
     }
+}
+
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let text = fs::read_to_string(page).unwrap();
+    let mut headings = text.lines().filter(|line| line.starts_with("##"));
+    headings.any(|heading| {
+        let words = heading.replace(|c: char| !c.is_alphanumeric() && !" -".contains(c), "");
+        words.trim().to_lowercase().replace(' ', "-") == anchor
+    })
 }
 
 #[test]
