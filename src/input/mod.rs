@@ -18,6 +18,8 @@ pub mod witness;
 pub mod workflow;
 pub mod yaml;
 
+use clap::ValueEnum;
+
 /// Bad usage or a bad file, worded for the user. It ends the run with exit 2.
 #[derive(Debug)]
 pub struct Invalid(pub String);
@@ -41,4 +43,19 @@ pub fn suggest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> St
         Some(_) if choices.len() <= 30 => format!("; expected one of: {}", choices.join(", ")),
         _ => String::new(),
     }
+}
+
+/// How `value` is written in a file or an option.
+fn word(value: &impl ValueEnum) -> String {
+    let value = value.to_possible_value().expect("it is written as a word");
+    value.get_name().to_owned()
+}
+
+/// The `kind` of thing whose [`word`] is `name`.
+fn named<T: ValueEnum>(kind: &str, name: &str) -> Result<T, String> {
+    T::from_str(name, false).map_err(|_| {
+        let words: Vec<_> = T::value_variants().iter().map(word).collect();
+        let hint = suggest(name, words.iter().map(String::as_str));
+        format!("no {kind} is named `{name}`{hint}")
+    })
 }

@@ -116,8 +116,7 @@ impl Need {
 
 impl fmt::Display for Need {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.to_possible_value()
-            .map_or(Ok(()), |value| formatter.write_str(value.get_name()))
+        formatter.write_str(&super::word(self))
     }
 }
 

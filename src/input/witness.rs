@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::needs::Release;
-use super::suggest;
+use super::{suggest, word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -48,8 +48,7 @@ impl Witness {
 
 impl fmt::Display for Witness {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let value = self.to_possible_value().expect("no witness is hidden");
-        formatter.write_str(value.get_name())
+        formatter.write_str(&word(self))
     }
 }
 

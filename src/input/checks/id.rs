@@ -7,18 +7,21 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::input::needs::Need;
-use crate::input::suggest;
 use crate::input::witness::{Witness, WitnessCheck};
+use crate::input::{named, word};
 
 /// Steps and turns are numbered from 1.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
 #[serde(try_from = "String", into = "String")]
 pub enum CheckId {
     /// What a step of the journey states.
+    #[value(skip)]
     Step(usize, StepCheck),
     /// What holds for every turn, whatever the journey says.
+    #[value(skip)]
     Turn(usize, TurnCheck),
     /// The scripted model understood the prompt.
+    #[value(name = "model.version")]
     ModelVersion,
     /// The tap gave each invoke's `/run` payload.
     Tap,
@@ -29,14 +32,18 @@ pub enum CheckId {
     /// The whole conversation is as its snapshot has it.
     Snapshot,
     /// What Agenta stored agrees with the streams.
+    #[value(skip)]
     Witness(WitnessCheck),
     /// Nothing went unchecked for lack of a need that `--require` names.
+    #[value(skip)]
     Require(Need),
     /// The known failure of this check still happens.
+    #[value(skip)]
     Known(Box<CheckId>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+#[value(rename_all = "snake_case")]
 pub enum StepCheck {
     Call,
     Card,
@@ -56,70 +63,40 @@ pub enum StepCheck {
     Stopped,
     Sweep,
     /// The API is asked for an id before the step that uses it.
+    #[value(name = "find.turn")]
     FindTurn,
+    #[value(name = "find.card")]
     FindCard,
+    #[value(name = "find.mount")]
     FindMount,
     /// Of a message's file with this number.
+    #[value(skip)]
     Upload(usize),
     /// These four hold the JSON pointer that they look at.
+    #[value(skip)]
     Sent(String),
+    #[value(skip)]
     Run(String),
+    #[value(skip)]
     Frames(String),
+    #[value(skip)]
     Json(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum TurnCheck {
     Status,
     Stream,
     End,
     Calls,
     Offered,
+    #[value(name = "run.tools")]
     RunTools,
+    #[value(name = "run.permissions")]
     RunPermissions,
+    #[value(name = "run.once")]
     RunOnce,
 }
-
-const TRIAL_CHECKS: [(&str, CheckId); 5] = [
-    ("model.version", CheckId::ModelVersion),
-    ("tap", CheckId::Tap),
-    ("transcript", CheckId::Transcript),
-    ("isolation", CheckId::Isolation),
-    ("snapshot", CheckId::Snapshot),
-];
-
-const STEP_CHECKS: &[(&str, StepCheck)] = &[
-    ("call", StepCheck::Call),
-    ("card", StepCheck::Card),
-    ("outcome", StepCheck::Outcome),
-    ("output", StepCheck::Output),
-    ("reply", StepCheck::Reply),
-    ("or_reply", StepCheck::OrReply),
-    ("error", StepCheck::Error),
-    ("refused", StepCheck::Refused),
-    ("message", StepCheck::Message),
-    ("status", StepCheck::Status),
-    ("workflow", StepCheck::Workflow),
-    ("variant", StepCheck::Variant),
-    ("seed", StepCheck::Seed),
-    ("told", StepCheck::Told),
-    ("stopped", StepCheck::Stopped),
-    ("sweep", StepCheck::Sweep),
-    ("find.turn", StepCheck::FindTurn),
-    ("find.card", StepCheck::FindCard),
-    ("find.mount", StepCheck::FindMount),
-];
-
-const TURN_CHECKS: &[(&str, TurnCheck)] = &[
-    ("status", TurnCheck::Status),
-    ("stream", TurnCheck::Stream),
-    ("end", TurnCheck::End),
-    ("calls", TurnCheck::Calls),
-    ("offered", TurnCheck::Offered),
-    ("run.tools", TurnCheck::RunTools),
-    ("run.permissions", TurnCheck::RunPermissions),
-    ("run.once", TurnCheck::RunOnce),
-];
 
 impl CheckId {
     /// Whether it holds what Agenta stored against the stream, in every conversation.
@@ -141,13 +118,11 @@ impl fmt::Display for CheckId {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Step(step, check) => write!(formatter, "step{step}.{check}"),
-            Self::Turn(turn, check) => {
-                write!(formatter, "turn{turn}.{}", name_of(check, TURN_CHECKS))
-            }
+            Self::Turn(turn, check) => write!(formatter, "turn{turn}.{}", word(check)),
             Self::Witness(check) => check.fmt(formatter),
             Self::Require(need) => write!(formatter, "require.{need}"),
             Self::Known(check) => write!(formatter, "known.{check}"),
-            other => formatter.write_str(name_of(other, &TRIAL_CHECKS)),
+            other => formatter.write_str(&word(other)),
         }
     }
 }
@@ -160,7 +135,7 @@ impl fmt::Display for StepCheck {
             Self::Run(pointer) => write!(formatter, "run{pointer}"),
             Self::Frames(pointer) => write!(formatter, "frames{pointer}"),
             Self::Json(pointer) => write!(formatter, "json{pointer}"),
-            other => formatter.write_str(name_of(other, STEP_CHECKS)),
+            other => formatter.write_str(&word(other)),
         }
     }
 }
@@ -175,13 +150,13 @@ impl FromStr for CheckId {
             return Ok(Self::Step(step, name.parse()?));
         }
         if let Some(turn) = number("turn") {
-            return Ok(Self::Turn(turn, named(name, TURN_CHECKS)?));
+            return Ok(Self::Turn(turn, named("check", name)?));
         }
         match group {
             "require" => Need::from_str(name, false).map(Self::Require),
             "known" => Ok(Self::Known(Box::new(name.parse()?))),
             _ if Witness::from_str(group, false).is_ok() => text.parse().map(Self::Witness),
-            _ => named(text, &TRIAL_CHECKS),
+            _ => named("check", text),
         }
     }
 }
@@ -200,7 +175,7 @@ impl FromStr for StepCheck {
             "run" => Ok(Self::Run(pointer)),
             "frames" => Ok(Self::Frames(pointer)),
             "json" => Ok(Self::Json(pointer)),
-            _ => named(text, STEP_CHECKS),
+            _ => named("check", text),
         }
     }
 }
@@ -219,21 +194,6 @@ impl From<CheckId> for String {
     }
 }
 
-fn name_of<T: PartialEq>(check: &T, table: &[(&'static str, T)]) -> &'static str {
-    let row = table.iter().find(|(_, own)| own == check);
-    row.expect("each check has a row in its table of names").0
-}
-
-fn named<T: Clone>(name: &str, table: &[(&'static str, T)]) -> Result<T, String> {
-    match table.iter().find(|(own, _)| *own == name) {
-        Some((_, check)) => Ok(check.clone()),
-        None => {
-            let hint = suggest(name, table.iter().map(|(own, _)| *own));
-            Err(format!("no check is named `{name}`{hint}"))
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -245,7 +205,8 @@ mod tests {
             step1.seed step4.sent/messages step1.run/a.b/0 step1.frames/data-render step1.json \
             turn1.status turn1.stream turn2.end turn1.calls turn1.offered turn1.run.tools \
             turn1.run.permissions model.version tap transcript isolation snapshot \
-            require.run_hop known.step2.outcome";
+            require.run_hop known.step2.outcome step1.or_reply step1.told step1.stopped \
+            step1.sweep step1.find.turn step1.find.card step1.find.mount turn1.run.once";
         for spelling in spellings.split(' ') {
             assert_eq!(spelling.parse::<CheckId>().unwrap().to_string(), spelling);
         }

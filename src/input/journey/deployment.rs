@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use super::acts::Place;
 use super::choices::Seconds;
-use crate::input::suggest;
+use crate::input::{named, word};
 
 /// The order in which an upgrade reaches the parts. The API brings the migration with it.
 pub const ROLL: [Part; 5] = [
@@ -96,17 +96,4 @@ impl fmt::Display for Operation {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.words().join(" "))
     }
-}
-
-fn word(value: &impl ValueEnum) -> String {
-    let value = value.to_possible_value().expect("none is skipped");
-    value.get_name().to_owned()
-}
-
-fn named<T: ValueEnum>(kind: &str, name: &str) -> Result<T, String> {
-    T::from_str(name, false).map_err(|_| {
-        let words: Vec<_> = T::value_variants().iter().map(word).collect();
-        let hint = suggest(name, words.iter().map(String::as_str));
-        format!("unknown {kind} `{name}`{hint}")
-    })
 }
