@@ -257,7 +257,7 @@ impl Journey {
         }
     }
 
-    pub fn turns(&self) -> impl Iterator<Item = &Turn> {
+    pub fn turns(&self) -> impl DoubleEndedIterator<Item = &Turn> {
         self.acts.iter().filter_map(|act| match act {
             Act::Turn(turn) => Some(turn),
             _ => None,

@@ -1,6 +1,6 @@
 //! Turns a journey file into one journey for each of its cases.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -129,7 +129,6 @@ pub(super) fn build(
     let name = name.unwrap_or_else(|| stem.to_string_lossy().into());
     check_name(&name).map_err(|message| document.error("/name", message))?;
 
-    let compiled = compile(document, &value["agent"], &file, case)?;
     let mut journey = Journey {
         source: source.clone(),
         name,
@@ -141,7 +140,7 @@ pub(super) fn build(
         tags: file.tags,
         harnesses: file.harnesses,
         sandboxes: file.sandboxes,
-        needs: compiled.needs,
+        needs: file.needs,
         since: file.since,
         until: file.until,
         conversations: file.conversations.unwrap_or(1),
@@ -151,11 +150,12 @@ pub(super) fn build(
         is_twin: false,
         snapshots: file.snapshots.unwrap_or(true),
         agent: patch(file.agent),
-        acts: compiled.acts,
-        operations: compiled.operations,
-        ids: compiled.ids,
-        uses: compiled.uses,
+        acts: Vec::new(),
+        operations: Vec::new(),
+        ids: BTreeMap::new(),
+        uses: BTreeMap::new(),
     };
+    compile(document, &value["agent"], &file.steps, &mut journey)?;
     if journey.is_by_web() || journey.for_each.is_some() {
         journey.needs.insert(Need::RealApi);
     }

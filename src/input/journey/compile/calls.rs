@@ -32,7 +32,7 @@ impl Compiler<'_> {
             card: step.card,
             result: step.result.map(Box::new),
             parallel: step.parallel == Some(true),
-            is_checked: step.case.is_none() || step.case.as_deref() == self.case,
+            is_checked: step.case.is_none() || step.case == self.journey.case,
             agent: patch(step.agent),
             rebuild: step.rebuild == Some(true),
             before_answer: Vec::new(),
@@ -46,7 +46,7 @@ impl Compiler<'_> {
         }
         // A real model would neither group its calls on request nor repeat an answered one.
         if call.parallel || call.result.is_some() {
-            self.needs.insert(Need::ScriptedModel);
+            self.journey.needs.insert(Need::ScriptedModel);
         }
         if let Some(matcher) = step.told {
             if call.is_left_open() || expect == Expect::Unfinished {
@@ -72,7 +72,7 @@ impl Compiler<'_> {
             .extend(texts.filter_map(Value::as_str).map(str::to_owned));
         let check = self.check_on(StepCheck::Told, Shape::Text, matcher)?;
         turn.checks.push((TurnPart::Told(turn.calls.len()), check));
-        self.needs.insert(Need::ScriptedModel);
+        self.journey.needs.insert(Need::ScriptedModel);
         Ok(())
     }
 }

@@ -13,7 +13,7 @@ const GRACE_SECONDS: f64 = 30.0;
 
 impl Compiler<'_> {
     pub(super) fn replace_runner(&mut self) -> Result<(), Invalid> {
-        self.needs.insert(Need::ReplaceableRunner);
+        self.journey.needs.insert(Need::ReplaceableRunner);
         let operations = [Verb::Kill, Verb::Start].map(|verb| verb.on(Part::Runner));
         let step = self.deployment_step("replace", operations.into())?;
         self.push(Act::Deployment(step));
@@ -25,12 +25,12 @@ impl Compiler<'_> {
             .operations_of(&written.deployment)
             .map_err(|message| self.error("deployment", message))?;
         let Operation { verb, part } = operations[0];
-        self.needs.insert(match verb {
+        self.journey.needs.insert(match verb {
             Verb::Upgrade => Need::Upgrade,
             _ => Need::Faults,
         });
         if part == Part::Store {
-            self.needs.insert(Need::Store);
+            self.journey.needs.insert(Need::Store);
         }
         let mut step = self.deployment_step("deployment", operations)?;
         step.settle = written.settle;
@@ -87,7 +87,7 @@ impl Compiler<'_> {
             return Err("only api, worker, queues, services and runner are upgraded".into());
         };
         let is_an_upgrade = |it: &&Operation| it.verb == Verb::Upgrade;
-        let done = self.operations.iter().filter(is_an_upgrade).count();
+        let done = self.journey.operations.iter().filter(is_an_upgrade).count();
         if last < done {
             return Err("an earlier step has upgraded this already".into());
         }
@@ -100,12 +100,12 @@ impl Compiler<'_> {
         key: &str,
         operations: Vec<Operation>,
     ) -> Result<DeploymentStep, Invalid> {
-        let earlier = self.operations.len();
+        let earlier = self.journey.operations.len();
         for operation in &operations {
-            if let Some(message) = contradiction(&self.operations, *operation) {
+            if let Some(message) = contradiction(&self.journey.operations, *operation) {
                 return Err(self.error(key, message));
             }
-            self.operations.push(*operation);
+            self.journey.operations.push(*operation);
         }
         Ok(DeploymentStep {
             place: self.place(key),

@@ -38,7 +38,7 @@ impl Compiler<'_> {
         if !meanwhile {
             return self.leave_running_turn();
         }
-        self.running_turn = Some(self.acts.len() - 1);
+        self.running_turn = Some(self.journey.acts.len() - 1);
         Ok(())
     }
 
@@ -58,11 +58,11 @@ impl Compiler<'_> {
         let Some(index) = self.running_turn.take() else {
             return Ok(());
         };
-        let acts_meanwhile = &self.acts[index + 1..];
+        let acts_meanwhile = &self.journey.acts[index + 1..];
         let acted = acts_meanwhile
             .iter()
             .any(|act| !matches!(act, Act::Wait(_)));
-        match &self.acts[index] {
+        match &self.journey.acts[index] {
             Act::Turn(turn) => self.refuse_unless_cut_short(turn, acted),
             _ => Ok(()),
         }
@@ -80,7 +80,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn running_turn(&mut self) -> Option<&mut Turn> {
-        match &mut self.acts[self.running_turn?] {
+        match &mut self.journey.acts[self.running_turn?] {
             Act::Turn(turn) => Some(turn),
             _ => None,
         }
@@ -88,11 +88,7 @@ impl Compiler<'_> {
 
     /// The open turn, or else the one before the step in hand.
     fn last_turn(&self) -> Option<&Turn> {
-        let mut closed = self.acts.iter().filter_map(|act| match act {
-            Act::Turn(turn) => Some(turn),
-            _ => None,
-        });
-        self.open_turn.as_ref().or(closed.next_back())
+        self.open_turn.as_ref().or(self.journey.turns().next_back())
     }
 
     /// Whether the session waits at a card or for a client tool's result.
@@ -114,7 +110,7 @@ impl Compiler<'_> {
             Interruption::Drop => self.push(Act::Drop),
             Interruption::Stop => {
                 self.provide_id(SESSION);
-                self.needs.insert(Need::RealApi);
+                self.journey.needs.insert(Need::RealApi);
                 let body = json!({"session_id": "{{session}}"});
                 self.push_request(Request {
                     key: self.last_turn().and_then(|turn| turn.key),

@@ -17,91 +17,71 @@ use std::fmt::Display;
 
 use serde_json::{Map, Value};
 
-use super::acts::{Act, Patch, Place, Turn};
+use super::acts::{Act, Journey, Patch, Place, Turn};
 use super::choices::Replaced;
-use super::deployment::Operation;
-use super::format::File;
 use super::placeholders::{CHOICE, OWN};
 use super::steps::{self, Step};
 use crate::input::Invalid;
 use crate::input::needs::{Need, Needs};
 use crate::input::yaml::Document;
 
-pub struct Compiled {
-    pub acts: Vec<Act>,
-    pub operations: Vec<Operation>,
-    pub needs: Needs,
-    pub ids: BTreeMap<&'static str, usize>,
-    pub uses: BTreeMap<String, usize>,
-}
-
 struct Compiler<'a> {
     document: &'a Document<'a>,
+    /// As far as the steps before the one in hand have made it.
+    journey: &'a mut Journey,
     /// The step in hand, with the case's values filled in, and its index.
     written: &'a Value,
     index: usize,
-    case: Option<&'a str>,
     /// The steps so far that belong to other cases. They have no number in this one.
     steps_of_others: usize,
-    acts: Vec<Act>,
-    operations: Vec<Operation>,
     /// The turn that later steps may still add to. It joins `acts` when another act begins.
     open_turn: Option<Turn>,
     /// The index in `acts` of the turn that runs while the step in hand is taken.
     running_turn: Option<usize>,
     turns: usize,
-    needs: Needs,
-    /// Those of the step in hand, if it may be left out for lack of them.
+    /// The needs of the step in hand, if it may be left out for lack of them.
     step_needs: Option<Needs>,
-    /// What it takes for a placeholder from such a step to have its value.
-    needs_of_names: BTreeMap<String, Needs>,
-    /// The placeholders that have a value by the step in hand.
-    names: BTreeSet<String>,
+    /// The placeholders that have a value by the step in hand, each with the needs of the step
+    /// that gave it, if that step may be left out.
+    names: BTreeMap<String, Needs>,
     /// The placeholders that stand for the slugs of the agents saved so far.
     agent_slugs: BTreeSet<String>,
     /// The ids that the turns so far can give.
     offered_ids: BTreeSet<&'static str>,
     /// Those that were asked of the API since the last turn.
     looked_up: BTreeSet<&'static str>,
-    ids: BTreeMap<&'static str, usize>,
-    uses: BTreeMap<String, usize>,
     checks_something: bool,
 }
 
-/// `agent` and `file` are those of `document`, with one case's values filled in.
+/// Adds the `steps` to `journey`. They and `agent` are those of `document`, with one case's values
+/// filled in.
 pub fn compile(
     document: &Document,
     agent: &Value,
-    file: &File,
-    case: Option<&str>,
-) -> Result<Compiled, Invalid> {
+    steps: &[Value],
+    journey: &mut Journey,
+) -> Result<(), Invalid> {
     let mut compiler = Compiler {
         document,
+        journey,
         written: &Value::Null,
         index: 0,
-        case,
         steps_of_others: 0,
-        acts: Vec::new(),
-        operations: Vec::new(),
         open_turn: None,
         running_turn: None,
         turns: 0,
-        needs: file.needs.clone(),
         step_needs: None,
-        needs_of_names: BTreeMap::new(),
-        names: OWN.map(String::from).into(),
+        names: OWN.map(|name| (name.into(), Needs::new())).into(),
         agent_slugs: BTreeSet::new(),
         offered_ids: BTreeSet::new(),
         looked_up: BTreeSet::new(),
-        ids: BTreeMap::new(),
-        uses: BTreeMap::new(),
         checks_something: false,
     };
-    if file.for_each.is_some() {
-        compiler.names.insert(CHOICE.into());
+    if compiler.journey.for_each.is_some() {
+        compiler.names.insert(CHOICE.into(), Needs::new());
     }
     compiler.provide_placeholders("/agent", agent)?;
-    for (index, written) in file.steps.iter().enumerate() {
+    for (index, written) in steps.iter().enumerate() {
         compiler.index = index;
         compiler.written = written;
         compiler.add_step()?;
@@ -167,35 +147,27 @@ impl Compiler<'_> {
         self.confirm_kept(own_names)
     }
 
-    fn finish(mut self) -> Result<Compiled, Invalid> {
+    fn finish(mut self) -> Result<(), Invalid> {
         if !self.checks_something {
             let message = "this journey checks nothing; add a `call`, or a check such as `reply`";
             return Err(self.document.error("/steps", message));
         }
         self.begin_act(false)?;
-        self.acts.shrink_to_fit();
-        Ok(Compiled {
-            acts: self.acts,
-            operations: self.operations,
-            needs: self.needs,
-            ids: self.ids,
-            uses: self.uses,
-        })
+        self.journey.acts.shrink_to_fit();
+        Ok(())
     }
 
     /// Adds to the needs of the step in hand if it may be left out, and else to the journey's.
     fn need(&mut self, needs: impl IntoIterator<Item = Need>) {
-        self.step_needs
-            .as_mut()
-            .unwrap_or(&mut self.needs)
-            .extend(needs);
+        let own = self.step_needs.as_mut();
+        own.unwrap_or(&mut self.journey.needs).extend(needs);
     }
 
     fn push(&mut self, act: Act) {
         if let Some(running) = self.running_turn() {
             running.meanwhile += 1;
         }
-        self.acts.push(act);
+        self.journey.acts.push(act);
     }
 
     fn pointer(&self, key: &str) -> String {

@@ -65,7 +65,7 @@ impl Compiler<'_> {
         let keep = written.unwrap_or_default();
         for (name, pointer) in &keep {
             pointer::validate(pointer).map_err(|message| self.error("keep", message))?;
-            if self.names.contains(name) {
+            if self.names.contains_key(name) {
                 return Err(self.error("keep", format!("`{name}` already has a value")));
             }
         }
@@ -97,7 +97,9 @@ impl Compiler<'_> {
             let message = "give ids that hold a placeholder, such as `session_id: \"{{session}}\"`";
             return Err(self.error("sweep", message));
         }
-        self.needs.extend([Need::RealApi, Need::SecondProject]);
+        self.journey
+            .needs
+            .extend([Need::RealApi, Need::SecondProject]);
         self.checks_something = true;
         self.push(Act::Sweep(Sweep {
             place: self.place("sweep"),
@@ -124,7 +126,7 @@ impl Compiler<'_> {
                 return Err(self.error(&key, "with `rebuild`, a file is sent `inline`"));
             }
             self.provide_id(SESSION);
-            self.needs.extend([Need::Store, Need::RealApi]);
+            self.journey.needs.extend([Need::Store, Need::RealApi]);
             let kept_as = format!("step{}.file{}", self.index + 1, index + 1);
             let once = format!("{{{{nonce}}}}-{kept_as}");
             let route = Route::new("POST", "/api/sessions/attachments?session_id={{session}}");
@@ -222,12 +224,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn push_request(&mut self, request: Request) {
-        for name in request.keep.keys() {
-            self.names.insert(name.clone());
-            self.needs_of_names
-                .insert(name.clone(), request.needs.clone());
+        for name in request.keep.keys().chain(&request.template_as) {
+            self.names.insert(name.clone(), request.needs.clone());
         }
-        self.names.extend(request.template_as.clone());
         self.push(Act::Request(request));
     }
 

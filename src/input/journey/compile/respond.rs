@@ -50,12 +50,12 @@ impl Compiler<'_> {
         }
         let id = self.place("respond").id(StepCheck::FindCard);
         let is_asked_for =
-            matches!(self.acts.last(), Some(Act::Request(last)) if last.status_id == id);
+            matches!(self.journey.acts.last(), Some(Act::Request(last)) if last.status_id == id);
         if !is_asked_for {
             self.names.remove(CARD);
             self.provide_id(CARD);
         }
-        if let Some(Act::Request(lookup)) = self.acts.last_mut() {
+        if let Some(Act::Request(lookup)) = self.journey.acts.last_mut() {
             let pointer = "/interactions/token={{card.token}}/0/turn_id";
             lookup.keep.insert("card.turn".into(), pointer.into());
         }

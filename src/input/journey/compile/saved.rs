@@ -22,7 +22,7 @@ impl Compiler<'_> {
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
             return Err(self.error("save", "name it with letters, digits and `_`"));
         }
-        if !self.names.contains(&format!("{name}.workflow")) {
+        if !self.names.contains_key(&format!("{name}.workflow")) {
             self.make_workflow(&name);
         }
         if step.body.is_none() {
@@ -76,7 +76,7 @@ impl Compiler<'_> {
         if step.load.trim().is_empty() {
             return Err(self.error("load", "name a saved agent by its slug"));
         }
-        self.needs.insert(Need::RealApi);
+        self.journey.needs.insert(Need::RealApi);
         let kept_as = format!("step{}.agent", self.index + 1);
         let pointer = "/workflow_revision/data/parameters/agent";
         let body = json!({"workflow_ref": {"slug": step.load}});

@@ -12,7 +12,7 @@ use crate::input::journey::placeholders::{
     self, CALL, CARD, CARD_CALL, CARD_TOKEN, IDS, MAX_REPEATED_BYTES, MCP_URL, MODEL_KEY,
     MODEL_URL, MOUNT, Piece, SESSION, TRACE, TURN,
 };
-use crate::input::needs::Need;
+use crate::input::needs::{Need, Needs};
 use crate::input::yaml::child;
 use crate::input::{Invalid, suggest};
 
@@ -30,9 +30,9 @@ impl Compiler<'_> {
         let mut own = Vec::new();
         for (key, value) in self.written.as_object().into_iter().flatten() {
             for (name, at) in self.uses(&self.pointer(key), value)? {
-                *self.uses.entry(name.clone()).or_default() += 1;
+                *self.journey.uses.entry(name.clone()).or_default() += 1;
                 let is_id = IDS.contains(&name.as_str()) && self.written["keep"][&name].is_null();
-                let is_known = is_id || self.names.contains(&name);
+                let is_known = is_id || self.names.contains_key(&name);
                 if !is_known && AFTER_THE_ANSWER.contains(&key.as_str()) {
                     own.push((name, at));
                 } else {
@@ -44,7 +44,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn confirm_kept(&self, own: Vec<Use>) -> Result<(), Invalid> {
-        match own.iter().find(|(name, _)| !self.names.contains(name)) {
+        match own.iter().find(|(name, _)| !self.names.contains_key(name)) {
             Some((name, at)) => Err(self.unknown(name, at)),
             None => Ok(()),
         }
@@ -87,13 +87,13 @@ impl Compiler<'_> {
     /// A name that the journey has kept for itself hides the id of that name.
     fn provide(&mut self, name: &str, at: &str) -> Result<(), Invalid> {
         if name == MODEL_URL || name == MODEL_KEY {
-            self.needs.insert(Need::ScriptedModel);
+            self.journey.needs.insert(Need::ScriptedModel);
         }
         if name == MCP_URL {
-            self.needs.insert(Need::McpServer);
+            self.journey.needs.insert(Need::McpServer);
         }
-        if self.names.contains(name) {
-            self.need(self.needs_of_names.get(name).cloned().unwrap_or_default());
+        if let Some(needs) = self.names.get(name) {
+            self.need(needs.clone());
             return Ok(());
         }
         let Some(id) = IDS.into_iter().find(|id| *id == name) else {
@@ -108,9 +108,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn provide_id(&mut self, id: &'static str) {
-        if !self.names.insert(id.to_owned()) {
+        if self.names.contains_key(id) {
             return;
         }
+        self.names.insert(id.to_owned(), Needs::new());
         let query = json!({"session_id": "{{session}}"});
         let (check, path, body, pointer) = match id {
             TURN => (
@@ -138,7 +139,7 @@ impl Compiler<'_> {
                 )
             }
             _ => {
-                self.ids.insert(id, self.acts.len());
+                self.journey.ids.insert(id, self.journey.acts.len());
                 return;
             }
         };
@@ -153,8 +154,8 @@ impl Compiler<'_> {
     }
 
     fn unknown(&self, name: &str, at: &str) -> Invalid {
-        let ids = IDS.into_iter().filter(|id| !self.names.contains(*id));
-        let hint = suggest(name, self.names.iter().map(String::as_str).chain(ids));
+        let ids = IDS.into_iter().filter(|id| !self.names.contains_key(*id));
+        let hint = suggest(name, self.names.keys().map(String::as_str).chain(ids));
         let braces = "write `{{{{` for the braces themselves";
         self.document
             .error(at, format!("unknown placeholder `{name}`{hint} ({braces})"))

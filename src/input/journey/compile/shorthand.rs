@@ -29,8 +29,8 @@ impl Compiler<'_> {
         let secret = json!({"kind": "custom_provider", "data": data});
         let mut body = json!({"header": {"name": SLUG}, "secret": secret});
         let own = "/api/secrets/{{connection}}";
-        self.needs.insert(Need::ScriptedModel);
-        if self.names.contains(CONNECTION) {
+        self.journey.needs.insert(Need::ScriptedModel);
+        if self.names.contains_key(CONNECTION) {
             let change = self.post(StepCheck::Status, own, body);
             let route = Route::new("PUT", own);
             return self.push_request(Request { route, ..change });

@@ -15,7 +15,7 @@ const MAX_SLOW_SECONDS: u64 = 600;
 impl Compiler<'_> {
     pub(super) fn say(&mut self, step: steps::Say) -> Result<(), Invalid> {
         if let Some(name) = &step.revision
-            && !self.names.contains(&format!("{name}.agent"))
+            && !self.names.contains_key(&format!("{name}.agent"))
         {
             return Err(self.error("revision", format!("no earlier step saves `{name}`")));
         }
@@ -28,7 +28,9 @@ impl Compiler<'_> {
             if has_upload || step.revision.is_some() {
                 return Err(self.error("key", "uploads and saved agents are the first project's"));
             }
-            self.needs.extend([Need::SecondProject, Need::RealApi]);
+            self.journey
+                .needs
+                .extend([Need::SecondProject, Need::RealApi]);
         }
         let files = self.attach(step.files.unwrap_or_default(), rebuild)?;
         let mut turn = Turn {
@@ -48,7 +50,7 @@ impl Compiler<'_> {
             if turn.revision.is_some() && turn.agent.is_none() {
                 return Err(self.error("revision", "a message with no text needs `agent` too"));
             }
-            self.needs.insert(Need::ScriptedModel);
+            self.journey.needs.insert(Need::ScriptedModel);
         }
         self.open_turn = Some(turn);
         Ok(())
@@ -96,7 +98,7 @@ impl Compiler<'_> {
             }
             _ => {}
         }
-        self.needs.insert(Need::ScriptedModel);
+        self.journey.needs.insert(Need::ScriptedModel);
         turn.mishap = Some(step.model);
         turn.error_text = step.text;
         Ok(())
@@ -110,7 +112,7 @@ impl Compiler<'_> {
         if turn.pauses() || turn.has_unfinished_call() || turn.slow.is_some() {
             return Err(self.error("slow", "this turn has no further answer to slow down"));
         }
-        self.needs.insert(Need::ScriptedModel);
+        self.journey.needs.insert(Need::ScriptedModel);
         turn.slow = Some(step.slow);
         Ok(())
     }
@@ -119,7 +121,7 @@ impl Compiler<'_> {
         if turn.reasoning.replace(step.think).is_some() {
             return Err(self.error("think", "this turn already has its reasoning"));
         }
-        self.needs.insert(Need::ScriptedModel);
+        self.journey.needs.insert(Need::ScriptedModel);
         Ok(())
     }
 
@@ -144,11 +146,8 @@ impl Compiler<'_> {
         }
         let mut message = None;
         if let Some(matcher) = step.message {
-            message = Some(Box::new(self.check_on(
-                StepCheck::Message,
-                Shape::Text,
-                matcher,
-            )?));
+            let check = self.check_on(StepCheck::Message, Shape::Text, matcher)?;
+            message = Some(Box::new(check));
         }
         turn.ending = Ending::Refused(self.place("refused"), step.refused, message);
         self.checks_something = true;
@@ -173,13 +172,13 @@ impl Compiler<'_> {
             let check = self.check_on(StepCheck::OrReply, Shape::Text, matcher)?;
             turn.checks.push((TurnPart::OrReply, check));
         } else {
-            self.needs.insert(Need::ScriptedModel);
+            self.journey.needs.insert(Need::ScriptedModel);
         }
         self.add_checks(turn, TurnPart::Sent, StepCheck::Sent, step.sent)
     }
 
     pub(super) fn run(&mut self, turn: &mut Turn, step: steps::Run) -> Result<(), Invalid> {
-        self.needs.insert(Need::RunHop);
+        self.journey.needs.insert(Need::RunHop);
         self.add_checks(turn, TurnPart::Run, StepCheck::Run, step.run)
     }
 
