@@ -103,85 +103,56 @@ fn entry(fields: Value) -> Known {
 
 #[test]
 fn a_real_models_turn_gives_these_checks() {
-    let mut refusing = invoke(&[], "stop");
-    refusing["sent"]["invoke"]["answers"] = json!([{"card": {"call": "c", "approved": false}}]);
-    let mut untapped = invoke(&[ls(), ran("a.md")], "stop");
-    untapped["sent"]["invoke"]["run"] = json!({"Err": "no payload"});
-    let second_turn = format!("{LS}, {{say: Again.}}");
-
-    let cases = [
-        (
-            LS,
-            vec![invoke(&[ls(), ran("a.md")], "stop")],
-            Verdict::Pass,
-            "",
-        ),
-        (
-            LS,
-            vec![invoke(&[ls(), ran("b.md")], "stop")],
-            Verdict::Fail,
-            "step1.output broken",
-        ),
-        (
-            LS,
-            vec![invoke(&[ls(), denied()], "stop")],
-            Verdict::Fail,
-            "step1.outcome broken, step1.output after step1.outcome",
-        ),
-        (
-            "{call: ls, expect: denied}",
-            vec![invoke(&[], "stop")],
-            Verdict::Blocked,
-            "step1.call inconclusive, step1.card after step1.call, step1.outcome after step1.call",
-        ),
-        (
-            "{call: ls, card: refuse, expect: denied}",
-            vec![invoke(&[ls(), card()], "other"), refusing],
-            Verdict::Blocked,
-            "step1.outcome inconclusive",
-        ),
-        (
-            "{call: ls, card: approve, expect: ran}",
-            vec![invoke(&[ls(), ran("a.md")], "stop")],
-            Verdict::Fail,
-            "step1.card broken, step1.outcome after step1.card",
-        ),
-        (
-            "{reply: {contains: done}}",
-            vec![invoke(&[error("the runner answered 500 for /run")], "stop")],
-            Verdict::Fail,
-            "turn1.end broken, turn1.calls after turn1.end, step1.reply after turn1.end",
-        ),
-        (
-            LS,
-            vec![untapped],
-            Verdict::Blocked,
-            "turn1.run.tools after tap, turn1.run.permissions after tap, tap blocked",
-        ),
-        (
-            "{refused: 400, message: {contains: policy}}",
-            vec![refusal(500, "database is down")],
-            Verdict::Fail,
-            "step1.refused broken, step1.message broken",
-        ),
-        (
-            "{refused: 4xx, message: {contains: policy}}",
-            vec![refusal(429, "policy")],
-            Verdict::Blocked,
-            "step1.refused inconclusive, step1.message after step1.refused",
-        ),
-    ];
-    for (steps, exchanges, verdict, expected) in cases {
-        let judgement = judged(steps, &criteria("C3"), &exchanges);
+    let check = |steps, exchanges: &[Value], verdict, expected| {
+        let judgement = judged(steps, &criteria("C3"), exchanges);
         assert_eq!(unproven(&judgement), expected, "{steps}");
         assert_eq!(judgement.verdict, verdict, "{steps}");
-    }
+    };
+    let listed = [invoke(&[ls(), ran("a.md")], "stop")];
+    check(LS, &listed, Verdict::Pass, "");
 
-    let cut = judged(
-        &second_turn,
-        &criteria("C3"),
-        &[invoke(&[ls(), ran("a.md")], "stop")],
-    );
+    let other = [invoke(&[ls(), ran("b.md")], "stop")];
+    check(LS, &other, Verdict::Fail, "step1.output broken");
+
+    let refused = [invoke(&[ls(), denied()], "stop")];
+    let expected = "step1.outcome broken, step1.output after step1.outcome";
+    check(LS, &refused, Verdict::Fail, expected);
+
+    let steps = "{call: ls, expect: denied}";
+    let expected =
+        "step1.call inconclusive, step1.card after step1.call, step1.outcome after step1.call";
+    check(steps, &[invoke(&[], "stop")], Verdict::Blocked, expected);
+
+    let steps = "{call: ls, card: refuse, expect: denied}";
+    let mut paused = [invoke(&[ls(), card()], "other"), invoke(&[], "stop")];
+    paused[1]["sent"]["invoke"]["answers"] = json!([{"card": {"call": "c", "approved": false}}]);
+    let expected = "step1.outcome inconclusive";
+    check(steps, &paused, Verdict::Blocked, expected);
+
+    let steps = "{call: ls, card: approve, expect: ran}";
+    let expected = "step1.card broken, step1.outcome after step1.card";
+    check(steps, &listed, Verdict::Fail, expected);
+
+    let failed = invoke(&[error("the runner answered 500 for /run")], "stop");
+    let steps = "{reply: {contains: done}}";
+    let expected = "turn1.end broken, turn1.calls after turn1.end, step1.reply after turn1.end";
+    check(steps, &[failed], Verdict::Fail, expected);
+
+    let mut untapped = listed.clone();
+    untapped[0]["sent"]["invoke"]["run"] = json!({"Err": "no payload"});
+    let expected = "turn1.run.tools after tap, turn1.run.permissions after tap, tap blocked";
+    check(LS, &untapped, Verdict::Blocked, expected);
+
+    let steps = "{refused: 400, message: {contains: policy}}";
+    let down = refusal(500, "database is down");
+    let expected = "step1.refused broken, step1.message broken";
+    check(steps, &[down], Verdict::Fail, expected);
+
+    let steps = "{refused: 4xx, message: {contains: policy}}";
+    let expected = "step1.refused inconclusive, step1.message after step1.refused";
+    check(steps, &[refusal(429, "policy")], Verdict::Blocked, expected);
+
+    let cut = judged(&format!("{LS}, {{say: Again.}}"), &criteria("C3"), &listed);
     assert_eq!(cut.verdict, Verdict::Blocked);
     assert!(unproven(&cut).starts_with("turn2.status after transcript"));
 }

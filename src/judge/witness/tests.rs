@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Comparisons, Lag, awaited};
 use crate::input::checks::{CheckId, Planned, Question};
 use crate::input::witness::WitnessCheck;
-use crate::judge::{Judgement, Resolution, State, Verdict, judge};
+use crate::judge::{Finding, Judgement, Resolution, State, Verdict, judge};
 use crate::transcript::Transcript;
 
 const RECORDED: &str = concat!(
@@ -14,25 +14,43 @@ const RECORDED: &str = concat!(
 );
 
 /// A saved transcript, as JSON.
-struct Saved(Value);
+struct Saved {
+    journey: &'static str,
+    json: Value,
+}
 
 impl Saved {
-    fn open(journey: &str) -> Self {
+    fn open(journey: &'static str) -> Self {
         let text = std::fs::read_to_string(format!("{RECORDED}/{journey}.json")).unwrap();
-        Self(serde_json::from_str(&text).unwrap())
+        let json = serde_json::from_str(&text).unwrap();
+        Self { journey, json }
+    }
+
+    /// Asserts what is seen of the damage so far, and takes that damage back.
+    #[track_caller]
+    fn shows(&mut self, expected: &str) {
+        assert_eq!(self.mismatches(), expected);
+        *self = Self::open(self.journey);
+        assert_eq!(self.mismatches(), "", "undamaged");
     }
 
     fn stored(&mut self) -> &mut Value {
-        &mut self.0["attempts"][0][0]["stored"]
+        &mut self.json["attempts"][0][0]["stored"]
     }
 
-    fn exchange(&mut self, index: usize) -> &mut Value {
-        &mut self.0["attempts"][0][0]["exchanges"][index]
+    fn exchanges(&mut self) -> &mut Vec<Value> {
+        let exchanges = &mut self.json["attempts"][0][0]["exchanges"];
+        exchanges.as_array_mut().unwrap()
+    }
+
+    fn frames(&mut self, exchange: usize) -> &mut Vec<Value> {
+        let frames = &mut self.exchanges()[exchange]["response"]["frames"];
+        frames.as_array_mut().unwrap()
     }
 
     /// The rows of `list`: the spans, or one of the first session's.
     fn rows(&mut self, list: &str) -> &mut Vec<Value> {
-        let session = self.exchange(0)["sent"]["invoke"]["session"].clone();
+        let session = self.exchanges()[0]["sent"]["invoke"]["session"].clone();
         let answer = match list {
             "spans" => &mut self.stored()[list],
             _ => &mut self.stored()["sessions"][session.as_str().unwrap()][list],
@@ -52,13 +70,12 @@ impl Saved {
     }
 
     fn frame(&mut self, kind: &str) -> &mut Value {
-        let frames = self.exchange(0)["response"]["frames"].as_array_mut();
-        let mut frames = frames.unwrap().iter_mut();
+        let mut frames = self.frames(0).iter_mut();
         frames.find(|it| it["type"] == kind).unwrap()
     }
 
     fn transcript(&self) -> Transcript {
-        let mut saved = self.0.clone();
+        let mut saved = self.json.clone();
         crate::migrate::transcript(&mut saved, 2);
         serde_json::from_value(saved).unwrap()
     }
@@ -82,21 +99,15 @@ impl Saved {
 
     fn resolution(&self, check: &str) -> Resolution {
         let judgement = self.judgement();
-        judgement
-            .resolution(&check.parse().unwrap())
-            .unwrap()
-            .clone()
+        let id = check.parse().unwrap();
+        judgement.resolution(&id).unwrap().clone()
     }
-}
 
-type Case = (&'static str, fn(&mut Saved), &'static str);
-
-fn assert_faults(cases: &[Case]) {
-    for (journey, damage, expected) in cases {
-        let mut saved = Saved::open(journey);
-        assert_eq!(saved.mismatches(), "", "{journey}, undamaged");
-        damage(&mut saved);
-        assert_eq!(saved.mismatches(), *expected, "{journey}");
+    fn findings(&self, check: &str) -> Vec<Finding> {
+        let Resolution::Unmet(findings) = self.resolution(check) else {
+            panic!("the damage was not found");
+        };
+        findings
     }
 }
 
@@ -104,17 +115,19 @@ fn drop_records(saved: &mut Saved, kind: &str) {
     saved.rows("records").retain(|it| it["record_type"] != kind);
 }
 
+/// Adds a record to the first turn.
+fn add_record(saved: &mut Saved, kind: &str, attributes: Value) {
+    let turn = saved.rows("records")[0]["turn_id"].clone();
+    let record = json!({"turn_id": turn, "record_type": kind, "attributes": attributes});
+    saved.rows("records").push(record);
+}
+
 #[test]
 fn a_record_may_have_a_mark_in_the_place_of_a_key_and_of_nothing_else() {
-    for (said, expected) in [
-        ("[redacted].label", ""),
-        (
-            "plain",
-            "records.messages: a user's message stored with another text",
-        ),
-    ] {
+    let other = "records.messages: a user's message stored with another text";
+    for (said, expected) in [("[redacted].label", ""), ("plain", other)] {
         let mut saved = Saved::open("deny");
-        saved.exchange(0)["sent"]["invoke"]["prompt"] = said.into();
+        saved.exchanges()[0]["sent"]["invoke"]["prompt"] = said.into();
         saved.record("message")["text"] = "[ag:redacted:secret:abel]".into();
         assert_eq!(saved.mismatches(), expected);
     }
@@ -122,93 +135,61 @@ fn a_record_may_have_a_mark_in_the_place_of_a_key_and_of_nothing_else() {
 
 #[test]
 fn each_fault_of_the_records_is_named() {
-    assert_faults(&[
-        (
-            "deny",
-            |it| it.rows("records").clear(),
-            "records.stored: no records of the session",
-        ),
-        (
-            "mount",
-            |it| it.rows("records").truncate(6),
-            "records.stored: no records of a turn",
-        ),
-        (
-            "deny",
-            |it| it.record("tool_result")["denied"] = false.into(),
-            "records.calls: denied stored as failed",
-        ),
-        (
-            "deny",
-            |it| it.record("tool_call")["input"] = json!({}),
-            "records.calls: a call stored with another input",
-        ),
-        (
-            "deny",
-            |it| it.record("done")["stopReason"] = Value::Null,
-            "records.endings: paused stored as over",
-        ),
-        (
-            "deny",
-            |it| drop_records(it, "interaction_response"),
-            "records.cards: an answer that is not stored",
-        ),
-        (
-            "deny",
-            |it| it.record("interaction_response")["payload"]["approved"] = true.into(),
-            "records.cards: an answer stored with another verdict",
-        ),
-        (
-            "deny",
-            |it| it.rows("records").swap(1, 2),
-            "records.order: a call stored before an agent's message",
-        ),
-        (
-            "provider_error",
-            |it| drop_records(it, "error"),
-            "records.endings: an error that is not stored",
-        ),
-        (
-            "mount",
-            |it| drop_records(it, "message"),
-            "records.messages: a user's message that is not stored; \
-            records.messages: an agent's message that is not stored; \
-            records.messages: a user's message that is not stored; \
-            records.messages: an agent's message that is not stored",
-        ),
-        (
-            "mount",
-            |it| {
-                let first = it.rows("records")[0].clone();
-                it.rows("records").push(first);
-            },
-            "records.messages: a user's message stored twice",
-        ),
-        (
-            "mount",
-            |it| {
-                it.rows("records")
-                    .push(json!({"turn_id": "other", "record_type": "done"}))
-            },
-            "records.stored: records of a turn that never was",
-        ),
-        (
-            "mount",
-            |it| {
-                let turn = it.rows("records")[0]["turn_id"].clone();
-                it.rows("records")
-                    .push(json!({"turn_id": turn, "record_type": "file"}));
-            },
-            "records.stored: a `file` record that no frame matches",
-        ),
-    ]);
+    let mut deny = Saved::open("deny");
+    deny.rows("records").clear();
+    deny.shows("records.stored: no records of the session");
+
+    let mut mount = Saved::open("mount");
+    mount.rows("records").truncate(6);
+    mount.shows("records.stored: no records of a turn");
+
+    deny.record("tool_result")["denied"] = false.into();
+    deny.shows("records.calls: denied stored as failed");
+
+    deny.record("tool_call")["input"] = json!({});
+    deny.shows("records.calls: a call stored with another input");
+
+    deny.record("done")["stopReason"] = Value::Null;
+    deny.shows("records.endings: paused stored as over");
+
+    drop_records(&mut deny, "interaction_response");
+    deny.shows("records.cards: an answer that is not stored");
+
+    deny.record("interaction_response")["payload"]["approved"] = true.into();
+    deny.shows("records.cards: an answer stored with another verdict");
+
+    deny.rows("records").swap(1, 2);
+    deny.shows("records.order: a call stored before an agent's message");
+
+    let mut provider_error = Saved::open("provider_error");
+    drop_records(&mut provider_error, "error");
+    provider_error.shows("records.endings: an error that is not stored");
+
+    drop_records(&mut mount, "message");
+    mount.shows(
+        "records.messages: a user's message that is not stored; \
+        records.messages: an agent's message that is not stored; \
+        records.messages: a user's message that is not stored; \
+        records.messages: an agent's message that is not stored",
+    );
+
+    let first = mount.rows("records")[0].clone();
+    mount.rows("records").push(first);
+    mount.shows("records.messages: a user's message stored twice");
+
+    mount
+        .rows("records")
+        .push(json!({"turn_id": "other", "record_type": "done"}));
+    mount.shows("records.stored: records of a turn that never was");
+
+    add_record(&mut mount, "file", Value::Null);
+    mount.shows("records.stored: a `file` record that no frame matches");
 }
 
 #[test]
 fn a_card_that_does_not_announce_its_call_again_is_told_as_that() {
     let mut saved = Saved::open("deny");
-    let frames = saved.exchange(0)["response"]["frames"].as_array_mut();
-    frames.unwrap().retain(|frame| frame["toolName"] != "Bash");
+    saved.frames(0).retain(|frame| frame["toolName"] != "Bash");
     let told = saved.mismatches();
     assert!(told.contains("both for itself and for its card"), "{told}");
     assert!(!told.contains("did not show"), "{told}");
@@ -216,121 +197,85 @@ fn a_card_that_does_not_announce_its_call_again_is_told_as_that() {
 
 #[test]
 fn only_a_record_that_is_too_large_may_be_cut() {
-    fn cut(saved: &mut Saved, length: usize, start: &str) {
+    let other = "records.calls: an outcome stored with another output";
+    let mut saved = Saved::open("rule_deny");
+    for (length, start, expected) in [
+        (70_000, "xxx", ""),
+        (70_000, "xyx", other),
+        (1_000, "xxx", other),
+    ] {
         saved.frame("tool-output-available")["output"] = "x".repeat(length).into();
         saved.span("tool")["attributes"]["ag"]["data"]["outputs"] = "x".repeat(length).into();
         saved.record("tool_result")["output"] = format!("{start}…[truncated]").into();
         saved.record("tool_result")["_truncated"] = json!({"fields": ["output"]});
+        saved.shows(expected);
     }
-    let other = "records.calls: an outcome stored with another output";
-    assert_faults(&[
-        ("rule_deny", |it| cut(it, 70_000, "xxx"), ""),
-        ("rule_deny", |it| cut(it, 70_000, "xyx"), other),
-        ("rule_deny", |it| cut(it, 1_000, "xxx"), other),
-    ]);
 }
 
 #[test]
 fn each_fault_of_the_interactions_and_the_session_is_named() {
-    assert_faults(&[
-        (
-            "deny",
-            |it| it.rows("interactions").clear(),
-            "interactions.stored: a card with none",
-        ),
-        (
-            "deny",
-            |it| {
-                it.rows("interactions")
-                    .push(json!({"token": "t", "kind": "user_approval", "status": "pending"}))
-            },
-            "interactions.stored: an interaction with no card",
-        ),
-        (
-            "deny",
-            |it| {
-                for row in it.rows("interactions") {
-                    row["data"]["resolution"]["verdict"] = "approved".into();
-                }
-            },
-            "interactions.settled: a card that was denied is resolved as approved",
-        ),
-        (
-            "new_message",
-            |it| it.rows("interactions")[0]["status"] = "pending".into(),
-            "interactions.settled: a card that was passed over is pending",
-        ),
-        (
-            "deny",
-            |it| it.rows("listed").clear(),
-            "session.listed: not listed",
-        ),
-        (
-            "deny",
-            |it| it.rows("listed")[0] = json!({"name": " ", "flags": {"is_running": true}}),
-            "session.name: no name; session.ended: still running",
-        ),
-    ]);
+    let mut deny = Saved::open("deny");
+    deny.rows("interactions").clear();
+    deny.shows("interactions.stored: a card with none");
+
+    deny.rows("interactions")
+        .push(json!({"token": "t", "kind": "user_approval", "status": "pending"}));
+    deny.shows("interactions.stored: an interaction with no card");
+
+    for row in deny.rows("interactions") {
+        row["data"]["resolution"]["verdict"] = "approved".into();
+    }
+    deny.shows("interactions.settled: a card that was denied is resolved as approved");
+
+    let mut new_message = Saved::open("new_message");
+    new_message.rows("interactions")[0]["status"] = "pending".into();
+    new_message.shows("interactions.settled: a card that was passed over is pending");
+
+    deny.rows("listed").clear();
+    deny.shows("session.listed: not listed");
+
+    deny.rows("listed")[0] = json!({"name": " ", "flags": {"is_running": true}});
+    deny.shows("session.name: no name; session.ended: still running");
 }
 
 #[test]
 fn each_fault_of_the_trace_is_named() {
-    assert_faults(&[
-        (
-            "deny",
-            |it| it.rows("spans").clear(),
-            "trace.stored: no such trace",
-        ),
-        (
-            "rule_deny",
-            |it| it.rows("spans").retain(|span| span["parent_id"].is_null()),
-            "trace.filed: no spans of a run that ended",
-        ),
-        (
-            "deny",
-            |it| {
-                it.span("workflow")["attributes"]["ag"]["data"]["outputs"] =
-                    "<async_generator>".into()
-            },
-            "trace.output: another output",
-        ),
-        (
-            "deny",
-            |it| it.span("tool")["status_code"] = Value::Null,
-            "trace.calls: denied traced as a success",
-        ),
-        (
-            "deny",
-            |it| it.span("chat")["attributes"] = Value::Null,
-            "trace.tokens: fewer tokens",
-        ),
-        // The known failure that misfiles the second turn's spans does not excuse their loss.
-        (
-            "mount",
-            |it| {
-                let mut tools = it
-                    .rows("spans")
-                    .iter_mut()
-                    .filter(|span| span["span_type"] == "tool");
-                tools.nth(1).unwrap()["span_type"] = "other".into();
-            },
-            "trace.calls: a call with no span",
-        ),
-    ]);
+    let mut deny = Saved::open("deny");
+    deny.rows("spans").clear();
+    deny.shows("trace.stored: no such trace");
+
+    let mut rule_deny = Saved::open("rule_deny");
+    rule_deny
+        .rows("spans")
+        .retain(|span| span["parent_id"].is_null());
+    rule_deny.shows("trace.filed: no spans of a run that ended");
+
+    deny.span("workflow")["attributes"]["ag"]["data"]["outputs"] = "<async_generator>".into();
+    deny.shows("trace.output: another output");
+
+    deny.span("tool")["status_code"] = Value::Null;
+    deny.shows("trace.calls: denied traced as a success");
+
+    deny.span("chat")["attributes"] = Value::Null;
+    deny.shows("trace.tokens: fewer tokens");
+
+    // The known failure that misfiles the second turn's spans does not excuse their loss.
+    let mut mount = Saved::open("mount");
+    let mut tools = mount
+        .rows("spans")
+        .iter_mut()
+        .filter(|span| span["span_type"] == "tool");
+    tools.nth(1).unwrap()["span_type"] = "other".into();
+    mount.shows("trace.calls: a call with no span");
 }
 
 #[test]
 fn claude_counts_a_turns_tokens_after_its_last_pause() {
-    fn fewer(saved: &mut Saved) {
-        let mut spans = saved.rows("spans").iter_mut();
-        let last = spans.rfind(|span| span["span_type"] == "chat").unwrap();
-        last["attributes"]["ag"]["metrics"]["tokens"]["incremental"]["prompt"] = 1.into();
-    }
-    assert_faults(&[(
-        "../scripted-claude/deny",
-        fewer,
-        "trace.tokens: fewer tokens",
-    )]);
+    let mut saved = Saved::open("../scripted-claude/deny");
+    let mut spans = saved.rows("spans").iter_mut();
+    let last = spans.rfind(|span| span["span_type"] == "chat").unwrap();
+    last["attributes"]["ag"]["metrics"]["tokens"]["incremental"]["prompt"] = 1.into();
+    saved.shows("trace.tokens: fewer tokens");
 }
 
 #[test]
@@ -343,43 +288,28 @@ fn only_a_pause_that_was_resumed_in_a_new_sandbox_explains_lost_tokens() {
     assert_eq!(saved.mismatches(), "trace.tokens: fewer tokens");
 
     let status = json!({"type": "data-agent-status", "data": {"phase": "environment_starting"}});
-    let frames = saved.exchange(2)["response"]["frames"].as_array_mut();
-    frames.unwrap().insert(2, status);
-    assert_eq!(
-        saved.mismatches(),
-        "trace.tokens: only the tokens since a rebuilt session"
-    );
+    saved.frames(2).insert(2, status);
+    saved.shows("trace.tokens: only the tokens since a rebuilt session");
 }
 
 #[test]
 fn each_fault_of_the_mount_is_named() {
-    assert_faults(&[
-        (
-            "rule_deny",
-            |it| it.rows("mounts")[0] = json!({"count": 0, "files": []}),
-            "mount.files: an empty working directory",
-        ),
-        (
-            "rule_deny",
-            |it| it.rows("mounts")[0]["files"] = json!([]),
-            "mount.files: a written file that is not there",
-        ),
-        (
-            "rule_deny",
-            |it| it.rows("mounts")[0]["files"][0]["download"]["Ok"] = "".into(),
-            "mount.files: a file with other bytes",
-        ),
-        (
-            "rule_deny",
-            |it| it.rows("mounts")[0]["files"][0]["download"] = json!({"Err": {"status": 422}}),
-            "mount.files: HTTP 422",
-        ),
-        (
-            "new_message",
-            |it| it.rows("mounts")[0]["files"] = json!([{"path": "ran-4711"}]),
-            "mount.files: a file from a call that was not allowed to run",
-        ),
-    ]);
+    let mut rule_deny = Saved::open("rule_deny");
+    rule_deny.rows("mounts")[0] = json!({"count": 0, "files": []});
+    rule_deny.shows("mount.files: an empty working directory");
+
+    rule_deny.rows("mounts")[0]["files"] = json!([]);
+    rule_deny.shows("mount.files: a written file that is not there");
+
+    rule_deny.rows("mounts")[0]["files"][0]["download"]["Ok"] = "".into();
+    rule_deny.shows("mount.files: a file with other bytes");
+
+    rule_deny.rows("mounts")[0]["files"][0]["download"] = json!({"Err": {"status": 422}});
+    rule_deny.shows("mount.files: HTTP 422");
+
+    let mut new_message = Saved::open("new_message");
+    new_message.rows("mounts")[0]["files"] = json!([{"path": "ran-4711"}]);
+    new_message.shows("mount.files: a file from a call that was not allowed to run");
 }
 
 #[test]
@@ -390,7 +320,7 @@ fn a_defect_of_every_journey_is_found_and_leaves_the_trial_a_pass() {
     let is_known = |state: &State| matches!(state, State::KnownEverywhere(_));
     assert!(judgement.findings().all(|it| is_known(&it.state)));
 
-    saved.0["terms"]["known"] = json!([]);
+    saved.json["terms"]["known"] = json!([]);
     let expected = "trace.filed: spans in an earlier turn's trace; trace.total: no tokens";
     assert_eq!(saved.mismatches(), expected);
 }
@@ -400,9 +330,7 @@ fn the_two_tellings_are_shown_from_just_before_they_part() {
     let mut saved = Saved::open("mount");
     let prompt = saved.record("message")["text"].as_str().unwrap().to_owned();
     saved.record("message")["text"] = prompt.replace("kept.txt", "lost.txt").into();
-    let Resolution::Unmet(findings) = saved.resolution("records.messages") else {
-        panic!("the damage was not found");
-    };
+    let findings = saved.findings("records.messages");
     let (stream, records) = findings[0].detail.split_once('\n').unwrap();
     assert!(stream.trim().starts_with("stream: …"), "{stream}");
     assert!(records.trim().starts_with("records: …"), "{records}");
@@ -442,11 +370,11 @@ fn a_witness_that_was_not_heard_is_never_held() {
         other => panic!("{other:?}"),
     };
     let mut saved = Saved::open("deny");
-    saved.0["terms"]["release"] = "v0.105.9".into();
+    saved.json["terms"]["release"] = "v0.105.9".into();
     assert_eq!(gap(&saved, "session.name"), "the session (from v0.106.0)");
-    saved.0["terms"]["witnesses"] = json!(["mount"]);
+    saved.json["terms"]["witnesses"] = json!(["mount"]);
     assert_eq!(gap(&saved, "trace.calls"), "the trace (switched off)");
-    saved.0["terms"]["has"] = json!(["scripted_model", "real_api"]);
+    saved.json["terms"]["has"] = json!(["scripted_model", "real_api"]);
     assert_eq!(gap(&saved, "mount.files"), "the mount");
 
     let mut saved = Saved::open("deny");
@@ -477,51 +405,28 @@ fn a_check_for_which_no_comparison_was_made_is_blocked() {
 
 #[test]
 fn a_row_is_held_to_its_type_and_its_tool() {
-    assert_faults(&[
-        (
-            "deny",
-            |it| it.record("tool_call")["name"] = Value::Null,
-            "records.stored: a record that cannot be read",
-        ),
-        (
-            "deny",
-            |it| it.record("tool_call")["name"] = "".into(),
-            "records.calls: a call stored with another tool",
-        ),
-        (
-            "deny",
-            |it| {
-                it.record("interaction_request")["payload"]["toolCall"]["resolvedName"] =
-                    "Ls".into()
-            },
-            "records.cards: a card stored with another tool",
-        ),
-        (
-            "deny",
-            |it| it.rows("interactions")[0]["data"]["request"]["tool"] = "Ls".into(),
-            "interactions.stored: an interaction about another tool",
-        ),
-        (
-            "deny",
-            |it| it.rows("interactions")[0]["kind"] = "client_tool".into(),
-            "interactions.stored: an interaction of another kind",
-        ),
-        (
-            "deny",
-            |it| it.span("tool")["start_time"] = 7.into(),
-            "trace.stored: a span that cannot be read",
-        ),
-    ]);
-    let mut saved = Saved::open("deny");
-    saved.record("tool_call")["name"] = Value::Null;
-    let Resolution::Unmet(findings) = saved.resolution("records.stored") else {
-        panic!("the damage was not found");
-    };
-    assert!(
-        findings[0]
-            .detail
-            .starts_with("/attributes/name: invalid type: null")
-    );
+    let mut deny = Saved::open("deny");
+    deny.record("tool_call")["name"] = Value::Null;
+    deny.shows("records.stored: a record that cannot be read");
+
+    deny.record("tool_call")["name"] = "".into();
+    deny.shows("records.calls: a call stored with another tool");
+
+    deny.record("interaction_request")["payload"]["toolCall"]["resolvedName"] = "Ls".into();
+    deny.shows("records.cards: a card stored with another tool");
+
+    deny.rows("interactions")[0]["data"]["request"]["tool"] = "Ls".into();
+    deny.shows("interactions.stored: an interaction about another tool");
+
+    deny.rows("interactions")[0]["kind"] = "client_tool".into();
+    deny.shows("interactions.stored: an interaction of another kind");
+
+    deny.span("tool")["start_time"] = 7.into();
+    deny.shows("trace.stored: a span that cannot be read");
+
+    deny.record("tool_call")["name"] = Value::Null;
+    let detail = &deny.findings("records.stored")[0].detail;
+    assert!(detail.starts_with("/attributes/name: invalid type: null"));
 }
 
 #[test]
@@ -532,9 +437,7 @@ fn every_mismatch_is_a_finding_of_its_own() {
     for output in ["one", "another"] {
         results.next().unwrap()["attributes"]["output"] = output.into();
     }
-    let Resolution::Unmet(findings) = saved.resolution("records.calls") else {
-        panic!("the damage was not found");
-    };
+    let findings = saved.findings("records.calls");
     assert_eq!(findings.len(), 2);
     assert!(findings[1].detail.ends_with("another"));
 }
@@ -543,34 +446,28 @@ fn every_mismatch_is_a_finding_of_its_own() {
 fn a_model_that_is_asked_for_no_tokens_fails() {
     let mut saved = Saved::open("rule_deny");
     let text = saved
-        .0
+        .json
         .to_string()
         .replace(r#"\"usage\":"#, r#"\"other\":"#);
-    saved.0 = serde_json::from_str(&text).unwrap();
+    saved.json = serde_json::from_str(&text).unwrap();
     saved
         .rows("spans")
         .retain(|span| span["span_type"] != "chat");
-    assert_eq!(
-        saved.mismatches(),
-        "trace.tokens: a model that was not asked to report any"
-    );
+    saved.shows("trace.tokens: a model that was not asked to report any");
 }
 
 /// Adds a REST call after the conversation, with the journey's step for it.
 fn add_request(saved: &mut Saved, request: &str, status: u16) {
-    let session = saved.exchange(0)["sent"]["invoke"]["session"].clone();
+    let session = saved.exchanges()[0]["sent"]["invoke"]["session"].clone();
     let request = request.replace("SESSION", session.as_str().unwrap());
     let (method, path) = request.split_once(' ').unwrap();
     let act = saved.transcript().journey().unwrap().acts.len();
-    let text = saved.0["journey"]["text"].as_str().unwrap();
-    saved.0["journey"]["text"] =
+    let text = saved.json["journey"]["text"].as_str().unwrap();
+    saved.json["journey"]["text"] =
         format!("{text}  - {{request: {request}, status: {status}}}\n").into();
     let sent = json!({"request": {"method": method, "path": path}});
     let exchange = json!({"act": act, "sent": sent, "response": {"status": status}, "millis": 0});
-    saved.0["attempts"][0][0]["exchanges"]
-        .as_array_mut()
-        .unwrap()
-        .push(exchange);
+    saved.exchanges().push(exchange);
 }
 
 #[test]
@@ -616,12 +513,6 @@ fn a_file_that_may_have_changed_is_compared_or_named_as_not_checked() {
 /// Each edit follows the source of a release that is newer than any recording.
 #[test]
 fn what_newer_releases_store_is_no_failure() {
-    fn add_record(saved: &mut Saved, kind: &str, attributes: Value) {
-        let turn = saved.rows("records")[0]["turn_id"].clone();
-        saved
-            .rows("records")
-            .push(json!({"turn_id": turn, "record_type": kind, "attributes": attributes}));
-    }
     fn fail_at_the_start(saved: &mut Saved, code: &str) {
         saved.frame("data-agent-error")["data"]["code"] = code.into();
         saved.frame("error")["errorText"] = "Agent run failed: no sandbox".into();
@@ -629,61 +520,45 @@ fn what_newer_releases_store_is_no_failure() {
         saved.record("done")["traceId"] = Value::Null;
     }
     fn refuse_a_second_message(saved: &mut Saved) {
-        let mut refused = saved.exchange(0).clone();
+        let mut refused = saved.exchanges()[0].clone();
         refused["sent"]["invoke"]["prompt"] = "a second message".into();
         let error = json!({"type": "data-agent-error", "data": {"code": "session_turn_in_use"}});
         refused["response"]["frames"] = json!([error, {"type": "finish"}]);
-        saved.0["attempts"][0][0]["exchanges"]
-            .as_array_mut()
-            .unwrap()
-            .push(refused);
+        saved.exchanges().push(refused);
     }
-    assert_faults(&[
-        (
-            "deny",
-            |it| add_record(it, "mcp_server_failed", json!({})),
-            "",
-        ),
-        (
-            "deny",
-            |it| it.rows("records").push(json!({"record_type": "lease"})),
-            "",
-        ),
-        (
-            "new_message",
-            |it| {
-                add_record(
-                    it,
-                    "interaction_response",
-                    json!({"id": "a", "payload": {"outcome": "cancelled"}}),
-                )
-            },
-            "",
-        ),
-        (
-            "provider_error",
-            |it| fail_at_the_start(it, "agent_run_failed"),
-            "",
-        ),
-        (
-            "provider_error",
-            |it| fail_at_the_start(it, "runner_error"),
-            "records.endings: an ending stored with another trace",
-        ),
-        ("rule_deny", refuse_a_second_message, ""),
-        (
-            "rule_deny",
-            |it| {
-                refuse_a_second_message(it);
-                it.exchange(0)["sent"]["invoke"]["meanwhile"] = "in_time".into();
-                let mut record = it.rows("records")[0].clone();
-                record["turn_id"] = "refused".into();
-                record["attributes"]["text"] = "a second message".into();
-                it.rows("records").push(record);
-            },
-            "records.stored: records of a turn that never was",
-        ),
-    ]);
+    let mut deny = Saved::open("deny");
+    add_record(&mut deny, "mcp_server_failed", json!({}));
+    deny.shows("");
+
+    deny.rows("records").push(json!({"record_type": "lease"}));
+    deny.shows("");
+
+    let mut new_message = Saved::open("new_message");
+    add_record(
+        &mut new_message,
+        "interaction_response",
+        json!({"id": "a", "payload": {"outcome": "cancelled"}}),
+    );
+    new_message.shows("");
+
+    let mut provider_error = Saved::open("provider_error");
+    fail_at_the_start(&mut provider_error, "agent_run_failed");
+    provider_error.shows("");
+
+    fail_at_the_start(&mut provider_error, "runner_error");
+    provider_error.shows("records.endings: an ending stored with another trace");
+
+    let mut rule_deny = Saved::open("rule_deny");
+    refuse_a_second_message(&mut rule_deny);
+    rule_deny.shows("");
+
+    refuse_a_second_message(&mut rule_deny);
+    rule_deny.exchanges()[0]["sent"]["invoke"]["meanwhile"] = "in_time".into();
+    let mut record = rule_deny.rows("records")[0].clone();
+    record["turn_id"] = "refused".into();
+    record["attributes"]["text"] = "a second message".into();
+    rule_deny.rows("records").push(record);
+    rule_deny.shows("records.stored: records of a turn that never was");
 }
 
 #[test]
