@@ -43,9 +43,29 @@ impl Check {
             _ => &[],
         }
     }
+
+    pub fn gap(&self) -> Option<&Gap> {
+        match &self.resolution {
+            Resolution::NotObservable(gap) => Some(gap),
+            _ => None,
+        }
+    }
+}
+
+pub fn findings_mut(checks: &mut [Check]) -> impl Iterator<Item = &mut Finding> {
+    checks
+        .iter_mut()
+        .flat_map(|it| it.resolution.findings_mut())
 }
 
 impl Resolution {
+    pub fn findings_mut(&mut self) -> &mut [Finding] {
+        match self {
+            Self::Unmet(findings) => findings,
+            _ => &mut [],
+        }
+    }
+
     /// Held if nothing was found.
     pub fn of(findings: impl IntoIterator<Item = Finding>) -> Self {
         let findings: Vec<_> = findings.into_iter().collect();

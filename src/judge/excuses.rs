@@ -1,5 +1,6 @@
 //! Known failures against findings: which are excused, and which no longer happen.
 
+use super::check::findings_mut;
 use super::{Check, Finding, Resolution, State, steady};
 use crate::input::checks::{CheckId, Planned, Question};
 use crate::input::journey::Journey;
@@ -41,18 +42,20 @@ pub fn entry_for<'a>(
 }
 
 /// Marks the findings that an entry names, and no others, whatever excused them before.
-pub fn excuse(resolution: &mut Resolution, criteria: &Criteria, attempt: &[Conversation]) {
-    let Resolution::Unmet(findings) = resolution else {
-        return;
-    };
-    findings.iter_mut().for_each(Finding::forget_excuse);
+pub fn excuse(checks: &mut [Check], criteria: &Criteria, attempt: &[Conversation]) {
+    for finding in findings_mut(checks) {
+        finding.intermittent = None;
+        if finding.state.is_known() {
+            finding.state = State::Broken;
+        }
+    }
     let (intermittent, constant): (Vec<_>, Vec<_>) =
         criteria.known.iter().partition(|it| it.intermittent);
     for entry in constant.into_iter().chain(intermittent) {
         // A witness has one `seen` for mismatches of any size, and each needs its own entry.
         let is_for_one = entry.journey.is_some() && entry.check.is_of_a_witness();
         let mut first = None;
-        for finding in findings.iter_mut().filter(|it| it.state == State::Broken) {
+        for finding in findings_mut(checks).filter(|it| it.state == State::Broken) {
             if !names(entry, finding, attempt) {
                 continue;
             }
@@ -107,15 +110,11 @@ pub fn ratchet(
     attempt: &[Conversation],
 ) {
     checks.retain(|check| !matches!(check.id, CheckId::Known(_)));
-    for Sighting {
-        entry,
-        happened,
-        is_ratchet,
-    } in sightings(checks, criteria, attempt)
-    {
+    for sighting in sightings(checks, criteria, attempt) {
+        let entry = sighting.entry;
         let mut findings = checks.iter().flat_map(Check::findings);
         let fails_otherwise = findings.any(|it| it.check == entry.check && !it.state.is_known());
-        if happened || !is_ratchet || entry.journey.is_none() || fails_otherwise {
+        if sighting.happened || !sighting.is_ratchet || entry.journey.is_none() || fails_otherwise {
             continue;
         }
         let id = CheckId::Known(Box::new(entry.check.clone()));
@@ -139,21 +138,15 @@ pub fn hint_at_release(
     if criteria.release.is_some() {
         return;
     }
-    let mut broken = Vec::new();
-    for check in checks {
-        if let Resolution::Unmet(findings) = &mut check.resolution {
-            broken.extend(findings.iter_mut().filter(|it| it.state == State::Broken));
-        }
-    }
+    let mut broken: Vec<_> = findings_mut(checks).collect();
+    broken.retain(|it| it.state == State::Broken);
     let fixed_in = |finding: &Finding| {
         let entry = entry_for(finding, &criteria.known_if_older, attempt)?;
         entry.fixed.as_ref()
     };
     let fixes: Option<Vec<_>> = broken.iter().map(|finding| fixed_in(finding)).collect();
-    let excuse = match (
-        fixes.and_then(|fixes| fixes.into_iter().min()),
-        &journey.since,
-    ) {
+    let first_fix = fixes.into_iter().flatten().min();
+    let excuse = match (first_fix, &journey.since) {
         (Some(fixed), _) => format!("this is a known failure before {fixed}"),
         (None, Some(since)) => format!("this journey is skipped before {since}"),
         (None, None) => return,

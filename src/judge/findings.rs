@@ -108,13 +108,6 @@ impl Finding {
         self.at(call.first_seen)
     }
 
-    pub fn forget_excuse(&mut self) {
-        self.intermittent = None;
-        if self.state.is_known() {
-            self.state = State::Broken;
-        }
-    }
-
     pub fn line_of_text(&self) -> String {
         let (expected, seen) = (brief(&self.expectation(), 200), brief(&self.seen, 400));
         format!("{}: expected {expected}; seen {seen}", self.check)

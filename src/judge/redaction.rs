@@ -5,8 +5,9 @@
 
 use std::mem::{discriminant, take};
 
+use super::check::findings_mut;
 use super::verdict::{fold, judge};
-use super::{Check, Finding, Judgement, Resolution, excuses};
+use super::{Check, Judgement, excuses};
 use crate::input::checks::CheckId;
 use crate::input::journey::Journey;
 use crate::output::secrets::Secrets;
@@ -45,12 +46,18 @@ pub fn redact(
     (transcript, judgements)
 }
 
-/// The live judgements, where the transcript holds them.
-pub fn saved(journey: &Journey, transcript: &Transcript) -> Option<Vec<Judgement>> {
+/// The live judgements, where the transcript holds them, in line with its known failures. `replay`
+/// may have changed those, and an entry that was copied from a report names the redacted text.
+pub fn saved(journey: &Journey, transcript: &Transcript) -> Vec<Judgement> {
     let saved = transcript.judgements.clone().into();
-    let mut judgements: Vec<Judgement> = serde_json::from_value(saved).ok()?;
-    excuse_again(&mut judgements, journey, transcript);
-    Some(judgements)
+    let mut judgements: Vec<Judgement> = serde_json::from_value(saved).unwrap_or_default();
+    for (judgement, attempt) in judgements.iter_mut().zip(&transcript.attempts) {
+        let checks = &mut judgement.checks;
+        excuses::excuse(checks, &transcript.criteria, attempt);
+        excuses::ratchet(checks, journey, &transcript.criteria, attempt);
+        judgement.verdict = fold(checks);
+    }
+    judgements
 }
 
 fn are_alike(one: &Judgement, other: &Judgement) -> bool {
@@ -64,7 +71,7 @@ fn are_alike(one: &Judgement, other: &Judgement) -> bool {
 }
 
 fn redact_findings(live: &mut Judgement, again: Option<&Judgement>, secrets: &Secrets) {
-    for finding in findings_mut(live) {
+    for finding in findings_mut(&mut live.checks) {
         // Evidence may show a secret in pieces, which only the transcript's redaction finds.
         let mut others = again.into_iter().flat_map(Judgement::findings);
         if let Some(same) = others.find(|it| it.check == finding.check && it.spot == finding.spot) {
@@ -81,27 +88,4 @@ fn redact_findings(live: &mut Judgement, again: Option<&Judgement>, secrets: &Se
         }
     }
     (live.checks, _) = Secrets::held_keys().data(take(&mut live.checks));
-}
-
-/// Brings the judgements into line with the transcript's known failures. `replay` may have changed
-/// those, and an entry that was copied from a report names the redacted text.
-fn excuse_again(judgements: &mut [Judgement], journey: &Journey, transcript: &Transcript) {
-    let criteria = &transcript.criteria;
-    for (judgement, attempt) in judgements.iter_mut().zip(&transcript.attempts) {
-        for check in &mut judgement.checks {
-            excuses::excuse(&mut check.resolution, criteria, attempt);
-        }
-        excuses::ratchet(&mut judgement.checks, journey, criteria, attempt);
-        judgement.verdict = fold(&judgement.checks);
-    }
-}
-
-fn findings_mut(judgement: &mut Judgement) -> Vec<&mut Finding> {
-    let mut all = Vec::new();
-    for check in &mut judgement.checks {
-        if let Resolution::Unmet(findings) = &mut check.resolution {
-            all.extend(findings);
-        }
-    }
-    all
 }

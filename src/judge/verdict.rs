@@ -62,13 +62,7 @@ impl Judgement {
 
     /// What the target did not show.
     pub fn gaps(&self) -> BTreeSet<Gap> {
-        let mut gaps = BTreeSet::new();
-        for check in &self.checks {
-            if let Resolution::NotObservable(gap) = &check.resolution {
-                gaps.insert(gap.clone());
-            }
-        }
-        gaps
+        self.checks.iter().filter_map(Check::gap).cloned().collect()
     }
 
     /// Whether the attempt showed nothing about the product, or what may be noise.
@@ -84,9 +78,7 @@ impl Judgement {
 
 /// Judges each attempt. The last one's verdict is the trial's, and no failure has a successor.
 pub fn judge(journey: &Journey, transcript: &Transcript) -> Vec<Judgement> {
-    let mut live = super::redaction::saved(journey, transcript)
-        .unwrap_or_default()
-        .into_iter();
+    let mut live = super::redaction::saved(journey, transcript).into_iter();
     let criteria = &transcript.criteria;
     let mut attempts: Vec<_> = transcript.attempts.iter().map(Vec::as_slice).collect();
     if attempts.is_empty() {
@@ -121,40 +113,42 @@ pub fn judge_attempt(
     for (conversation, log) in attempt.iter().zip(&logs) {
         evidence.push(Evidence::gather(journey, criteria, conversation, log));
     }
-    let mut judge = Judge {
-        journey,
-        attempt,
-        examiners: evidence.iter().map(Examiner::new).collect(),
-        judgement: Judgement {
-            verdict: Verdict::Blocked,
-            checks: Vec::new(),
-            differences: None,
-            may_be_noise: false,
-        },
-    };
-    for planned in plan_for_run(journey, criteria) {
-        let mut resolution = judge.resolve(&planned);
-        excuses::excuse(&mut resolution, criteria, attempt);
-        let id = planned.id;
-        judge.judgement.checks.push(Check { id, resolution });
-    }
+    let mut examiners: Vec<_> = evidence.iter().map(Examiner::new).collect();
+    let has_choices = journey.for_each.is_some() && !attempt.is_empty();
+    let is_whole = attempt.len() == journey.conversations || has_choices;
 
-    let mut judgement = judge.judgement;
-    excuses::hint_at_release(&mut judgement.checks, journey, criteria, attempt);
-    excuses::ratchet(&mut judgement.checks, journey, criteria, attempt);
-    judgement.verdict = fold(&judgement.checks);
-    judgement
+    let mut checks = Vec::new();
+    for check in plan_for_run(journey, criteria) {
+        let resolution = match check.question {
+            Question::Transcript if !is_whole => {
+                let expected = format!("{} conversations", journey.conversations);
+                Finding::blocked(&check, expected, attempt.len()).into()
+            }
+            _ if !is_whole => Resolution::NotReached(CheckId::Transcript),
+            Question::Isolation => isolation(&check, attempt),
+            Question::Required(need) => required(&check, need, &checks),
+            _ => in_each_conversation(&check, &mut examiners),
+        };
+        let id = check.id;
+        checks.push(Check { id, resolution });
+    }
+    excuses::excuse(&mut checks, criteria, attempt);
+    excuses::hint_at_release(&mut checks, journey, criteria, attempt);
+    excuses::ratchet(&mut checks, journey, criteria, attempt);
+    Judgement {
+        verdict: fold(&checks),
+        checks,
+        differences: None,
+        may_be_noise: false,
+    }
 }
 
 /// The journey's plan, and the checks that `--require` adds to it.
 fn plan_for_run<'j>(journey: &'j Journey, criteria: &'j Criteria) -> Vec<Planned<'j>> {
-    let (mut plan, line) = (checks::plan(journey), journey.name_line);
-    for need in &criteria.require {
-        plan.push(Planned::new(
-            CheckId::Require(*need),
-            line,
-            Question::Required(*need),
-        ));
+    let mut plan = checks::plan(journey);
+    for &need in &criteria.require {
+        let (id, question) = (CheckId::Require(need), Question::Required(need));
+        plan.push(Planned::new(id, journey.name_line, question));
     }
     plan
 }
@@ -177,71 +171,39 @@ pub fn fold(checks: &[Check]) -> Verdict {
     verdict
 }
 
-/// One attempt, with the checks resolved so far.
-struct Judge<'a> {
-    journey: &'a Journey,
-    attempt: &'a [Conversation],
-    examiners: Vec<Examiner<'a>>,
-    judgement: Judgement,
+fn in_each_conversation(check: &Planned, examiners: &mut [Examiner]) -> Resolution {
+    let mut together = Resolution::Held;
+    for (index, examiner) in examiners.iter_mut().enumerate() {
+        let mut resolution = examiner.resolve(check);
+        let choice = examiner.evidence.conversation.choice.as_ref();
+        for finding in resolution.findings_mut() {
+            finding.spot.conversation = index;
+            finding.spot.choice = choice.map(json::display);
+        }
+        together = together.and(resolution);
+    }
+    together
 }
 
-impl Judge<'_> {
-    fn resolve(&mut self, check: &Planned) -> Resolution {
-        let has_choices = self.journey.for_each.is_some() && !self.attempt.is_empty();
-        if self.attempt.len() != self.journey.conversations && !has_choices {
-            if check.id != CheckId::Transcript {
-                return Resolution::NotReached(CheckId::Transcript);
-            }
-            let expected = format!("{} conversations", self.journey.conversations);
-            return Finding::blocked(check, expected, self.attempt.len()).into();
-        }
-        match check.question {
-            Question::Isolation => self.isolation(check),
-            Question::Required(need) => self.required(check, need),
-            _ => self.in_each_conversation(check),
+fn isolation(check: &Planned, attempt: &[Conversation]) -> Resolution {
+    let mut findings = Vec::new();
+    for (index, own) in attempt.iter().enumerate() {
+        let heard = serde_json::to_string(own).expect("a conversation is plain data");
+        let mut others = attempt.iter().filter(|other| other.nonce != own.nonce);
+        if others.any(|other| heard.contains(&other.nonce)) {
+            let expected = "only this conversation's nonce";
+            let mut finding = Finding::broken(check, expected, "another conversation's nonce");
+            finding.spot.conversation = index;
+            findings.push(finding);
         }
     }
+    Resolution::of(findings)
+}
 
-    fn in_each_conversation(&mut self, check: &Planned) -> Resolution {
-        let mut together = Resolution::Held;
-        for (index, examiner) in self.examiners.iter_mut().enumerate() {
-            let mut resolution = examiner.resolve(check);
-            if let Resolution::Unmet(findings) = &mut resolution {
-                for finding in findings {
-                    finding.spot.conversation = index;
-                    finding.spot.choice = self.attempt[index].choice.as_ref().map(json::display);
-                }
-            }
-            together = together.and(resolution);
-        }
-        together
+fn required(check: &Planned, need: Need, earlier: &[Check]) -> Resolution {
+    let mut gaps = earlier.iter().filter_map(Check::gap);
+    if gaps.any(|gap| gap.need == Some(need)) {
+        return Finding::blocked(check, "every required view of the wire", need.remedy()).into();
     }
-
-    fn isolation(&self, check: &Planned) -> Resolution {
-        let mut findings = Vec::new();
-        for (index, own) in self.attempt.iter().enumerate() {
-            let heard = serde_json::to_string(own).expect("a conversation is plain data");
-            let mut others = self.attempt.iter().filter(|other| other.nonce != own.nonce);
-            if others.any(|other| heard.contains(&other.nonce)) {
-                let expected = "only this conversation's nonce";
-                let mut finding = Finding::broken(check, expected, "another conversation's nonce");
-                finding.spot.conversation = index;
-                findings.push(finding);
-            }
-        }
-        Resolution::of(findings)
-    }
-
-    fn required(&self, check: &Planned, need: Need) -> Resolution {
-        if self
-            .judgement
-            .gaps()
-            .iter()
-            .any(|gap| gap.need == Some(need))
-        {
-            return Finding::blocked(check, "every required view of the wire", need.remedy())
-                .into();
-        }
-        Resolution::Held
-    }
+    Resolution::Held
 }
