@@ -9,7 +9,7 @@ use crate::input::needs::Need;
 use crate::output::escape::{brief, count};
 use crate::script;
 use crate::servers::mcp;
-use crate::transcript::Suspect;
+use crate::transcript::{Meanwhile, Suspect};
 
 impl Examiner<'_> {
     pub fn model_version(&self, check: &Planned) -> Resolution {
@@ -31,8 +31,16 @@ impl Examiner<'_> {
     }
 
     pub fn end(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
-        if let Some(resolution) = self.interrupted_end(check, turn) {
-            return resolution;
+        if turn.turn.meanwhile > 0 {
+            if let Some(cause) = self.cut_short_by(turn) {
+                return Resolution::NotReached(cause);
+            }
+            if let Some(finding) = self.fault_of_interrupted(check, turn) {
+                return finding.at(turn.last().0).into();
+            }
+            if matches!(turn.turn.ending, Ending::Stopped | Ending::Dropped) {
+                return Resolution::Held;
+            }
         }
         if turn.turn.meets_a_fault {
             return self.end_at_a_fault(check, turn);
@@ -43,7 +51,7 @@ impl Examiner<'_> {
         if let Some(cause) = self.cut_short_by(turn) {
             return Resolution::NotReached(cause);
         }
-        let Some((state, seen)) = self.abnormal_end(turn) else {
+        let Some((state, seen)) = self.first_error(turn).or_else(|| self.wrong_finish(turn)) else {
             return Resolution::Held;
         };
         let expected = if turn.turn.pauses() {
@@ -55,13 +63,35 @@ impl Examiner<'_> {
         finding.at(turn.last().0).into()
     }
 
-    fn abnormal_end(&self, turn: &TurnEvidence) -> Option<(State, String)> {
-        let scripted = self.evidence.is_scripted();
-        if let Some(error) = turn.errors().first() {
-            let state = self.blame_for_failure(turn);
-            let error = turn.values.unfill(error);
-            return Some((state, format!("error: {}", brief(&error, 300))));
+    /// For a turn during which the gate acted: it stopped it, left it, or sent something else.
+    fn fault_of_interrupted(&self, check: &Planned, turn: &TurnEvidence) -> Option<Finding> {
+        let (at, response) = turn.last();
+        let invoke = self.evidence.conversation.exchanges[at].invoke()?;
+        let ending = &turn.turn.ending;
+        if let Some((state, seen)) = self.first_error(turn)
+            && !matches!(ending, Ending::Any | Ending::Error(_))
+        {
+            return Some(Finding::new(check, state, "an end without an error", seen));
         }
+        let is_too_late = invoke.meanwhile != Some(Meanwhile::InTime);
+        if is_too_late || matches!(ending, Ending::Dropped) && !response.was_dropped() {
+            let expected = "a turn that still runs at the steps to be taken meanwhile";
+            let finding = Finding::new(check, State::Inconclusive, expected, "it had ended");
+            return Some(finding);
+        }
+        let has_run_on =
+            matches!(ending, Ending::Stopped) && turn.reply.contains(&turn.prompt.last_word());
+        has_run_on.then(|| Finding::broken(check, "a turn cut short", "it ran to its end"))
+    }
+
+    fn first_error(&self, turn: &TurnEvidence) -> Option<(State, String)> {
+        let error = turn.values.unfill(turn.errors().first()?);
+        let seen = format!("error: {}", brief(&error, 300));
+        Some((self.blame_for_failure(turn), seen))
+    }
+
+    fn wrong_finish(&self, turn: &TurnEvidence) -> Option<(State, String)> {
+        let scripted = self.evidence.is_scripted();
         let calls = turn.turn.calls.len();
         let model_done = turn.notes.iter().any(|note| note.next == calls);
         match turn.last().1.finish_reason() {

@@ -11,7 +11,6 @@ mod excuses;
 mod faults;
 mod findings;
 mod gravity;
-mod interrupted;
 #[cfg(test)]
 mod newer_releases;
 pub mod oracle;

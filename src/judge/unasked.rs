@@ -25,13 +25,8 @@ impl Examiner<'_> {
         self.strayed |= !self.evidence.is_scripted() && turn.has_parallel_calls();
         if !turn.pairing.in_order {
             self.strayed = true;
-            let state = self.blame_for_disobeying();
-            findings.push(Finding::new(
-                check,
-                state,
-                "the steps' order",
-                "another order",
-            ));
+            let (state, expected) = (self.blame_for_disobeying(), "the steps' order");
+            findings.push(Finding::new(check, state, expected, "another order"));
         }
         match self.cut_short_by(turn) {
             Some(cause) if findings.is_empty() => Resolution::NotReached(cause),
@@ -57,25 +52,16 @@ impl Examiner<'_> {
             return None;
         }
         // The step's own check tells of a call that came in place of its own.
-        let mut steps = turn.turn.calls.iter().enumerate();
-        if steps.any(|(index, step)| {
-            step.is_checked
-                && turn
-                    .altered_call(index)
-                    .is_some_and(|it| std::ptr::eq(it, call))
-        }) {
+        let checked = (0..turn.turn.calls.len()).filter(|it| turn.turn.calls[*it].is_checked);
+        let mut altered = checked.filter_map(|index| turn.altered_call(index));
+        if altered.any(|it| std::ptr::eq(it, call)) {
             return None;
         }
         // With the nonce, it could have planted what a later step looks for.
-        let has_nonce = call
-            .input
-            .to_string()
-            .contains(&evidence.conversation.nonce);
-        if evidence.is_scripted() || (changes_files && has_nonce) {
-            let (state, seen) = (
-                self.blame_for_disobeying(),
-                format!("another call of {}", call.name),
-            );
+        let nonce = &evidence.conversation.nonce;
+        if evidence.is_scripted() || (changes_files && call.input.to_string().contains(nonce)) {
+            let state = self.blame_for_disobeying();
+            let seen = format!("another call of {}", call.name);
             return Some(Finding::new(check, state, "only the steps' calls", seen));
         }
         None
@@ -85,10 +71,8 @@ impl Examiner<'_> {
     fn wrong_decision(&self, call: &Call, turn: &TurnEvidence) -> Option<(String, String)> {
         let invoke = self.evidence.conversation.exchanges[call.first_seen].invoke()?;
         let template = Template(&invoke.agent);
-        let mut builtin = None;
-        if template.is_pi() {
-            builtin = self.evidence.criteria.golden.find(call.name);
-        }
+        let golden = &self.evidence.criteria.golden;
+        let builtin = golden.find(call.name).filter(|_| template.is_pi());
         let refusal = call.outcome().and_then(|it| turn.tools.refusal(it.error()));
         let seen = match (call.outcome(), refusal) {
             _ if !call.cards.is_empty() => Decision::Ask,
