@@ -7,7 +7,7 @@
 use super::evidence::{Evidence, TurnEvidence};
 use super::examiner::Examiner;
 use super::{Finding, Resolution, State, stated};
-use crate::input::checks::{CheckId, Planned, StepCheck};
+use crate::input::checks::{CheckId, OfCall, Planned, StepCheck};
 use crate::input::harness::{Refusal, Tools};
 use crate::input::journey::{CallStep, Expect, Expectation};
 use crate::output::escape::count;
@@ -88,7 +88,24 @@ impl<'a> Made<'a> {
 }
 
 impl Examiner<'_> {
-    pub fn call_made(&mut self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
+    /// For the step at `index` among the turn's calls.
+    pub fn of_call(
+        &mut self,
+        check: &Planned,
+        what: OfCall,
+        index: usize,
+        turn: &TurnEvidence,
+    ) -> Resolution {
+        match (what, self.made(index, turn)) {
+            (OfCall::Made, _) => self.call_made(check, index, turn),
+            (_, Err(cause)) => Resolution::NotReached(cause),
+            (OfCall::Card, Ok(made)) => self.card(check, &made, &turn.pairing.chains[index].0),
+            (OfCall::Outcome, Ok(made)) => self.outcome(check, &made, turn),
+            (OfCall::Output(expected), Ok(made)) => self.output(check, &made, expected, turn),
+        }
+    }
+
+    fn call_made(&mut self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
         let (order, calls) = (&turn.prompt.calls[index], &turn.pairing.chains[index].0);
         if !calls.is_empty() {
             self.strayed |= !calls.iter().all(|call| obeys(call, order, true));
@@ -129,19 +146,15 @@ impl Examiner<'_> {
         !self.evidence.is_scripted() && made.refusal() == Some(Refusal::BadArguments)
     }
 
-    pub fn card(&self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
-        let made = match self.made(index, turn) {
-            Ok(made) => made,
-            Err(cause) => return Resolution::NotReached(cause),
-        };
-        if self.is_undecided(&made) {
+    /// `calls` are all that were made for the step.
+    fn card(&self, check: &Planned, made: &Made, calls: &[&Call]) -> Resolution {
+        if self.is_undecided(made) {
             return Resolution::NotReached(made.id(StepCheck::Outcome));
         }
         let wanted = usize::from(made.step.raises_card());
         if made.cards == wanted {
             return Resolution::Held;
         }
-        let calls = &turn.pairing.chains[index].0;
         let finding = if wanted == 0 {
             Finding::broken(check, "no card", count(made.cards, "card"))
         } else if made.cards == 0 {
@@ -156,11 +169,7 @@ impl Examiner<'_> {
         finding.at_call(made.call).into()
     }
 
-    pub fn outcome(&mut self, check: &Planned, index: usize, turn: &TurnEvidence) -> Resolution {
-        let made = match self.made(index, turn) {
-            Ok(made) => made,
-            Err(cause) => return Resolution::NotReached(cause),
-        };
+    fn outcome(&mut self, check: &Planned, made: &Made, turn: &TurnEvidence) -> Resolution {
         if let Some(card) = self.first_unmet([made.id(StepCheck::Card)]) {
             return Resolution::NotReached(card);
         }
@@ -168,7 +177,7 @@ impl Examiner<'_> {
             let finding = Finding::new(check, state, expected, made.word());
             Resolution::from(finding.with_detail(&made.text()).at_call(made.call))
         };
-        if self.is_undecided(&made) {
+        if self.is_undecided(made) {
             self.strayed = true;
             return unmet(State::Inconclusive, "a decision");
         }
@@ -193,16 +202,13 @@ impl Examiner<'_> {
         {
             return Resolution::NotReached(cause);
         }
-        if made.outcome.is_none() {
-            // With no frame for it, nothing shows what the deployment made of the answer.
-            if !self.evidence.is_scripted() && made.was_not_repeated() {
-                return unmet(State::Inconclusive, expected);
-            }
-            // Another call of the same message may have paused the turn, and been left open.
-            if !self.evidence.is_scripted() && turn.has_parallel_calls() {
-                return unmet(State::Inconclusive, expected);
-            }
-            return unmet(State::Broken, expected);
+        // With no frame for it, nothing shows what the deployment made of the answer. And another
+        // call of the same message may have paused the turn, and been left open.
+        if made.outcome.is_none()
+            && !self.evidence.is_scripted()
+            && (made.was_not_repeated() || turn.has_parallel_calls())
+        {
+            return unmet(State::Inconclusive, expected);
         }
         let was_meant_to_run = matches!(made.step.expect, Expect::Ran | Expect::Failed);
         if was_meant_to_run && made.has_run() {
@@ -211,17 +217,13 @@ impl Examiner<'_> {
         unmet(State::Broken, expected)
     }
 
-    pub fn output(
+    fn output(
         &self,
         check: &Planned,
-        index: usize,
+        made: &Made,
         expected: &Expectation,
         turn: &TurnEvidence,
     ) -> Resolution {
-        let made = match self.made(index, turn) {
-            Ok(made) => made,
-            Err(cause) => return Resolution::NotReached(cause),
-        };
         let before = [made.id(StepCheck::Card), made.id(StepCheck::Outcome)];
         if let Some(cause) = self.first_unmet(before) {
             return Resolution::NotReached(cause);

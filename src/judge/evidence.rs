@@ -156,9 +156,12 @@ impl<'a> TurnEvidence<'a> {
         self.turn.may_be_refused && self.first().1.is_refused_by_the_handler()
     }
 
+    pub fn responses(&self) -> impl Iterator<Item = &'a Response> {
+        self.exchanges.iter().map(|(_, it)| &it.response)
+    }
+
     pub fn errors(&self) -> Vec<&'a str> {
-        let responses = self.exchanges.iter().map(|(_, it)| &it.response);
-        responses.flat_map(Response::errors).collect()
+        self.responses().flat_map(Response::errors).collect()
     }
 
     /// The call that came in place of the step's at `index`: of its tool, with other arguments.
@@ -166,16 +169,10 @@ impl<'a> TurnEvidence<'a> {
         let (orders, chains) = (&self.prompt.calls, &self.pairing.chains);
         let tool = &orders[index].tool;
         let lacks_one = |step: &usize| chains[*step].0.is_empty() && orders[*step].tool == *tool;
-        let rank = (0..orders.len())
-            .filter(lacks_one)
-            .position(|it| it == index)?;
+        let rank = (0..index).filter(lacks_one).count();
         let is_of_tool = |call: &&Call| self.tools.is_call_of(call.name, call.input, tool);
-        self.pairing
-            .extra
-            .iter()
-            .copied()
-            .filter(is_of_tool)
-            .nth(rank)
+        let mut others = self.pairing.extra.iter().copied().filter(is_of_tool);
+        others.nth(rank).filter(|_| lacks_one(&index))
     }
 
     /// The template of each invoke. An answer to a card may change it.

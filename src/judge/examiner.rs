@@ -3,17 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::evidence::{Evidence, TurnEvidence};
-use super::witness::Compared;
-use super::{Finding, Resolution, State, stated};
-use crate::input::checks::{CheckId, OfCall, OfTurn, Planned, Question, TurnCheck};
+use super::witness::Comparisons;
+use super::{Finding, Resolution, State};
+use crate::input::checks::{CheckId, OfTurn, Planned, Question, TurnCheck};
 use crate::input::journey::Act;
 use crate::input::needs::Need;
+use crate::transcript::witness::Streams;
 
 pub struct Examiner<'a> {
     pub evidence: &'a Evidence<'a>,
     /// A real model has departed from the steps, so a wrong output may be its own doing.
     pub strayed: bool,
-    pub compared: Compared<'a>,
+    pub streams: Streams<'a>,
+    /// They are made once, for all of the witnesses' checks.
+    pub comparisons: Option<Comparisons>,
     /// The checks so far that are unmet, in order, each with its act if it has one.
     unmet: Vec<(CheckId, Option<usize>)>,
     /// The same ids, to look them up.
@@ -25,7 +28,8 @@ impl<'a> Examiner<'a> {
         Self {
             evidence,
             strayed: false,
-            compared: Compared::default(),
+            streams: Streams::of(evidence.conversation),
+            comparisons: None,
             unmet: Vec::new(),
             unmet_ids: BTreeSet::new(),
         }
@@ -99,15 +103,8 @@ impl<'a> Examiner<'a> {
             OfTurn::Refused(status) => self.refused(check, status, turn),
             OfTurn::RefusalMessage(expected) => self.refusal_message(check, expected, turn),
             OfTurn::Error(expected) => self.one_error(check, expected, turn),
-            OfTurn::Stated(subject, expected) => {
-                stated::of_turn(self, check, subject, expected, turn)
-            }
-            OfTurn::Call(index, OfCall::Made) => self.call_made(check, index, turn),
-            OfTurn::Call(index, OfCall::Card) => self.card(check, index, turn),
-            OfTurn::Call(index, OfCall::Outcome) => self.outcome(check, index, turn),
-            OfTurn::Call(index, OfCall::Output(expected)) => {
-                self.output(check, index, expected, turn)
-            }
+            OfTurn::Stated(part, expected) => self.stated(check, part, expected, turn),
+            OfTurn::Call(index, what) => self.of_call(check, what, index, turn),
         }
     }
 

@@ -114,9 +114,9 @@ impl Examiner<'_> {
 impl TurnEvidence<'_> {
     /// Whether a call began before the last had ended, so that the two may have run in any order.
     pub fn has_parallel_calls(&self) -> bool {
-        self.exchanges.iter().any(|(_, exchange)| {
+        self.responses().any(|response| {
             let mut is_one_open = false;
-            for frame in exchange.response.frames.without_prose() {
+            for frame in response.frames.without_prose() {
                 match frame["type"].as_str() {
                     Some("tool-input-start") if is_one_open => return true,
                     Some("tool-input-start") => is_one_open = true,

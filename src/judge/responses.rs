@@ -2,8 +2,9 @@
 
 use super::evidence::{RequestEvidence, TurnEvidence};
 use super::examiner::Examiner;
-use super::{Finding, Resolution, State, stated, stream};
-use crate::input::checks::{CheckId, Planned, StepCheck, TurnCheck};
+use super::stream::Heard;
+use super::{Finding, Resolution, State, stated};
+use crate::input::checks::{Planned, StepCheck, TurnCheck};
 use crate::input::journey::matcher::Status;
 use crate::input::journey::{Ending, Expectation, Request};
 use crate::transcript::{Break, Response};
@@ -69,42 +70,43 @@ impl Examiner<'_> {
     }
 
     pub fn invoke_status(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
-        let mut findings = Vec::new();
-        for (at, exchange) in &turn.exchanges {
-            if let Some(finding) = no_stream(check, &exchange.response) {
-                findings.push(finding.at(*at));
-            }
-        }
-        Resolution::of(findings)
+        let exchanges = turn.exchanges.iter();
+        Resolution::of(
+            exchanges.filter_map(|(at, it)| Some(no_stream(check, &it.response)?.at(*at))),
+        )
     }
 
     pub fn stream(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
         let mut findings = Vec::new();
         for (at, exchange) in &turn.exchanges {
-            let response = &exchange.response;
-            if no_stream(check, response).is_none() {
-                let finding = self.fault_of_stream(check, turn, response, *at);
-                findings.extend(finding.map(|finding| finding.at(*at)));
+            if no_stream(check, &exchange.response).is_none() {
+                findings.extend(self.fault_of_stream(check, turn, *at));
             }
         }
-        let status: CheckId = turn.turn.id(TurnCheck::Status);
-        match self.first_unmet([status]) {
+        match self.first_unmet([turn.turn.id(TurnCheck::Status)]) {
             Some(status) if findings.is_empty() => Resolution::NotReached(status),
             _ => Resolution::of(findings),
         }
     }
 
-    fn fault_of_stream(
-        &self,
-        check: &Planned,
-        turn: &TurnEvidence,
-        response: &Response,
-        at: usize,
-    ) -> Option<Finding> {
-        let (seen, detail) = self.stream_flaw(turn, response, at)?;
-        let schema = self.evidence.criteria.golden.frame_schema();
-        let is_sound =
-            || stream::flaw_so_far(&response.frames, self.evidence.log, at, schema).is_none();
+    fn fault_of_stream(&self, check: &Planned, turn: &TurnEvidence, at: usize) -> Option<Finding> {
+        let exchange = &self.evidence.conversation.exchanges[at];
+        let response = &exchange.response;
+        let heard = Heard {
+            response,
+            log: self.evidence.log,
+            at,
+            schema: self.evidence.criteria.golden.frame_schema(),
+        };
+        let may_be_stopped = turn.turn.meanwhile > 0 && !matches!(turn.turn.ending, Ending::Normal);
+        let (seen, detail) = if response.was_dropped() || exchange.was_cut_by_a_fault() {
+            heard.flaw_so_far()?
+        } else if may_be_stopped && at == turn.last().0 {
+            heard.flaw_of_stopped()?
+        } else {
+            heard.flaw()?
+        };
+        let is_sound = || heard.flaw_so_far().is_none();
         let state = match response.broke {
             Some(Break::Strayed) if is_sound() => self.blame_for_disobeying(),
             Some(Break::Deadline(_)) if is_sound() => self.blame_for_failure(turn),
@@ -114,26 +116,8 @@ impl Examiner<'_> {
             State::Broken => "a well-formed stream",
             _ => "a turn that comes to its end",
         };
-        Some(Finding::new(check, state, expected, seen).with_detail(&detail))
-    }
-
-    fn stream_flaw(
-        &self,
-        turn: &TurnEvidence,
-        response: &Response,
-        at: usize,
-    ) -> Option<stream::Flaw> {
-        let log = self.evidence.log;
-        let schema = self.evidence.criteria.golden.frame_schema();
-        let exchange = &self.evidence.conversation.exchanges[at];
-        if response.was_dropped() || exchange.was_cut_by_a_fault() {
-            return stream::flaw_so_far(&response.frames, log, at, schema);
-        }
-        let may_be_stopped = turn.turn.meanwhile > 0 && !matches!(turn.turn.ending, Ending::Normal);
-        if may_be_stopped && at == turn.last().0 {
-            return stream::flaw_of_stopped(response, log, at, schema);
-        }
-        stream::flaw(response, log, at, schema)
+        let finding = Finding::new(check, state, expected, seen);
+        Some(finding.with_detail(&detail).at(at))
     }
 }
 
@@ -149,10 +133,7 @@ fn no_stream(check: &Planned, response: &Response) -> Option<Finding> {
 }
 
 fn wrong_status(check: &Planned, expected: &Status, response: &Response) -> Option<Finding> {
-    let status = match response.broke {
-        Some(_) => None,
-        None => response.status,
-    };
+    let status = response.status.filter(|_| response.broke.is_none());
     if status.is_some_and(|status| expected.names(status)) {
         return None;
     }

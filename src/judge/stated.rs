@@ -25,59 +25,48 @@ pub fn mismatch(
     Some(Finding::broken(check, &expected.matcher, seen).with_detail(&detail))
 }
 
-pub fn of_turn(
-    examiner: &Examiner,
-    check: &Planned,
-    part: TurnPart,
-    expected: &Expectation,
-    turn: &TurnEvidence,
-) -> Resolution {
-    if let Some(cause) = examiner.cut_short_by(turn) {
-        return Resolution::NotReached(cause);
-    }
-    let document = match part {
-        TurnPart::Reply => turn.reply.as_str().into(),
-        TurnPart::OrReply => return examiner.repeated(check, expected, turn),
-        TurnPart::Sent if !examiner.evidence.is_scripted() => {
-            let need = Some(Need::ScriptedModel);
-            return Resolution::not_observable("what the model was sent", need);
+impl Examiner<'_> {
+    pub fn stated(
+        &self,
+        check: &Planned,
+        part: TurnPart,
+        expected: &Expectation,
+        turn: &TurnEvidence,
+    ) -> Resolution {
+        if let Some(cause) = self.cut_short_by(turn) {
+            return Resolution::NotReached(cause);
         }
-        TurnPart::Sent => match turn.notes.last() {
-            Some(note) => note.sent.clone(),
-            None => Value::Null,
-        },
-        TurnPart::Run if !examiner.evidence.criteria.has.contains(&Need::RunHop) => {
-            return wire::no_tap();
+        let document = match part {
+            TurnPart::Reply => turn.reply.as_str().into(),
+            TurnPart::OrReply => return self.repeated(check, expected, turn),
+            TurnPart::Sent if !self.evidence.is_scripted() => {
+                let need = Some(Need::ScriptedModel);
+                return Resolution::not_observable("what the model was sent", need);
+            }
+            TurnPart::Sent => turn.notes.last().map_or(Value::Null, |it| it.sent.clone()),
+            TurnPart::Run if !self.has_a_tap() => return wire::no_tap(),
+            TurnPart::Run if self.passed_the_tap_by(turn.first().0) => return wire::passed_by(),
+            TurnPart::Run => match turn.runs().first() {
+                Some((at, ..)) if *at == turn.first().0 => {
+                    self.evidence.conversation.whole_run(*at)
+                }
+                _ => return Resolution::NotReached(CheckId::Tap),
+            },
+            TurnPart::Frames => json::by_type(turn.responses().flat_map(|it| it.frames.iter())),
+            TurnPart::Told(call) => match note::told(&turn.notes, call) {
+                Some(found) => found.clone(),
+                None => {
+                    let seen = "no result of this call reached the model";
+                    return Finding::broken(check, &expected.matcher, seen).into();
+                }
+            },
+        };
+        let Some(mut finding) = mismatch(check, expected, &document, &turn.values) else {
+            return Resolution::Held;
+        };
+        if part == TurnPart::Reply && !self.evidence.is_scripted() {
+            finding.state = State::Inconclusive;
         }
-        TurnPart::Run if examiner.passed_the_tap_by(turn.first().0) => return wire::passed_by(),
-        TurnPart::Run => match turn.runs().first() {
-            Some((at, ..)) if *at == turn.first().0 => {
-                examiner.evidence.conversation.whole_run(*at)
-            }
-            _ => return Resolution::NotReached(CheckId::Tap),
-        },
-        TurnPart::Frames => frames_by_type(turn),
-        TurnPart::Told(call) => match note::told(&turn.notes, call) {
-            Some(found) => found.clone(),
-            None => {
-                let seen = "no result of this call reached the model";
-                return Finding::broken(check, &expected.matcher, seen).into();
-            }
-        },
-    };
-    let Some(mut finding) = mismatch(check, expected, &document, &turn.values) else {
-        return Resolution::Held;
-    };
-    if part == TurnPart::Reply && !examiner.evidence.is_scripted() {
-        finding.state = State::Inconclusive;
+        finding.at(turn.last().0).into()
     }
-    finding.at(turn.last().0).into()
-}
-
-fn frames_by_type(turn: &TurnEvidence) -> Value {
-    json::by_type(
-        turn.exchanges
-            .iter()
-            .flat_map(|(_, it)| it.response.frames.iter()),
-    )
 }

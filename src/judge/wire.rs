@@ -84,16 +84,15 @@ impl Examiner<'_> {
         }
         // Agenta names the tools of the other kinds, but these two must add one each.
         let (named, others): (Vec<_>, Vec<_>) = offered.iter().partition(|it| wanted.contains(it));
-        if let Some(seen) = differences(&wanted, &named) {
-            return Some(seen);
-        }
-        if others.len() < unnamed {
-            return Some(format!(
-                "only {} of the template's {unnamed} other tools",
-                others.len()
-            ));
-        }
-        None
+        differences(&wanted, &named).or_else(|| {
+            let count = others.len();
+            (count < unnamed)
+                .then(|| format!("only {count} of the template's {unnamed} other tools"))
+        })
+    }
+
+    pub fn has_a_tap(&self) -> bool {
+        self.evidence.criteria.has.contains(&Need::RunHop)
     }
 
     /// From v0.122.11 the service may post a session's later invokes to the runner's own address.
@@ -110,7 +109,7 @@ impl Examiner<'_> {
 
     /// The tap must have a payload for each invoke that ran its course.
     pub fn tap(&self, check: &Planned) -> Resolution {
-        if !self.evidence.criteria.has.contains(&Need::RunHop) {
+        if !self.has_a_tap() {
             return no_tap();
         }
         let (mut findings, mut was_passed_by) = (Vec::new(), false);
@@ -168,7 +167,7 @@ impl Examiner<'_> {
 
     /// A second call of the runner would run the turn's tools again.
     pub fn run_once(&self, check: &Planned, turn: &TurnEvidence) -> Resolution {
-        if !self.evidence.criteria.has.contains(&Need::RunHop) {
+        if !self.has_a_tap() {
             return no_tap();
         }
         let (mut findings, mut is_counted) = (Vec::new(), false);
@@ -193,7 +192,7 @@ impl Examiner<'_> {
         turn: &TurnEvidence,
         examine: impl Fn(Template, &Value) -> Option<Finding>,
     ) -> Resolution {
-        if !self.evidence.criteria.has.contains(&Need::RunHop) {
+        if !self.has_a_tap() {
             return no_tap();
         }
         let runs = turn.runs();
@@ -203,13 +202,8 @@ impl Examiner<'_> {
         if runs.is_empty() {
             return Resolution::NotReached(self.cut_short_by(turn).unwrap_or(CheckId::Tap));
         }
-        let mut findings = Vec::new();
-        for (at, template, run) in runs {
-            if let Some(finding) = examine(template, run) {
-                findings.push(finding.at(at));
-            }
-        }
-        Resolution::of(findings)
+        let found = |(at, template, run)| Some(examine(template, run)?.at(at));
+        Resolution::of(runs.into_iter().filter_map(found))
     }
 
     fn builtins(&self) -> Vec<&str> {
@@ -230,10 +224,7 @@ fn names(list: &Value) -> Vec<&str> {
 
 /// A rule that is written twice means no more than one, so a release may drop the repeat.
 fn spell<'a, 'b>(policy: &str, rules: impl Iterator<Item = (&'a str, &'b str)>) -> Vec<String> {
-    let mut spelled = Vec::new();
-    for (list, pattern) in rules {
-        spelled.push(format!("{list} {pattern}"));
-    }
+    let mut spelled: Vec<_> = rules.map(|(list, it)| format!("{list} {it}")).collect();
     spelled.sort();
     spelled.dedup();
     spelled.insert(0, format!("policy {policy}"));
@@ -242,31 +233,20 @@ fn spell<'a, 'b>(policy: &str, rules: impl Iterator<Item = (&'a str, &'b str)>) 
 
 /// How `seen` departs from holding each of `wanted` exactly once.
 fn differences<T: AsRef<str> + PartialEq>(wanted: &[T], seen: &[T]) -> Option<String> {
-    let (mut missing, mut repeated, mut unexpected) = (Vec::new(), Vec::new(), Vec::new());
-    for name in wanted {
-        match seen.iter().filter(|own| *own == name).count() {
-            0 => missing.push(name.as_ref()),
-            1 => {}
-            _ => repeated.push(name.as_ref()),
-        }
-    }
-    for name in seen {
-        if !wanted.contains(name) {
-            unexpected.push(name.as_ref());
-        }
-    }
+    let times = |name: &T| seen.iter().filter(|own| *own == name).count();
+    let missing: Vec<_> = wanted.iter().filter(|it| times(it) == 0).collect();
+    let repeated = wanted.iter().filter(|it| times(it) > 1).collect();
+    let unexpected = seen.iter().filter(|it| !wanted.contains(it)).collect();
     let mut parts = Vec::new();
     for (label, names) in [
         ("missing", missing),
         ("repeated", repeated),
         ("unexpected", unexpected),
     ] {
+        let names: Vec<_> = names.into_iter().map(T::as_ref).collect();
         if !names.is_empty() {
             parts.push(format!("{label} {}", names.join(", ")));
         }
     }
-    if parts.is_empty() {
-        return None;
-    }
-    Some(parts.join("; "))
+    (!parts.is_empty()).then(|| parts.join("; "))
 }

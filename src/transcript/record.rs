@@ -241,16 +241,6 @@ impl Criteria {
     }
 }
 
-impl Conversation {
-    /// The placeholders that it began with, and that its checks may use.
-    pub fn values(&self) -> Values {
-        let mut values = Values::with_nonce(&self.nonce);
-        let choice = self.choice.clone().map(|it| (CHOICE.to_owned(), it));
-        values.0.extend(choice);
-        values
-    }
-}
-
 impl Transcript {
     pub fn last_attempt(&self) -> &[Conversation] {
         self.attempts.last().map_or(&[], Vec::as_slice)
@@ -269,6 +259,14 @@ impl Transcript {
 }
 
 impl Conversation {
+    /// The placeholders that it began with, and that its checks may use.
+    pub fn values(&self) -> Values {
+        let mut values = Values::with_nonce(&self.nonce);
+        let choice = self.choice.clone().map(|it| (CHOICE.to_owned(), it));
+        values.0.extend(choice);
+        values
+    }
+
     /// The `/run` payload of the exchange `at`, with all of its messages.
     pub fn whole_run(&self, at: usize) -> Value {
         let invokes = self.exchanges[..=at].iter().filter_map(Exchange::invoke);
@@ -325,9 +323,7 @@ impl Exchange {
 
     /// Whether a fault kept it from its result, so that Agenta has not promised to keep any of it.
     pub fn was_lost_to_a_fault(&self) -> bool {
-        let response = &self.response;
-        let has_result = response.finish_reason() == Some("stop") && response.errors().is_empty();
-        !has_result && self.invoke().is_some_and(|invoke| invoke.met_a_fault)
+        !self.response.has_a_result() && self.invoke().is_some_and(|invoke| invoke.met_a_fault)
     }
 
     pub fn swept(&self) -> Option<&Swept> {

@@ -66,10 +66,7 @@ impl Response {
     }
 
     pub fn is_success(&self) -> bool {
-        self.broke.is_none()
-            && self
-                .status
-                .is_some_and(|status| (200..300).contains(&status))
+        self.broke.is_none() && matches!(self.status, Some(200..=299))
     }
 
     /// Whether the journey had the gate close its connection.
@@ -126,8 +123,21 @@ impl Response {
             .collect()
     }
 
+    pub fn finish(&self) -> Option<&Value> {
+        self.frames_of("finish").next()
+    }
+
     pub fn finish_reason(&self) -> Option<&str> {
-        self.frames_of("finish").next()?["finishReason"].as_str()
+        self.finish()?["finishReason"].as_str()
+    }
+
+    pub fn has_a_result(&self) -> bool {
+        self.finish_reason() == Some("stop") && self.errors().is_empty()
+    }
+
+    pub fn starts_a_sandbox(&self) -> bool {
+        let mut statuses = self.frames_of("data-agent-status");
+        statuses.any(|status| status["data"]["phase"] == "environment_starting")
     }
 
     pub fn is_paused(&self) -> bool {

@@ -31,7 +31,7 @@ impl Tokens {
         let responses = conversation.exchanges.iter().map(|it| &it.response);
         let streams = responses.filter(|response| response.is_stream());
         let of_streams = streams.map(|stream| {
-            let finish = stream.frames_of("finish").next().unwrap_or(&Value::Null);
+            let finish = stream.finish().unwrap_or(&Value::Null);
             let mut tokens = Self::reported(&finish["messageMetadata"]["usage"]["total"]);
             if tokens.reported == 0 {
                 let answers = 1 + stream.frames_of("tool-input-start").count() as u64;

@@ -21,71 +21,65 @@ use crate::transcript::{DONE, Response};
 /// What was seen, and the evidence.
 pub type Flaw = (String, String);
 
-/// The first thing wrong with `response`, which is exchange `at` of the log's conversation.
-pub fn flaw(response: &Response, log: &CallLog, at: usize, schema: &FrameSchema) -> Option<Flaw> {
-    if let Some(flaw) = flaw_of_stopped(response, log, at, schema) {
-        return Some(flaw);
-    }
-    if response.frames_of("abort").next().is_some() {
-        return Some((
-            "an abort in a turn that nobody stopped".into(),
-            String::new(),
-        ));
-    }
-    let is_waiting = log.calls.iter().any(|call| call.is_pending_at(at));
-    if response.is_paused() && !is_waiting && !carries_a_card(log, at) {
-        return Some(("a pause with nothing to answer".into(), String::new()));
-    }
-    None
+/// The answer to exchange `at` of the log's conversation.
+pub struct Heard<'a> {
+    pub response: &'a Response,
+    pub log: &'a CallLog<'a>,
+    pub at: usize,
+    pub schema: &'a FrameSchema,
 }
 
-/// Whether exchange `at` answered only some of the cards before it. The rest are not sent again.
-fn carries_a_card(log: &CallLog, at: usize) -> bool {
-    let (mut one_is_answered, mut one_is_open) = (false, false);
-    for call in &log.calls {
-        if call.cards.iter().any(|raised| raised + 1 == at) {
-            one_is_answered |= call.approved.is_some();
-            one_is_open |= call.approved.is_none() && call.outcomes.is_empty();
+impl Heard<'_> {
+    /// The first thing wrong with it.
+    pub fn flaw(&self) -> Option<Flaw> {
+        if let Some(flaw) = self.flaw_of_stopped() {
+            return Some(flaw);
         }
+        let is_waiting = self.log.calls.iter().any(|it| it.is_pending_at(self.at));
+        let seen = if self.response.frames_of("abort").next().is_some() {
+            "an abort in a turn that nobody stopped"
+        } else if self.response.is_paused() && !is_waiting && !self.carries_a_card() {
+            "a pause with nothing to answer"
+        } else {
+            return None;
+        };
+        Some((seen.into(), String::new()))
     }
-    one_is_answered && one_is_open
-}
 
-/// A turn that is stopped ends as a pause does, with nothing to answer.
-pub fn flaw_of_stopped(
-    response: &Response,
-    log: &CallLog,
-    at: usize,
-    schema: &FrameSchema,
-) -> Option<Flaw> {
-    if !response.is_stream() {
-        let seen = format!("not a stream but {:?}", brief(&response.content_type, 60));
-        return Some((seen, response.message()));
+    /// Whether it answered only some of the cards before it. The rest are not sent again.
+    fn carries_a_card(&self) -> bool {
+        let (mut one_is_answered, mut one_is_open) = (false, false);
+        for call in &self.log.calls {
+            if call.cards.iter().any(|raised| raised + 1 == self.at) {
+                one_is_answered |= call.approved.is_some();
+                one_is_open |= call.approved.is_none() && call.outcomes.is_empty();
+            }
+        }
+        one_is_answered && one_is_open
     }
-    let frames = &response.frames;
-    if response.broke.is_some() {
-        return Some((response.outcome(), format!("after {} frames", frames.len())));
-    }
-    if let Some(flaw) = parsing::flaw(frames, schema) {
-        return Some(flaw);
-    }
-    if let Some(seen) = out_of_order(frames) {
-        return Some((seen.to_owned(), String::new()));
-    }
-    if let Some(flaw) = client::flaw(frames, log.resumed_at(at)) {
-        return Some(flaw);
-    }
-    unaccounted(response, log, at)
-}
 
-/// For a stream that the gate itself left before its end.
-pub fn flaw_so_far(
-    frames: &[Value],
-    log: &CallLog,
-    at: usize,
-    schema: &FrameSchema,
-) -> Option<Flaw> {
-    parsing::flaw(frames, schema).or_else(|| client::flaw(frames, log.resumed_at(at)))
+    /// A turn that is stopped ends as a pause does, with nothing to answer.
+    pub fn flaw_of_stopped(&self) -> Option<Flaw> {
+        let (response, frames) = (self.response, &self.response.frames);
+        if !response.is_stream() {
+            let seen = format!("not a stream but {:?}", brief(&response.content_type, 60));
+            return Some((seen, response.message()));
+        }
+        if response.broke.is_some() {
+            return Some((response.outcome(), format!("after {} frames", frames.len())));
+        }
+        parsing::flaw(frames, self.schema)
+            .or_else(|| Some((out_of_order(frames)?.to_owned(), String::new())))
+            .or_else(|| client::flaw(frames, self.log.resumed_at(self.at)))
+            .or_else(|| unaccounted(response, self.log, self.at))
+    }
+
+    /// For a stream that the gate itself left before its end.
+    pub fn flaw_so_far(&self) -> Option<Flaw> {
+        let frames = &self.response.frames;
+        parsing::flaw(frames, self.schema)
+            .or_else(|| client::flaw(frames, self.log.resumed_at(self.at)))
+    }
 }
 
 /// A message lies between one `start` and one `finish`. Only remarks on it may stand outside.
@@ -117,7 +111,7 @@ fn out_of_order(frames: &[Value]) -> Option<&'static str> {
 
 /// Results that do not fit the calls.
 fn unaccounted(response: &Response, log: &CallLog, at: usize) -> Option<Flaw> {
-    let finished = response.finish_reason() == Some("stop") && response.errors().is_empty();
+    let finished = response.has_a_result();
     for call in &log.calls {
         let ends_again = call.outcomes.iter().skip(1).any(|(when, _)| *when == at);
         let has_ended = call.outcomes.iter().any(|(when, _)| *when <= at);

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::flaw;
+use super::Heard;
 use crate::input::frames::FrameSchema;
 use crate::transcript::calls::CallLog;
 use crate::transcript::{DONE, Exchange};
@@ -55,13 +55,13 @@ fn frames(words: &str) -> Vec<Value> {
 /// What is seen in the last of `exchanges`, or nothing.
 fn seen(exchanges: &[Exchange]) -> String {
     let at = exchanges.len() - 1;
-    let flaw = flaw(
-        &exchanges[at].response,
-        &CallLog::read(exchanges),
+    let heard = Heard {
+        response: &exchanges[at].response,
+        log: &CallLog::read(exchanges),
         at,
-        FrameSchema::built_in(),
-    );
-    flaw.unwrap_or_default().0
+        schema: FrameSchema::built_in(),
+    };
+    heard.flaw().unwrap_or_default().0
 }
 
 #[test]

@@ -172,6 +172,11 @@ impl Mismatch {
         self
     }
 
+    /// The witness has nothing of what the stream showed, which a worker may yet write.
+    pub fn lacking(self, streamed: impl ToString) -> Self {
+        self.between(streamed, NOTHING).or_lag(Lag::Row)
+    }
+
     /// Places it at an exchange, by its index in the conversation.
     pub fn at(mut self, exchange: usize) -> Self {
         self.at = Some(exchange);

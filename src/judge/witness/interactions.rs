@@ -94,21 +94,15 @@ pub fn compare(
         return comparisons.none_applies(InteractionsStored.witness(), "no stream showed a card");
     }
     let (mut cardless, mut left_pending) = (Vec::new(), Vec::new());
-    for row in rows
-        .iter()
-        .filter(|row| cards.iter().all(|card| row.token != card.id))
-    {
+    let has_no_card = |row: &&Interaction| cards.iter().all(|card| row.token != card.id);
+    for row in rows.iter().filter(has_no_card) {
         // A client tool's pause has a row too, but no card.
         if row.kind == APPROVAL {
             let mismatch = Mismatch::new(ONE_EACH, "an interaction with no card");
             cardless.push(mismatch.between(NOTHING, row.row));
         } else if row.status == "pending" && !last.is_paused() {
-            let mismatch = Mismatch::new(AS_LEFT, "a client tool left pending");
-            left_pending.push(
-                mismatch
-                    .between("the turn is over", row.row)
-                    .or_lag(Lag::Row),
-            );
+            let mismatch = Mismatch::new(AS_LEFT, "a client tool left pending").or_lag(Lag::Row);
+            left_pending.push(mismatch.between("the turn is over", row.row));
         }
     }
     comparisons.made_over(InteractionsStored, cards.len(), cardless);
@@ -120,11 +114,7 @@ fn wrong_rows(card: &Card, rows: &[&Interaction]) -> Vec<Mismatch> {
     let mismatch = |seen| Mismatch::new(ONE_EACH, seen).at(card.raised.at);
     let streamed = describe(card.call, card.input);
     let mut found = match rows.len() {
-        0 => vec![
-            mismatch("a card with none")
-                .between(&streamed, NOTHING)
-                .or_lag(Lag::Row),
-        ],
+        0 => vec![mismatch("a card with none").lacking(&streamed)],
         1 => Vec::new(),
         _ => vec![mismatch("a card with several").with_detail(&streamed)],
     };

@@ -15,8 +15,8 @@ mod trace;
 
 use std::collections::BTreeSet;
 
-pub use self::comparisons::Lag;
-use self::comparisons::{Comparisons, Mismatch};
+use self::comparisons::Mismatch;
+pub use self::comparisons::{Comparisons, Lag};
 use super::examiner::Examiner;
 use super::{Finding, Resolution, excuses};
 use crate::input::checks::{CheckId, Planned, Question};
@@ -25,13 +25,6 @@ use crate::input::witness::{Witness, WitnessCheck, Witnesses};
 use crate::transcript::witness::{Stored, Streams};
 use crate::transcript::{Conversation, Criteria, Exchange};
 
-/// One conversation's comparisons, which are made once for all of the witnesses' checks.
-#[derive(Default)]
-pub struct Compared<'a> {
-    streams: Option<Streams<'a>>,
-    comparisons: Option<Comparisons>,
-}
-
 impl Examiner<'_> {
     pub fn witness(&mut self, planned: &Planned, check: WitnessCheck) -> Resolution {
         let (criteria, conversation) = (self.evidence.criteria, self.evidence.conversation);
@@ -39,11 +32,7 @@ impl Examiner<'_> {
         if let Some(resolution) = why_not_asked(witness, criteria) {
             return resolution;
         }
-        let streams = self
-            .compared
-            .streams
-            .get_or_insert_with(|| Streams::of(conversation));
-        if witness.needs_a_stream() && !can_be_compared(streams) {
+        if witness.needs_a_stream() && !can_be_compared(&self.streams) {
             return self.never_played();
         }
         let Some(stored) = &conversation.stored else {
@@ -56,7 +45,7 @@ impl Examiner<'_> {
             let seen = "a run that ended before it had the answers";
             return Finding::blocked(planned, "what Agenta stored", seen).into();
         };
-        let comparisons = &mut self.compared.comparisons;
+        let comparisons = &mut self.comparisons;
         let comparisons =
             comparisons.get_or_insert_with(|| compare(criteria, conversation, stored));
         comparisons.resolve(planned, check)
@@ -75,22 +64,18 @@ pub fn to_ask(criteria: &Criteria, conversation: &Conversation) -> Witnesses {
 
 /// What `stored` lacks that may yet come, less what a known failure says never will.
 pub fn awaited(criteria: &Criteria, conversation: &Conversation, stored: &Stored) -> BTreeSet<Lag> {
-    let Comparisons {
-        mismatches,
-        mut awaited,
-        ..
-    } = compare(criteria, conversation, stored);
+    let mut comparisons = compare(criteria, conversation, stored);
     let attempt = std::slice::from_ref(conversation);
-    for (check, mismatches) in mismatches {
+    for (check, mismatches) in comparisons.mismatches {
         let planned = Planned::new(CheckId::Witness(check), 1, Question::Witness(check));
         for mismatch in mismatches {
             let finding = mismatch.finding(&planned, check);
             if excuses::entry_for(&finding, &criteria.known, attempt).is_none() {
-                awaited.extend(mismatch.lag);
+                comparisons.awaited.extend(mismatch.lag);
             }
         }
     }
-    awaited
+    comparisons.awaited
 }
 
 fn why_not_asked(witness: Witness, criteria: &Criteria) -> Option<Resolution> {
@@ -119,12 +104,11 @@ fn why_not_asked(witness: Witness, criteria: &Criteria) -> Option<Resolution> {
 fn can_be_compared(streams: &Streams) -> bool {
     let is_lost = |exchange: &Exchange| {
         let response = &exchange.response;
-        let is_unfinished = response.is_stream() && response.frames_of("finish").next().is_none();
-        let met_an_obstacle = response.obstacle().is_some_and(|it| it.passing);
+        let is_unfinished = response.is_stream() && response.finish().is_none();
         let is_meant = response.was_dropped() || exchange.was_cut_by_a_fault();
         exchange.invoke().is_some()
             && !is_meant
-            && (response.broke.is_some() || is_unfinished || met_an_obstacle)
+            && (response.broke.is_some() || is_unfinished || response.may_pass())
     };
     !streams.all.is_empty() && !streams.exchanges.iter().any(is_lost)
 }
@@ -139,12 +123,8 @@ fn compare(criteria: &Criteria, conversation: &Conversation, stored: &Stored) ->
             Witness::Session => session::compare,
             Witness::Mount => mount::compare,
             Witness::Trace => {
-                trace::compare(
-                    &mut comparisons,
-                    &streams,
-                    stored,
-                    criteria.cell.is_scripted(),
-                );
+                let is_scripted = criteria.cell.is_scripted();
+                trace::compare(&mut comparisons, &streams, stored, is_scripted);
                 continue;
             }
             Witness::Secrets => {

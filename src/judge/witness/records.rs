@@ -1,6 +1,8 @@
 //! The records: each event of a stream is stored once for its turn, in order, and nothing else is.
 
-use super::comparisons::{Comparisons, Lag, Mismatch, NOTHING};
+use serde_json::json;
+
+use super::comparisons::{Comparisons, Mismatch, NOTHING};
 use super::events::{self, Event, Kind};
 use super::interactions::{Card, cards};
 use crate::input::witness::WitnessCheck::{self, *};
@@ -57,9 +59,7 @@ pub fn compare(
 fn missing_turn(stream: &Stream, seen: &str) -> Mismatch {
     let first = events::streamed(stream).first().map(Event::to_string);
     let mismatch = Mismatch::new(EXPECTED, seen).at(stream.at);
-    mismatch
-        .between(first.unwrap_or_default(), NOTHING)
-        .or_lag(Lag::Row)
+    mismatch.lacking(first.unwrap_or_default())
 }
 
 /// Agenta counts each invoke as a turn, also one that only answers a card.
@@ -110,7 +110,7 @@ fn frameless(stream: &Stream, turn: &StoredTurn) -> Vec<Mismatch> {
     let mut found = Vec::new();
     for record in turn {
         if let Body::Frame(frame) = &record.body
-            && stream.finish().is_some()
+            && stream.response.finish().is_some()
             && stream.response.frames_of(frame).next().is_none()
         {
             let kind = text(&record.row["record_type"]);
@@ -129,10 +129,7 @@ fn compare_events(comparisons: &mut Comparisons, stream: &Stream, turn: &StoredT
             let seen = "no error and no ending for a turn that failed at its start";
             let error = format!("an error: {}", stream.response.errors().join("; "));
             let mismatch = Mismatch::new(EXPECTED, seen).at(stream.at);
-            comparisons.made(
-                RecordsEndings,
-                [mismatch.between(error, NOTHING).or_lag(Lag::Row)],
-            );
+            comparisons.made(RecordsEndings, [mismatch.lacking(error)]);
             streamed.retain(|event| event.kind == Kind::Prompt);
         }
         // From v0.115 such a turn has an ending, written by a part that does not know the trace.
@@ -143,21 +140,19 @@ fn compare_events(comparisons: &mut Comparisons, stream: &Stream, turn: &StoredT
 
     let places = pair(&streamed, &stored);
     for (check, kinds) in CHECKS {
+        let is_its = |event: &Event| kinds.contains(&event.kind);
         let mut found = Vec::new();
         for (event, place) in streamed.iter().zip(&places) {
-            if kinds.contains(&event.kind) {
+            if is_its(event) {
                 found.extend(differences(event, place.map(|place| &stored[place])));
             }
         }
         for (place, event) in stored.iter().enumerate() {
-            if kinds.contains(&event.kind) && !places.contains(&Some(place)) {
+            if is_its(event) && !places.contains(&Some(place)) {
                 found.extend(surplus(event, &streamed, stream));
             }
         }
-        let count = streamed
-            .iter()
-            .filter(|it| kinds.contains(&it.kind))
-            .count();
+        let count = streamed.iter().filter(|it| is_its(it)).count();
         let found = found.into_iter().map(|it| it.at(stream.at));
         comparisons.made_over(check, count, found.collect());
     }
@@ -198,7 +193,7 @@ fn pair(streamed: &[Event], stored: &[Event]) -> Vec<Option<usize>> {
 fn differences(streamed: &Event, stored: Option<&Event>) -> Vec<Mismatch> {
     let Some(stored) = stored else {
         let mismatch = Mismatch::new(EXPECTED, format!("{} that is not stored", streamed.kind));
-        return vec![mismatch.between(streamed, NOTHING).or_lag(Lag::Row)];
+        return vec![mismatch.lacking(streamed)];
     };
     let mut found = Vec::new();
     for part in streamed.differences(stored) {
@@ -220,7 +215,7 @@ fn surplus(event: &Event, streamed: &[Event], stream: &Stream) -> Option<Mismatc
         format!("{} stored twice", event.kind)
     } else if event.kind == Kind::Call && cards.any(|card| card["toolCallId"] == *event.id) {
         "a call that the stream did not announce both for itself and for its card".into()
-    } else if stream.finish().is_some() {
+    } else if stream.response.finish().is_some() {
         format!("{} that the stream did not show", event.kind)
     } else {
         return None;
@@ -237,10 +232,7 @@ fn wrong_answers(stream: &Stream, turn: &StoredTurn, cards: &[Card]) -> Vec<Mism
         }
     }
     let tell = |(card, approved): (&str, Option<bool>)| {
-        format!(
-            "an answer to {card}, approved: {}",
-            serde_json::json!(approved)
-        )
+        format!("an answer to {card}, approved: {}", json!(approved))
     };
     let mismatch = |seen| Mismatch::new(EXPECTED, seen).at(stream.at);
     for card in cards {
@@ -254,7 +246,7 @@ fn wrong_answers(stream: &Stream, turn: &StoredTurn, cards: &[Card]) -> Vec<Mism
         // An answer is recorded as the call takes it up, and a model may not call again.
         if own.is_empty() && card.is_taken_up {
             let mismatch = mismatch("an answer that is not stored");
-            found.push(mismatch.between(tell(given), NOTHING).or_lag(Lag::Row));
+            found.push(mismatch.lacking(tell(given)));
         }
         if own.len() > 1 {
             found.push(mismatch("an answer stored twice").with_detail(&tell(given)));

@@ -51,12 +51,8 @@ fn running(session: &Session) -> Option<Mismatch> {
         Some(true) => "still running",
         None => "no word on whether it runs",
     };
-    let mismatch = Mismatch::new("a session that is not running", seen);
-    Some(
-        mismatch
-            .between("the turn has ended", &session.row["flags"])
-            .or_lag(Lag::Row),
-    )
+    let mismatch = Mismatch::new("a session that is not running", seen).or_lag(Lag::Row);
+    Some(mismatch.between("the turn has ended", &session.row["flags"]))
 }
 
 fn is_recorded_as_over(stored: &StoredSession) -> bool {

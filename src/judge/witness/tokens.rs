@@ -82,13 +82,9 @@ fn compare_turn(
     let own = spans.filter(|span| OF_THE_MODEL.contains(&span.kind));
     let roots = turn.iter().flat_map(|run| &run.roots);
     let last = turn[turn.len() - 1].last();
-    for (check, stored) in [
-        (TraceTokens, counted(own.filter_map(|span| span.own_tokens))),
-        (
-            TraceTotal,
-            counted(roots.filter_map(|root| root.total_tokens)),
-        ),
-    ] {
+    let of_the_model = counted(own.filter_map(|span| span.own_tokens));
+    let total = counted(roots.filter_map(|root| root.total_tokens));
+    for (check, stored) in [(TraceTokens, of_the_model), (TraceTotal, total)] {
         if stored == reported {
             comparisons.made(check, None);
             continue;
@@ -133,10 +129,8 @@ fn counts_earlier_turns(first: &HarnessRun, streams: &Streams) -> bool {
 fn in_its_sandbox(last: &Stream, streams: &Streams) -> Option<Usage> {
     let mut so_far = streams.all.clone();
     so_far.retain(|it| it.at <= last.at && it.invoke.session == last.invoke.session);
-    let started = so_far.iter().rposition(|stream| {
-        let mut statuses = stream.response.frames_of("data-agent-status");
-        statuses.any(|status| status["data"]["phase"] == "environment_starting")
-    })?;
+    let starts_it = |stream: &Stream| stream.response.starts_a_sandbox();
+    let started = so_far.iter().rposition(starts_it)?;
     sum(&notes(so_far[started..].iter()))
 }
 

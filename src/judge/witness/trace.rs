@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::comparisons::{Comparisons, Lag, Mismatch, NOTHING};
+use super::comparisons::{Comparisons, Mismatch, NOTHING};
 use super::events::{arguments, mask_keys};
 use super::runs::{self, HarnessRun};
 use super::tokens;
@@ -25,20 +25,15 @@ pub fn compare(
     let Some(spans) = comparisons.rows::<Span>(TraceStored, &stored.spans) else {
         return;
     };
-    let finished: Vec<_> = streams
-        .all
-        .iter()
-        .filter(|it| it.finish().is_some())
-        .collect();
+    let mut finished = streams.all.clone();
+    finished.retain(|it| it.response.finish().is_some());
     if finished.is_empty() {
         return comparisons.none_applies(Witness::Trace, "no stream got to name its trace");
     }
     let mut rooted = Vec::new();
-    for &stream in &finished {
-        let Some(root) = spans
-            .iter()
-            .find(|it| it.is_root && Some(it.trace) == stream.trace())
-        else {
+    for stream in &finished {
+        let is_its_root = |span: &&Span| span.is_root && Some(span.trace) == stream.trace();
+        let Some(root) = spans.iter().find(is_its_root) else {
             comparisons.stop_at(TraceStored, missing_trace(stream, stored).at(stream.at));
             continue;
         };
@@ -57,12 +52,7 @@ pub fn compare(
         let may_go_on = index + 1 == runs.len() || streams.go_on_unseen;
         let is_out_of_sight = run.spans.is_empty() && has_an_unseen_start(&run.streams[0], streams);
         if !is_out_of_sight && is_filed(comparisons, run, may_go_on) {
-            let found = wrong_calls(run, &log, streams.go_on_unseen);
-            let ended = log
-                .calls
-                .iter()
-                .filter(|it| it.outcomes.first().is_some_and(|(at, _)| run.has(*at)));
-            comparisons.made_over(TraceCalls, ended.count(), found);
+            compare_calls(comparisons, run, &log, streams.go_on_unseen);
             traced.push(run);
         }
     }
@@ -82,10 +72,7 @@ pub fn compare(
 /// Whether the sandbox of `stream` may have been started by a run that no stream shows. A warm
 /// session files its spans in that run's trace, whose id the gate does not have.
 fn has_an_unseen_start(stream: &Stream, streams: &Streams) -> bool {
-    let has_started_one = |exchange: &&Exchange| {
-        let mut statuses = exchange.response.frames_of("data-agent-status");
-        statuses.any(|status| status["data"]["phase"] == "environment_starting")
-    };
+    let has_started_one = |exchange: &&Exchange| exchange.response.starts_a_sandbox();
     let latest_first = streams.exchanges[..=stream.at].iter().rev();
     let start = latest_first.clone().find(has_started_one);
     let mut since = latest_first.take_while(|it| !has_started_one(it));
@@ -96,9 +83,7 @@ fn missing_trace(stream: &Stream, stored: &Stored) -> Mismatch {
     let mismatch = |seen| Mismatch::new("a trace under the stream's id", seen);
     match stream.trace() {
         Some(trace) if stored.misfiled.contains(trace) => mismatch("stored in another project"),
-        Some(trace) => mismatch("no such trace")
-            .between(trace, NOTHING)
-            .or_lag(Lag::Row),
+        Some(trace) => mismatch("no such trace").lacking(trace),
         None => mismatch("a stream that names none"),
     }
 }
@@ -154,40 +139,33 @@ fn is_filed(comparisons: &mut Comparisons, run: &HarnessRun, may_go_on: bool) ->
         (true, _) => "no spans of a run that was given up at a pause",
         (false, _) => "no spans of a run that ended",
     };
-    comparisons.made(
-        TraceFiled,
-        [mismatch(seen).between(own, NOTHING).or_lag(Lag::Row)],
-    );
+    comparisons.made(TraceFiled, [mismatch(seen).lacking(own)]);
     false
 }
 
-fn wrong_calls(run: &HarnessRun, log: &CallLog, goes_on_unseen: bool) -> Vec<Mismatch> {
-    let mut found = Vec::new();
+fn compare_calls(
+    comparisons: &mut Comparisons,
+    run: &HarnessRun,
+    log: &CallLog,
+    goes_on_unseen: bool,
+) {
+    let (mut ended, mut found) = (0, Vec::new());
     for call in &log.calls {
-        let Some((at, outcome)) = call.outcomes.first().filter(|(at, _)| run.has(*at)) else {
+        let Some(&(at, outcome)) = call.outcomes.first().filter(|(at, _)| run.has(*at)) else {
             continue;
         };
-        let mismatch = |seen| Mismatch::new(ONE_EACH, seen).at(*at);
-        let own: Vec<_> = run
-            .spans_of("tool")
-            .filter(|it| it.call == Some(call.id))
-            .collect();
+        ended += 1;
+        let mismatch = |seen| Mismatch::new(ONE_EACH, seen).at(at);
+        let mut own: Vec<_> = run.spans_of("tool").collect();
+        own.retain(|span| span.call == Some(call.id));
         let streamed = format!("{} {} {}", call.id, call.name, call.input);
         match own.len() {
-            0 => found.push(
-                mismatch("a call with no span")
-                    .between(streamed, NOTHING)
-                    .or_lag(Lag::Row),
-            ),
+            0 => found.push(mismatch("a call with no span").lacking(streamed)),
             1 => {}
             _ => found.push(mismatch("a call with several spans").with_detail(&streamed)),
         }
         for span in own {
-            found.extend(
-                differences(call, *outcome, span)
-                    .into_iter()
-                    .map(|it| it.at(*at)),
-            );
+            found.extend(differences(call, outcome, span, at));
         }
     }
     for span in run.spans_of("tool") {
@@ -200,29 +178,25 @@ fn wrong_calls(run: &HarnessRun, log: &CallLog, goes_on_unseen: bool) -> Vec<Mis
             found.push(mismatch.between(NOTHING, stored));
         }
     }
-    found
+    comparisons.made_over(TraceCalls, ended, found);
 }
 
-fn differences(call: &Call, outcome: Outcome, span: &Span) -> Vec<Mismatch> {
+/// `at` is the exchange in which the call ended.
+fn differences(call: &Call, outcome: Outcome, span: &Span, at: usize) -> Vec<Mismatch> {
+    let mismatch = |seen: &str| Mismatch::new(ONE_EACH, seen).at(at);
     let mut found = Vec::new();
     let has_run = matches!(outcome, Outcome::Ran(_));
     if span.is_error == has_run {
-        let stored = if span.is_error {
-            "an error"
-        } else {
-            "a success"
-        };
-        let mismatch = Mismatch::new(ONE_EACH, format!("{} traced as {stored}", outcome.word()));
+        let stored = if has_run { "an error" } else { "a success" };
+        let seen = format!("{} traced as {stored}", outcome.word());
         let tell = |how| format!("{} {}: {how}", call.id, call.name);
-        found.push(mismatch.between(tell(outcome.word()), tell(stored)));
+        found.push(mismatch(&seen).between(tell(outcome.word()), tell(stored)));
     }
     let (mut streamed, mut stored) = (arguments(call.input), arguments(span.inputs));
     if streamed != stored {
         streamed.sort_all_objects();
         stored.sort_all_objects();
-        found.push(
-            Mismatch::new(ONE_EACH, "a call traced with another input").between(streamed, stored),
-        );
+        found.push(mismatch("a call traced with another input").between(streamed, stored));
     }
     let stored = match span.outputs {
         Value::Null => String::new(),
@@ -236,9 +210,7 @@ fn differences(call: &Call, outcome: Outcome, span: &Span) -> Vec<Mismatch> {
     });
     let is_same = masked[0] == masked[1] || json::parse(&streamed).as_ref() == Some(span.outputs);
     if has_run && !span.is_error && !is_same {
-        found.push(
-            Mismatch::new(ONE_EACH, "a call traced with another output").between(streamed, stored),
-        );
+        found.push(mismatch("a call traced with another output").between(streamed, stored));
     }
     found
 }

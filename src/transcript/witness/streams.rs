@@ -1,7 +1,5 @@
 //! A conversation's streams: the telling that the witnesses are held against.
 
-use serde_json::Value;
-
 use crate::json::text;
 use crate::transcript::{Conversation, Exchange, Invoke, Response, Sent};
 
@@ -92,13 +90,9 @@ impl<'a> Streams<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub fn finish(&self) -> Option<&'a Value> {
-        self.response.frames_of("finish").next()
-    }
-
     /// The trace that the chat window links to.
     pub fn trace(&self) -> Option<&'a str> {
-        self.finish()?["messageMetadata"]["traceId"].as_str()
+        self.response.finish()?["messageMetadata"]["traceId"].as_str()
     }
 
     /// Whether it ended to wait for the client. A stopped turn has the same reason to finish.
@@ -122,11 +116,7 @@ impl<'a> Stream<'a> {
     }
 
     fn has_content(&self) -> bool {
-        let mut kinds = self
-            .response
-            .frames
-            .iter()
-            .map(|frame| text(&frame["type"]));
+        let mut kinds = self.response.frames.iter().map(|it| text(&it["type"]));
         kinds.any(|kind| kind.starts_with("text-") || kind.starts_with("tool-"))
     }
 
