@@ -93,6 +93,7 @@ impl Resolution {
             }
             (unmet @ Self::Unmet(_), _) | (_, unmet @ Self::Unmet(_)) => unmet,
             (_, not_reached @ Self::NotReached(_)) => not_reached,
+            (Self::NotApplicable(_), gap @ Self::NotObservable(_)) => gap,
             (Self::Held, other) => other,
             (own, _) => own,
         }
@@ -102,5 +103,18 @@ impl Resolution {
 impl From<Finding> for Resolution {
     fn from(finding: Finding) -> Self {
         Self::Unmet(vec![finding])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_conversation_that_a_check_does_not_apply_to_hides_no_others_gap() {
+        let idle = Resolution::not_applicable("the invoke was refused");
+        let gap = Resolution::not_observable("the tools offered", Some(Need::ScriptedModel));
+        assert_eq!(idle.clone().and(gap.clone()), gap);
+        assert_eq!(gap.clone().and(idle), gap);
     }
 }
