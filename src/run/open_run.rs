@@ -11,13 +11,14 @@ use super::attempts::Attempts;
 use super::ready_target::Closing;
 use super::schedule::Slot;
 use super::signals::{self, CALL_GRACE};
-use super::{Options, ReadyTarget, Trial};
+use super::{Options, ReadyTarget, Trial, trials};
+use crate::input::Invalid;
 use crate::input::suite::Suite;
 use crate::judge::{Judgement, Verdict};
 use crate::report::{Folder, Repetition, TrialResult};
 use crate::snapshot::{self, Standards, Weight};
 use crate::targets::Declared;
-use crate::transcript::{Standard, Transcript};
+use crate::transcript::{Criteria, Standard, Transcript};
 
 const INTERRUPTED: &str = "the run was interrupted";
 
@@ -103,12 +104,8 @@ impl OpenRun {
         }
         let mut played = Vec::new();
         for trial in trials {
-            let criteria =
-                trial.criteria(&self.suite, &self.standards, &self.declared, &self.options);
-            played.push(Attempts::new(
-                &trial.journey,
-                criteria.map_err(|error| error.0)?,
-            ));
+            let criteria = self.criteria(trial).map_err(|error| error.0)?;
+            played.push(Attempts::new(&trial.journey, criteria));
         }
         if let Some(loss) = self.ready_target.loss(false).await {
             return Err(loss);
@@ -124,6 +121,22 @@ impl OpenRun {
         // A probe may have found meanwhile that nothing can run on this cell.
         self.ready_target.test_project(cell)?;
         Ok(played)
+    }
+
+    /// What the trial is judged against.
+    fn criteria(&self, Trial { cell, journey, .. }: &Trial) -> Result<Criteria, Invalid> {
+        let has = trials::has(cell, &self.declared);
+        let mut criteria = Criteria {
+            require: self.options.required(),
+            release: self.declared.release.clone(),
+            old_release: self.declared.old_release_of(journey).cloned(),
+            strict: self.options.strict,
+            witnesses: Some(self.options.witnesses.switched_on()),
+            snapshot: self.standards.of_trial(cell, journey)?,
+            ..Criteria::bare(cell.clone(), self.suite.golden.clone(), has)
+        };
+        criteria.add_known(journey, &self.suite.known);
+        Ok(criteria)
     }
 
     fn save(&self, trial: &Trial, repetition: u16, attempts: Attempts) -> Repetition {

@@ -12,9 +12,7 @@ use crate::input::suite::Suite;
 use crate::input::{Invalid, suggest};
 use crate::judge::Verdict;
 use crate::report::{NotRun, Subject};
-use crate::snapshot::Standards;
 use crate::targets::Declared;
-use crate::transcript::Criteria;
 
 const DEFAULT_REAL_CELL: &str = "C3";
 
@@ -49,32 +47,6 @@ impl Trial {
         self.not_run
             .as_ref()
             .is_some_and(|not_run| not_run.verdict == Verdict::Skipped)
-    }
-
-    /// What the trial is judged against.
-    pub fn criteria(
-        &self,
-        suite: &Suite,
-        standards: &Standards,
-        declared: &Declared,
-        options: &Options,
-    ) -> Result<Criteria, Invalid> {
-        let release = declared.release.as_ref();
-        let mut criteria = Criteria {
-            cell: self.cell.clone(),
-            golden: suite.golden.clone(),
-            has: has(&self.cell, declared),
-            require: options.required(),
-            release: release.cloned(),
-            old_release: declared.old_release_of(&self.journey).cloned(),
-            known: Vec::new(),
-            known_if_older: Vec::new(),
-            strict: options.strict,
-            witnesses: Some(options.witnesses.switched_on()),
-            snapshot: standards.of_trial(&self.cell, &self.journey)?,
-        };
-        criteria.add_known(&self.journey, &suite.known);
-        Ok(criteria)
     }
 }
 
@@ -194,7 +166,8 @@ fn is_older(declared: &Declared, than: &Release) -> bool {
     }
 }
 
-fn has(cell: &Cell, declared: &Declared) -> Needs {
+/// The needs that the target meets on `cell`.
+pub fn has(cell: &Cell, declared: &Declared) -> Needs {
     let kept = |need: &Need| *need != Need::ScriptedModel || cell.is_scripted();
     let mut has: Needs = declared.has.iter().copied().filter(kept).collect();
     if has.contains(&Need::RealApi) && !is_older(declared, &Release::FIRST_WITH_MCP_GATEWAY) {
@@ -208,14 +181,9 @@ fn invokes(journey: &Journey) -> usize {
     if !journey.converses() {
         return 0;
     }
-    let mut invokes = 0;
-    for turn in journey.turns() {
-        invokes += 1;
-        for call in &turn.calls {
-            invokes += usize::from(call.card.is_some() || call.result.is_some());
-        }
-    }
-    invokes
+    let calls = journey.turns().flat_map(|turn| &turn.calls);
+    let answered = calls.filter(|call| call.card.is_some() || call.result.is_some());
+    journey.turns().count() + answered.count()
 }
 
 fn select_journeys(suite: &Suite, options: &Options) -> Result<Vec<Arc<Journey>>, Invalid> {
@@ -244,14 +212,11 @@ fn refuse_unknown(
     known: impl Iterator<Item = String>,
 ) -> Result<(), Invalid> {
     let known: BTreeSet<_> = known.collect();
-    match asked.iter().find(|name| !known.contains(*name)) {
-        Some(name) => Err(format!(
-            "{error} `{name}`{}",
-            suggest(name, known.iter().map(String::as_str))
-        )
-        .into()),
-        None => Ok(()),
+    if let Some(name) = asked.iter().find(|name| !known.contains(*name)) {
+        let hint = suggest(name, known.iter().map(String::as_str));
+        return Err(format!("{error} `{name}`{hint}").into());
     }
+    Ok(())
 }
 
 pub fn default_cell(declared: &Declared) -> &'static str {
