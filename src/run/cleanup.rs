@@ -8,7 +8,6 @@ use futures_util::future::join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::signals::{self, REMOVAL_GRACE};
-use crate::drive::client::encode;
 use crate::drive::leftovers::Unanswered;
 use crate::drive::project::Project;
 use crate::input::journey::Route;
@@ -81,8 +80,7 @@ impl Cleanup {
         for trace in take(&mut self.lists().traces) {
             // Anything but an id could aim the call at another route.
             if trace.len() >= 32 && trace.chars().all(|c| c.is_ascii_hexdigit() || c == '-') {
-                let path = format!("/api/traces/{}", encode(&trace));
-                routes.push(Route::new("DELETE", path));
+                routes.push(Route::new("DELETE", format!("/api/traces/{trace}")));
             }
         }
         let removing = stream::iter(&routes)

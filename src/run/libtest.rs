@@ -25,19 +25,15 @@ impl Libtest {
     }
 
     pub fn set_up_console(&self, environment: &Environment) {
-        console::use_colour(self.wants_colour(environment));
-        if self.format == Some(FormatSetting::Json) {
-            console::keep_output_for_data();
-        }
-    }
-
-    fn wants_colour(&self, environment: &Environment) -> bool {
-        match self.color.unwrap_or_default() {
+        console::use_colour(match self.color.unwrap_or_default() {
             ColorSetting::Always => true,
             ColorSetting::Never => false,
             ColorSetting::Auto => {
                 std::io::stdout().is_terminal() && environment.get("NO_COLOR").is_none()
             }
+        });
+        if self.format == Some(FormatSetting::Json) {
+            console::keep_output_for_data();
         }
     }
 }

@@ -87,7 +87,7 @@ pub struct Options {
     pub table: bool,
     /// Block what would be skipped or not checked for lack of this
     #[arg(long, env = "GATE_REQUIRE", value_delimiter = ',', num_args = 0..=1,
-        default_missing_value = "all", value_name = "NEED", value_parser = requirements())]
+        default_missing_value = "all", value_name = "NEED", value_parser = one_or_all::<Need>())]
     require: Vec<String>,
     /// Fail a trial whose known failure no longer happens, or that has drifted from its snapshot
     #[arg(long, env = "GATE_STRICT", value_parser = BoolishValueParser::new())]
@@ -187,11 +187,8 @@ impl Options {
             let name = need.to_string();
             // An older release has no gateway.
             let is_in_all = !need.disturbs() && *need != Need::McpGateway;
-            if self
-                .require
-                .iter()
-                .any(|it| *it == name || it == "all" && is_in_all)
-            {
+            let names_it = |it: &String| *it == name || it == "all" && is_in_all;
+            if self.require.iter().any(names_it) {
                 required.extend(need.with_implied());
             }
         }
@@ -209,9 +206,8 @@ fn put_common_first(arg: Arg) -> Arg {
     }
 }
 
-fn requirements() -> PossibleValuesParser {
-    let needs = Need::value_variants()
-        .iter()
-        .filter_map(Need::to_possible_value);
-    PossibleValuesParser::new(needs.chain([PossibleValue::new("all")]))
+/// Takes the name of a `T`, or `all`.
+pub fn one_or_all<T: ValueEnum>() -> PossibleValuesParser {
+    let names = T::value_variants().iter().filter_map(T::to_possible_value);
+    PossibleValuesParser::new(names.chain([PossibleValue::new("all")]))
 }

@@ -91,10 +91,8 @@ pub fn judge_again(
         result.not_run.take_if(|not_run| not_run.is_pending());
         for repetition in 1..=report.repeat {
             let Some((journey, mut transcript)) = folder.load(&result.subject, repetition)? else {
-                result.not_run.get_or_insert(NotRun {
-                    verdict: Verdict::Blocked,
-                    reason: "its transcript is missing".into(),
-                });
+                let missing = NotRun::from("its transcript is missing".to_owned());
+                result.not_run.get_or_insert(missing);
                 break;
             };
             let saved = transcript.criteria.clone();

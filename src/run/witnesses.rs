@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::ValueEnum;
-use clap::builder::{PossibleValue, PossibleValuesParser};
 use tokio::time::{Instant, sleep};
 
+use super::options::one_or_all;
 use crate::drive::conversation::Driver;
 use crate::drive::witness::Looks;
 use crate::input::journey::Seconds;
@@ -25,7 +25,7 @@ const LATER_PAUSE: Duration = Duration::from_secs(2);
 pub struct Options {
     /// Do not check conversations against this witness
     #[arg(long, env = "GATE_SKIP_WITNESS", value_delimiter = ',', value_name = "WITNESS",
-        value_parser = names())]
+        value_parser = one_or_all::<Witness>())]
     skip_witness: Vec<String>,
 }
 
@@ -37,12 +37,6 @@ impl Options {
         }
         witnesses
     }
-}
-
-fn names() -> PossibleValuesParser {
-    let names = Witness::value_variants().iter();
-    let names = names.filter_map(Witness::to_possible_value);
-    PossibleValuesParser::new(names.chain([PossibleValue::new("all")]))
 }
 
 /// What the conversations of one run share as they wait for the witnesses.
@@ -62,12 +56,8 @@ impl Wait {
             return;
         }
         let answers = self.last_look(driver, criteria, conversation);
-        conversation.stored = driver
-            .project
-            .client
-            .stop
-            .run_until_cancelled(answers)
-            .await;
+        let stop = &driver.project.client.stop;
+        conversation.stored = stop.run_until_cancelled(answers).await;
     }
 
     /// Each look asks every witness, so that the last shows them all as they ended up.
