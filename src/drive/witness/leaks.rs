@@ -18,7 +18,7 @@ const VAULT: [&str; 2] = ["/api/secrets", "/api/vault"];
 const SHORTEST_KEY: usize = 8;
 
 pub struct Keys {
-    count: usize,
+    pub count: usize,
     /// As redaction finds them, so that it hides none which is not also reported.
     secrets: Secrets,
     /// The same, and the run's keys that the journey put in a message or a result.
@@ -52,10 +52,6 @@ impl Keys {
             secrets: Secrets::of(&keys),
             with_planted: Secrets::of(keys.iter().chain(&planted)),
         }
-    }
-
-    pub fn count(&self) -> usize {
-        self.count
     }
 
     /// In the streams and the REST answers.

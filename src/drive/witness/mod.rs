@@ -6,7 +6,6 @@
 mod leaks;
 mod repeats;
 
-use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
 use self::leaks::Keys;
@@ -20,7 +19,7 @@ use crate::transcript::witness::files::{self, Content, ExpectedFile};
 use crate::transcript::witness::{Answered, Fit, Mount, MountedFile, Stored, Streams};
 use crate::transcript::{Break, Conversation, Response, Sent};
 
-const SPANS: &str = "/api/spans/query";
+pub const SPANS: &str = "/api/spans/query";
 /// Half of what the API allows.
 const SESSIONS_IN_A_PAGE: usize = 100;
 /// The newest come first, so a conversation's own is never this far down.
@@ -31,6 +30,7 @@ const TRACES_IN_A_QUERY: usize = 10;
 const SPARE_BYTES: usize = 1000;
 
 type Answer<T> = Result<T, Box<Response>>;
+type Rows = Answer<Vec<Value>>;
 
 /// One conversation's looks at what is stored.
 pub struct Looks<'a> {
@@ -45,7 +45,7 @@ impl<'a> Looks<'a> {
     pub fn open(project: &'a Project, vault_keys: &[String], conversation: &Conversation) -> Self {
         let keys = Keys::hidden_from(conversation, vault_keys);
         let stored = Stored {
-            keys: keys.count(),
+            keys: keys.count,
             leaks: keys.leaks_in(conversation),
             ..Stored::default()
         };
@@ -102,22 +102,20 @@ impl<'a> Looks<'a> {
         }
     }
 
-    async fn records(&mut self, session: &str) -> Answer<Vec<Value>> {
+    async fn records(&mut self, session: &str) -> Rows {
         let query = json!({"session_id": session});
         let route = Route::new("POST", "/api/sessions/records/query");
-        let body = self.list("records", &route, Some(&query)).await?;
-        Ok(items(&body["records"]).to_vec())
+        self.list("records", &route, Some(&query)).await
     }
 
-    async fn interactions(&mut self, session: &str) -> Answer<Vec<Value>> {
+    async fn interactions(&mut self, session: &str) -> Rows {
         let query = json!({"query": {"session_id": session}});
         let route = Route::new("POST", "/api/sessions/interactions/query");
-        let body = self.list("interactions", &route, Some(&query)).await?;
-        Ok(items(&body["interactions"]).to_vec())
+        self.list("interactions", &route, Some(&query)).await
     }
 
     /// Before v0.112.1 the API ignores `session_ids`, and lists the whole project.
-    async fn listed(&mut self, session: &str, streams: &Streams<'_>) -> Answer<Vec<Value>> {
+    async fn listed(&mut self, session: &str, streams: &Streams<'_>) -> Rows {
         let route = Route::new("POST", "/api/sessions/query");
         let mut query = json!({
             "session_ids": [session],
@@ -127,8 +125,7 @@ impl<'a> Looks<'a> {
             "windowing": {"limit": SESSIONS_IN_A_PAGE},
         });
         for _ in 0..MOST_PAGES {
-            let body = self.list("sessions", &route, Some(&query)).await?;
-            let page = items(&body["sessions"]);
+            let page = self.list("sessions", &route, Some(&query)).await?;
             let own = page.iter().filter(|row| row["session_id"] == session);
             let own: Vec<_> = own.cloned().collect();
             if !own.is_empty() || page.len() < SESSIONS_IN_A_PAGE {
@@ -142,12 +139,11 @@ impl<'a> Looks<'a> {
         Ok(Vec::new())
     }
 
-    async fn spans(&mut self, streams: &Streams<'_>) -> Answer<Vec<Value>> {
+    async fn spans(&mut self, streams: &Streams<'_>) -> Rows {
         let traces: Vec<_> = streams.all.iter().filter_map(|it| it.trace()).collect();
         let (route, mut spans) = (Route::new("POST", SPANS), Vec::new());
         for traces in traces.chunks(TRACES_IN_A_QUERY) {
-            let body = self.list("spans", &route, Some(&spans_of(traces))).await?;
-            spans.extend_from_slice(items(&body["spans"]));
+            spans.extend(self.list("spans", &route, Some(&spans_of(traces))).await?);
         }
         let rooted: Vec<_> = traces_with_a_root(&spans).collect();
         let lost: Vec<_> = traces
@@ -176,9 +172,8 @@ impl<'a> Looks<'a> {
     async fn mounts(&mut self, session: &str, expected: &[ExpectedFile]) -> Answer<Vec<Mount>> {
         let path = format!("/api/sessions/mounts/query?session_id={}", encode(session));
         let route = Route::new("POST", path);
-        let body = self.list("mounts", &route, Some(&json!({}))).await?;
         let mut mounts = Vec::new();
-        for row in items(&body["mounts"]) {
+        for row in self.list("mounts", &route, Some(&json!({}))).await? {
             if row["name"] == "cwd" {
                 mounts.push(self.mount(text(&row["id"]), expected).await?);
             }
@@ -188,8 +183,7 @@ impl<'a> Looks<'a> {
 
     async fn mount(&mut self, id: &str, expected: &[ExpectedFile]) -> Answer<Mount> {
         let route = Route::new("GET", format!("/api/mounts/{}/files", encode(id)));
-        let body = self.list("files", &route, None).await?;
-        let listed = items(&body["files"]);
+        let listed = self.list("files", &route, None).await?;
         let mut files = Vec::new();
         for path in listed.iter().map(|row| text(&row["path"])) {
             let file = expected.iter().find(|file| file.is_at(path));
@@ -207,7 +201,8 @@ impl<'a> Looks<'a> {
     }
 
     async fn download(&mut self, route: &Route, length: usize) -> Answer<String> {
-        let (response, bytes) = client::send_for_bytes(self.request(route, None)).await;
+        let request = self.project.request(route, None, None);
+        let (response, bytes) = client::send_for_bytes(request).await;
         let mut content = String::from_utf8_lossy(&bytes).into_owned();
         self.search("a download", route, &content.as_str().into());
         if !response.is_success() {
@@ -217,9 +212,9 @@ impl<'a> Looks<'a> {
         Ok(content)
     }
 
-    /// The answer to a query whose rows stand under `key`.
-    async fn list(&mut self, key: &str, route: &Route, query: Option<&Value>) -> Answer<Value> {
-        let mut response = client::send(self.request(route, query)).await;
+    /// The rows that the answer to a query has under `key`.
+    async fn list(&mut self, key: &str, route: &Route, query: Option<&Value>) -> Rows {
+        let mut response = client::send(self.project.request(route, query, None)).await;
         self.search(&format!("the {key}"), route, &response.body);
         self.hold(route, &response);
         if !response.is_success() {
@@ -230,11 +225,7 @@ impl<'a> Looks<'a> {
             response.broke = Some(Break::Damaged(format!("an answer with no list of {key}")));
             return Err(refusal(response));
         }
-        Ok(response.body)
-    }
-
-    fn request(&self, route: &Route, body: Option<&Value>) -> RequestBuilder {
-        self.project.request(route, body, None)
+        Ok(items(&response.body[key]).to_vec())
     }
 
     fn search(&mut self, place: &str, route: &Route, answer: &Value) {
@@ -245,7 +236,8 @@ impl<'a> Looks<'a> {
     }
 }
 
-fn spans_of(traces: &[&str]) -> Value {
+/// The query for the spans of these traces.
+pub fn spans_of(traces: &[&str]) -> Value {
     let condition = json!({"field": "trace_id", "operator": "in", "value": traces});
     json!({"filtering": {"conditions": [condition]}})
 }
