@@ -16,8 +16,7 @@ impl Driver {
     pub async fn choices(&self, of: &str) -> Result<Vec<Value>, String> {
         let found = if of == choices::TEMPLATE {
             let route = Route::new("GET", format!("/api/workflows/catalog/types/{of}"));
-            let request = || self.project.request(&route, None, None);
-            let response = self.project.client.insist(request).await;
+            let response = self.project.insist(&route, None).await;
             if !response.is_success() {
                 return Err(format!("no schema of `{of}`: {}", explain(&response)));
             }

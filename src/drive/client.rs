@@ -56,10 +56,9 @@ impl Client {
         network: &Network,
         stop: CancellationToken,
     ) -> Result<Self, String> {
-        let (api, services) = (Root::new(api, network)?, Root::new(services, network)?);
         Ok(Self {
-            api,
-            services,
+            api: Root::new(api, network)?,
+            services: Root::new(services, network)?,
             network: network.clone(),
             stop,
         })
@@ -82,18 +81,16 @@ impl Client {
         root.request(method, path).headers(headers)
     }
 
-    /// How long one invoke may take.
-    pub fn turn_limit(&self) -> Duration {
-        self.network.turn_limit
-    }
-
     /// Waits before another attempt, as long as the server asked if it did. False if interrupted.
     pub async fn pause(&self, attempt: usize, retry_after: Option<u64>) -> bool {
         let wait = Duration::from_secs(retry_after.unwrap_or(attempt as u64)).min(LONGEST_PAUSE);
-        self.stop
-            .run_until_cancelled(tokio::time::sleep(wait))
-            .await
-            .is_some()
+        self.sleep(wait).await
+    }
+
+    /// False if interrupted.
+    pub async fn sleep(&self, duration: Duration) -> bool {
+        let slept = self.stop.run_until_cancelled(tokio::time::sleep(duration));
+        slept.await.is_some()
     }
 
     /// Sends a request of the set-up or the clean-up that is safe to repeat. No check rests on it.

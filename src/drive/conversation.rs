@@ -4,12 +4,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
 
+use super::client::Client;
 use super::collector::Collector;
 use super::deployment::Arrivals;
-use super::ids;
 use super::in_flight::InFlight;
 use super::leftovers::Leftovers;
-use super::model::{Model, ModelRequests};
 use super::project::Project;
 use super::waits::Waits;
 use crate::input::journey::placeholders::Values;
@@ -23,7 +22,8 @@ use crate::{json, script};
 pub struct Driver {
     pub project: Project,
     pub tap: Option<Collector>,
-    pub model: Model,
+    /// The scripted model's route for its requests, or why the gate cannot reach it.
+    pub model: Result<Collector, String>,
     /// The placeholders that every conversation starts with.
     pub values: Values,
     pub waits: Waits,
@@ -47,6 +47,8 @@ pub(super) struct OpenConversation<'a> {
     pub last_invoke: Value,
     /// The messages of the last `/run` payload, whole.
     pub last_run_messages: Value,
+    /// The last request to the scripted model, whole.
+    pub last_model_request: Value,
     /// The turn that runs while later acts are taken, and the index of the last of them.
     pub running: Option<(&'a Turn, InFlight, usize)>,
     started: Instant,
@@ -82,28 +84,24 @@ impl Driver {
             session: new_session(),
             last_invoke: Value::Null,
             last_run_messages: Value::Null,
+            last_model_request: Value::Null,
             running: None,
             started: Instant::now(),
             record,
             leftovers: Leftovers::default(),
         };
-        let mut requests = ModelRequests::default();
         for (index, act) in journey.acts.iter().enumerate() {
             if !conversation.take(index, act).await {
                 break;
             }
             if matches!(act, Act::Turn(_)) && index + 1 < journey.acts.len() {
-                requests
-                    .collect(&self.model, &mut conversation.record)
-                    .await;
+                conversation.collect_model_requests().await;
             }
         }
         if let Some((turn, invoke, _)) = conversation.running.take() {
             conversation.finish_invoke(turn, invoke).await;
         }
-        requests
-            .collect(&self.model, &mut conversation.record)
-            .await;
+        conversation.collect_model_requests().await;
         conversation.wait_until_every_part_is_back().await;
         (conversation.record, conversation.leftovers)
     }
@@ -116,7 +114,7 @@ impl<'a> OpenConversation<'a> {
         {
             self.session = new_session();
         }
-        let ids = match ids::for_act(self.journey, index, &self.session, &self.record.exchanges) {
+        let ids = match self.ids_for(index) {
             Ok(ids) => ids,
             Err(why) => return self.halt(why),
         };
@@ -143,6 +141,10 @@ impl<'a> OpenConversation<'a> {
         goes_on && self.finish_running_turn_after(index).await
     }
 
+    pub fn client(&self) -> &'a Client {
+        &self.driver.project.client
+    }
+
     /// Ends the conversation for a reason that no exchange shows.
     pub fn halt(&mut self, why: String) -> bool {
         self.record.halted = Some(why);
@@ -157,16 +159,14 @@ impl<'a> OpenConversation<'a> {
 
     /// The limit that an invoke or a request is said to have passed.
     pub fn stated_limit(&self) -> u64 {
-        let turn_limit = self.driver.project.client.turn_limit();
+        let turn_limit = self.client().network.turn_limit;
         self.journey.timeout.unwrap_or(turn_limit.as_secs())
     }
 
     /// Ends early at the journey's time limit, which the next exchange then reports.
     pub async fn sleep(&self, duration: Duration) -> bool {
         let duration = duration.min(self.time_left().unwrap_or(duration));
-        let stop = &self.driver.project.client.stop;
-        let slept = stop.run_until_cancelled(tokio::time::sleep(duration));
-        slept.await.is_some()
+        self.client().sleep(duration).await
     }
 
     pub fn change_template(&mut self, change: &Option<Patch>) {

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::answers::answers;
 use super::conversation::OpenConversation;
 use crate::input::journey::Turn;
 use crate::input::journey::deployment::{DeploymentStep, Operation};
@@ -58,8 +57,7 @@ impl OpenConversation<'_> {
 
     /// Takes the `before_answer` steps of the calls that wait for their answer.
     pub(super) async fn operate_before_answers(&mut self, turn: &Turn, orders: &[Order]) -> bool {
-        let exchanges = &self.record.exchanges;
-        let due = answers(turn, orders, exchanges, &self.values, self.scripted);
+        let due = self.answers(turn, orders);
         let calls: Vec<_> = due.into_iter().filter_map(|(_, call)| call).collect();
         for step in calls.into_iter().flat_map(|call| &call.before_answer) {
             if step.earlier == self.record.operations.len() && !self.operate(step).await {
@@ -86,8 +84,7 @@ impl OpenConversation<'_> {
     async fn wait_at(&self, point: Point) -> Result<Duration, String> {
         let (reply, replied) = oneshot::channel();
         let _ = self.driver.arrivals.send(Arrival { point, reply });
-        let stop = &self.driver.project.client.stop;
-        match stop.run_until_cancelled(replied).await {
+        match self.client().stop.run_until_cancelled(replied).await {
             Some(Ok(reply)) => reply,
             _ => Err(Response::interrupted().outcome()),
         }

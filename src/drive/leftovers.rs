@@ -93,10 +93,7 @@ impl Unanswered {
                 Some(json!({"workflow_refs": [{"slug": slug}]})),
             ),
         };
-        let response = project
-            .client
-            .insist(|| project.request(&route, query.as_ref(), None))
-            .await;
+        let response = project.insist(&route, query.as_ref()).await;
         if !response.is_success() {
             return Err(format!("{self}: {}", explain(&response)));
         }

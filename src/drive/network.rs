@@ -23,6 +23,7 @@ pub struct Network {
     /// The client certificate, for a gateway that asks for one.
     pub identity: Option<Identity>,
     pub proxies: Proxies,
+    /// How long one invoke may take.
     pub turn_limit: Duration,
 }
 

@@ -12,7 +12,7 @@ use crate::json;
 use crate::output::secrets::Secrets;
 use crate::transcript::Response;
 
-pub(super) const VAULT: &str = "/api/secrets/";
+pub const VAULT: &str = "/api/secrets/";
 
 pub struct Project {
     pub client: Client,
@@ -49,14 +49,15 @@ impl Project {
         }
     }
 
+    /// See [`Client::insist`].
+    pub async fn insist(&self, route: &Route, body: Option<&Value>) -> Response {
+        self.client.insist(|| self.request(route, body, None)).await
+    }
+
     /// The deployment's OpenAPI document, which is fetched once, or why it cannot be had.
     pub async fn document(&self) -> &Result<Document, String> {
         let fetch = async || {
-            let route = Route::new("GET", openapi::PATH);
-            let response = self
-                .client
-                .insist(|| self.request(&route, None, None))
-                .await;
+            let response = self.insist(&Route::new("GET", openapi::PATH), None).await;
             match response.is_success() {
                 true => Document::new(response.body),
                 false => Err(response.outcome()),
@@ -100,7 +101,7 @@ impl Project {
 
     /// Removes something that the run made. It is no error if it is already gone.
     pub async fn remove(&self, route: &Route) -> Result<(), String> {
-        let response = self.client.insist(|| self.request(route, None, None)).await;
+        let response = self.insist(route, None).await;
         if response.is_success() || response.status == Some(404) {
             return Ok(());
         }

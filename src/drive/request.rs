@@ -140,14 +140,7 @@ impl OpenConversation<'_> {
         let mut headers = HeaderMap::new();
         for header in &request.headers {
             let name = &header.name;
-            if self
-                .driver
-                .project
-                .client
-                .network
-                .headers
-                .contains_key(name)
-            {
+            if self.client().network.headers.contains_key(name) {
                 return Err(format!("the journey sets `{name}`, and so does --header"));
             }
             headers.append(name, header.value(&self.values)?);
@@ -184,8 +177,8 @@ impl OpenConversation<'_> {
 
     /// The frames become the body, so that they are not taken for a part of the conversation.
     async fn resend(&self, call: RequestBuilder) -> Response {
-        let client = &self.driver.project.client;
-        let limit = self.time_left().unwrap_or(client.turn_limit());
+        let client = self.client();
+        let limit = self.time_left().unwrap_or(client.network.turn_limit);
         let call = call.json(&self.last_invoke);
         let mut response = client::stream(call, limit, client.stop.cancelled(), |_| {}).await;
         if response.is_stream() {

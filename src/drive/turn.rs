@@ -3,7 +3,6 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::answers::answers;
 use super::conversation::{Kept, OpenConversation, new_session};
 use super::deployment::Approach;
 use super::in_flight::InFlight;
@@ -14,7 +13,7 @@ use crate::script::prompt::{Order, Prompt};
 use crate::transcript::calls::CallLog;
 use crate::transcript::pairing::pair;
 use crate::transcript::template::Template;
-use crate::transcript::{Answer, Break, Exchange, Invoke, Meanwhile, Response, Sent};
+use crate::transcript::{Break, Exchange, Invoke, Meanwhile, Response, Sent};
 
 /// How many pauses a turn may have beyond two for each of its calls.
 const SPARE_PAUSES: usize = 4;
@@ -33,7 +32,8 @@ impl<'a> OpenConversation<'a> {
         let harness = Template(&self.agent).harness();
         let mut prompt = Prompt::new(turn, &self.record.nonce, &self.values, harness);
         if self.scripted {
-            prompt.extras.unpaced = calls_that_cannot_pause(turn);
+            let cannot_pause = |index: &usize| !turn.calls[*index].pauses();
+            prompt.extras.unpaced = (0..turn.calls.len()).filter(cannot_pause).collect();
         }
         let mut next = self.message(turn, &prompt);
         let mut goes_on = false;
@@ -113,12 +113,11 @@ impl<'a> OpenConversation<'a> {
 
     /// The invoke that answers the last one's pause, if a step has an answer for it.
     fn answer(&mut self, turn: &Turn, prompt: &Prompt) -> Option<Invoke> {
-        let exchanges = &self.record.exchanges;
-        let planned = answers(turn, &prompt.calls, exchanges, &self.values, self.scripted);
+        let planned = self.answers(turn, &prompt.calls);
         if planned.is_empty() {
             return None;
         }
-        let mut answers: Vec<Answer> = Vec::new();
+        let mut answers = Vec::new();
         for (answer, step) in planned {
             answers.push(answer);
             if let Some(step) = step {
@@ -224,7 +223,9 @@ impl<'a> OpenConversation<'a> {
         self.last_invoke = self.body(turn, &invoke);
         let project = &self.driver.project;
         let request = project.request(&Route::invoke(), Some(&self.last_invoke), turn.key);
-        let limit = self.time_left().unwrap_or(project.client.turn_limit());
+        let limit = self
+            .time_left()
+            .unwrap_or(project.client.network.turn_limit);
         let at = self.record.exchanges.len();
         self.record.exchanges.push(Exchange {
             act,
@@ -258,16 +259,6 @@ impl<'a> OpenConversation<'a> {
         exchange.millis = took.as_millis() as u64;
         goes_on || exchange.was_cut_by_a_fault()
     }
-}
-
-fn calls_that_cannot_pause(turn: &Turn) -> Vec<usize> {
-    let mut indices = Vec::new();
-    for (index, call) in turn.calls.iter().enumerate() {
-        if !call.pauses() {
-            indices.push(index);
-        }
-    }
-    indices
 }
 
 fn can_go_on(ending: &Ending, response: &Response) -> bool {

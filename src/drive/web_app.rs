@@ -1,64 +1,9 @@
 //! What Agenta's web app sends, where that differs from a client that posts the whole history.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::client::encode;
-use super::leftovers::Unanswered;
-use super::project::Project;
-use crate::input::journey::Route;
-use crate::input::workflow;
 use crate::json::{items, text};
-use crate::transcript::{Exchange, Invoke, Response};
-
-/// Saves an agent for conversations to name. `undo` gets the route that removes it, or `look_for`
-/// the request that may have made it.
-///
-/// Its references name no revision, as the web app's do not while the template has unsaved changes.
-pub async fn save_agent(
-    project: &Project,
-    undo: impl Fn(Route),
-    look_for: impl Fn(Unanswered),
-) -> Result<Value, Box<Response>> {
-    let slug = format!("gate-web-{}", &crate::net::random_key()[..12]);
-    let body = workflow::body(&slug);
-    let created = create(project, workflow::CREATE, "workflow", body.clone()).await;
-    // A second try meets a conflict if the first made it and only its answer was lost.
-    if created
-        .as_ref()
-        .is_err_and(|it| !it.is_refusal() || it.status == Some(409))
-    {
-        look_for(Unanswered::new(
-            &Route::new("POST", workflow::CREATE),
-            &body,
-            &slug,
-        ));
-    }
-    let id = created?;
-    undo(Route::new("POST", workflow::archive(&encode(&id))));
-
-    let body = workflow::variant_body(&slug, &id);
-    let variant = create(project, workflow::CREATE_VARIANT, "workflow_variant", body).await?;
-    Ok(json!({
-        "application": {"id": id, "slug": slug},
-        "application_variant": {"id": variant, "slug": workflow::variant_slug(&slug)},
-    }))
-}
-
-/// Returns the new id, which the answer has under `kind`.
-async fn create(
-    project: &Project,
-    path: &str,
-    kind: &str,
-    body: Value,
-) -> Result<String, Box<Response>> {
-    let route = Route::new("POST", path);
-    let request = || project.request(&route, Some(&body), None);
-    let response = project.client.insist(request).await;
-    match response.body[kind]["id"].as_str() {
-        Some(id) if response.is_success() => Ok(id.to_owned()),
-        _ => Err(response.into()),
-    }
-}
+use crate::transcript::{Exchange, Invoke};
 
 /// The part of the whole `history` that goes with `next`.
 pub fn messages(mut history: Vec<Value>, exchanges: &[Exchange], next: &Invoke) -> Vec<Value> {
@@ -86,6 +31,8 @@ fn is_an_answer(part: &Value) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]

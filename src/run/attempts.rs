@@ -115,9 +115,7 @@ impl TestProject {
             let (attempt, leftovers) = self.attempt(slot, journey, criteria).await;
             let cell = &criteria.cell;
             self.tokens.count(cell, &attempt);
-            let may_work = self.readiness.failure(cell).is_none()
-                && self.operator.loss().is_none()
-                && self.tokens.allow(cell).is_ok();
+            let may_work = self.failure(cell).is_none() && self.tokens.allow(cell).is_ok();
             let retry_after = longest_retry_after(&attempt);
 
             let mut has_failed = false;

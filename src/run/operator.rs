@@ -17,7 +17,7 @@ use crate::targets::Commands;
 pub struct Operator {
     commands: Commands,
     /// `--wait`: the seconds that a gateway gets to find a part that is back.
-    pub wait: u64,
+    wait: u64,
     state: Mutex<State>,
     loss: OnceLock<NotRun>,
 }
@@ -32,7 +32,7 @@ struct State {
 
 impl Operator {
     /// With the channel by which conversations reach it.
-    pub fn new(commands: Commands) -> (Self, Arrivals) {
+    pub fn new(commands: Commands, wait: u64) -> (Self, Arrivals) {
         let (sender, arrivals) = mpsc::unbounded_channel();
         let state = State {
             arrivals,
@@ -41,7 +41,7 @@ impl Operator {
         };
         let operator = Self {
             commands,
-            wait: 0,
+            wait,
             state: Mutex::new(state),
             loss: OnceLock::new(),
         };
@@ -144,10 +144,9 @@ impl Operator {
         if served.is_ok() && state.remedies.is_empty() && !client.stop.is_cancelled() {
             let healthy =
                 preflight::wait_for_health(client, &mut StartupWait::new(self.wait)).await;
-            served = healthy.or_else(|why| match client.stop.is_cancelled() {
-                true => Ok(()),
-                false => Err(why),
-            });
+            if !client.stop.is_cancelled() {
+                served = healthy;
+            }
         }
         served.map_err(|why| {
             let reason = format!("a part of the deployment is not back: {why}");

@@ -47,8 +47,7 @@ impl OwnProject {
     /// quote credentials that the gate has not read, and so cannot mask.
     pub async fn ask(&self, path: &str, query: Option<Value>) -> Result<Value, String> {
         let route = Route::new(if query.is_some() { "POST" } else { "GET" }, path);
-        let request = || self.0.request(&route, query.as_ref(), None);
-        let response = self.0.client.insist(request).await;
+        let response = self.0.insist(&route, query.as_ref()).await;
         if !response.is_success() {
             return Err(response.outcome());
         }

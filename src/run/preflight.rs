@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use reqwest::Url;
 
 use crate::drive::client::{Client, Root, send};
-use crate::drive::project::{Project, explain};
+use crate::drive::project::{Project, VAULT, explain};
 use crate::input::journey::Route;
 use crate::output::console;
 use crate::output::escape::brief;
@@ -22,12 +22,6 @@ pub struct StartupWait {
     started: Instant,
     limit: Duration,
     reported: Option<Instant>,
-}
-
-impl Default for StartupWait {
-    fn default() -> Self {
-        Self::new(0)
-    }
 }
 
 impl StartupWait {
@@ -88,9 +82,7 @@ pub async fn wait_for_health(
 
 /// Shows that the user's own key is let in. From here on a refusal of it is the deployment's fault.
 pub async fn try_key(project: &Project) -> Result<(), String> {
-    let route = Route::new("GET", "/api/secrets/");
-    let request = || project.request(&route, None, None);
-    let seen = project.client.insist(request).await;
+    let seen = project.insist(&Route::new("GET", VAULT), None).await;
     if !seen.denies_access() {
         return Ok(());
     }

@@ -29,7 +29,6 @@ const REAL_REMEDY: &str = "Check that this cell's provider answers in time and t
     a working key for it, or use the scripted model (--model-url)";
 
 /// By a cell's name: whether it works, once that is known. A cell that is absent is never probed.
-#[derive(Default)]
 pub struct Readiness {
     cells: BTreeMap<String, OnceCell<Result<(), NotRun>>>,
     startup_wait: StartupWait,
@@ -48,19 +47,15 @@ impl Readiness {
     pub fn failure(&self, cell: &Cell) -> Option<&NotRun> {
         self.cells.get(&cell.name)?.get()?.as_ref().err()
     }
+}
 
+impl TestProject {
     /// Learns from a trial's attempt, and probes if that leaves the cell in doubt.
-    pub async fn learn(
-        &self,
-        test_project: &TestProject,
-        cell: &Cell,
-        journey: &Journey,
-        of: &[Conversation],
-    ) {
-        let Some(readiness) = self.cells.get(&cell.name) else {
+    pub(super) async fn learn_from(&self, cell: &Cell, journey: &Journey, of: &[Conversation]) {
+        let Some(readiness) = self.readiness.cells.get(&cell.name) else {
             return;
         };
-        if readiness.initialized() || test_project.client().stop.is_cancelled() {
+        if readiness.initialized() || self.client().stop.is_cancelled() {
             return;
         }
         let mut is_in_doubt = journey.converses();
@@ -72,24 +67,21 @@ impl Readiness {
             is_in_doubt |= exchange.response.may_pass();
         }
         if is_in_doubt {
-            self.probe(test_project, cell).await;
+            self.probe(cell).await;
         }
     }
 
     /// Holds the probe, unless it is known whether `cell` works. Trials that ask together share it.
-    pub async fn probe(&self, test_project: &TestProject, cell: &Cell) {
-        if let Some(readiness) = self.cells.get(&cell.name) {
-            let probe = || hold_probe(test_project, cell, self.startup_wait.clone());
+    pub(super) async fn probe(&self, cell: &Cell) {
+        if let Some(readiness) = self.readiness.cells.get(&cell.name) {
+            let probe = || hold_probe(self, cell);
             readiness.get_or_init(probe).await;
         }
     }
 }
 
-async fn hold_probe(
-    test_project: &TestProject,
-    cell: &Cell,
-    mut startup_wait: StartupWait,
-) -> Result<(), NotRun> {
+async fn hold_probe(test_project: &TestProject, cell: &Cell) -> Result<(), NotRun> {
+    let mut startup_wait = test_project.readiness.startup_wait.clone();
     let probe = journey::parse(&Arc::new(Source::new("probe", PROBE))).map_err(|error| error.0)?;
     // The trial that left the cell in doubt was the first attempt.
     let mut attempt = 2;

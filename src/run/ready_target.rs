@@ -41,13 +41,7 @@ impl ReadyTarget {
 
     /// What becomes of the trials of `cell`, if it cannot run.
     pub fn failure(&self, cell: &Cell) -> Option<&NotRun> {
-        let of_the_project = || {
-            let test_project = self.test_project.as_ref()?;
-            test_project
-                .operator
-                .loss()
-                .or(test_project.readiness.failure(cell))
-        };
+        let of_the_project = || self.test_project.as_ref()?.failure(cell);
         self.failure.as_ref().or_else(of_the_project)
     }
 
@@ -69,10 +63,7 @@ impl ReadyTarget {
         // A target that is lost is removed whole, with all that the run put in it.
         if self.loss(false).await.is_none() {
             closing.notices = self.clean_up(failed).await;
-            let loss = self
-                .test_project
-                .as_ref()
-                .and_then(|test_project| test_project.operator.loss());
+            let loss = self.test_project.as_ref().and_then(|it| it.operator.loss());
             closing.troubles.extend(loss.map(|it| it.reason.clone()));
         }
         (self.test_project, self.account) = (None, None);
@@ -97,12 +88,11 @@ impl ReadyTarget {
                     left = test_project.close().await;
                 }
                 // The account takes along whatever else could not be removed.
-                Some(_) => left.extend(
-                    join(test_project.close(), test_project.remove_traces())
-                        .await
-                        .1
-                        .err(),
-                ),
+                Some(_) => {
+                    let (_, traces) =
+                        join(test_project.close(), test_project.remove_traces()).await;
+                    left.extend(traces.err());
+                }
             }
         }
         left.extend(self.close_account(keep).await);

@@ -27,16 +27,16 @@ use crate::transcript::Response;
 /// All that can be checked before the first request.
 pub struct Setup<'a> {
     target: &'a Target,
-    network: Network,
-    wait: u64,
+    pub(super) network: Network,
+    pub(super) wait: u64,
     /// The cells that run, and whether any of their trials talks to a model.
     cells: Vec<(Arc<Cell>, bool)>,
     /// The keys to store, by provider.
     provider_keys: BTreeMap<String, String>,
-    custom_slug: String,
-    keep_on_failure: bool,
-    max_tokens: u64,
-    waits: Waits,
+    pub(super) custom_slug: String,
+    pub(super) keep_on_failure: bool,
+    pub(super) max_tokens: u64,
+    pub(super) waits: Waits,
     uses_the_web_client: bool,
     uses_second_project: bool,
     uses_the_document: bool,
@@ -87,8 +87,9 @@ impl<'a> Setup<'a> {
                 "an upgrade happens once, so --repeat cannot go with --upgrade-from".into(),
             );
         }
+        let running = || trials.iter().filter(|trial| trial.not_run.is_none());
         let mut cells: Vec<(Arc<Cell>, bool)> = Vec::new();
-        for Trial { cell, journey, .. } in trials.iter().filter(|trial| trial.not_run.is_none()) {
+        for Trial { cell, journey, .. } in running() {
             match cells.iter_mut().find(|(own, _)| own.name == cell.name) {
                 Some((_, converses)) => *converses |= journey.converses(),
                 None => cells.push((cell.clone(), journey.converses())),
@@ -112,12 +113,8 @@ impl<'a> Setup<'a> {
             keep_on_failure: options.keep_on_failure,
             max_tokens: options.max_tokens,
             waits: options.waits,
-            uses_the_web_client: trials
-                .iter()
-                .any(|it| it.not_run.is_none() && it.journey.is_by_web()),
-            uses_second_project: trials
-                .iter()
-                .any(|it| it.not_run.is_none() && it.journey.uses_second_project()),
+            uses_the_web_client: running().any(|it| it.journey.is_by_web()),
+            uses_second_project: running().any(|it| it.journey.uses_second_project()),
             uses_the_document: target.declared.has.contains(&Need::RealApi)
                 && options.witnesses.switched_on().contains(&Witness::Openapi),
             probes_first: false,
@@ -186,15 +183,17 @@ impl<'a> Setup<'a> {
         if self.uses_the_document {
             project.document().await;
         }
-        let test_project = ready_target
-            .test_project
-            .insert(TestProject::open(project, access, &self.network, self.waits).await?);
-        test_project.custom_slug = self.custom_slug.clone();
-        test_project.keep_on_failure = self.keep_on_failure;
-        test_project.operator.wait = self.wait;
-        test_project.tokens.most = self.max_tokens;
+        let is_remote = !self.target.is_in_process();
+        let cells = self.cells.iter();
+        let probed = cells.filter(|(_, converses)| is_remote && *converses);
+        let readiness = Readiness::new(probed.map(|(cell, _)| &**cell), startup_wait);
+        let test_project = TestProject::open(project, access, self, readiness).await?;
+        let test_project = ready_target.test_project.insert(test_project);
         if self.uses_the_web_client {
-            test_project.save_agent_for_the_web().await?;
+            let remedy = "--client history runs without one";
+            let failure = preflight::failure_to("save an agent for the web app's client", remedy);
+            let saved = test_project.save_agent_for_the_web().await;
+            saved.map_err(failure)?;
         }
         let cells = self.cells.iter().map(|(cell, _)| cell.as_ref());
         let scripted: Vec<_> = cells.clone().filter(|cell| cell.is_scripted()).collect();
@@ -206,15 +205,9 @@ impl<'a> Setup<'a> {
         for (provider, key) in &self.provider_keys {
             test_project.store_provider_key(provider, key).await?;
         }
-
-        if !self.target.is_in_process() {
-            let conversing = self.cells.iter().filter(|(_, converses)| *converses);
-            test_project.readiness =
-                Readiness::new(conversing.map(|(cell, _)| &**cell), startup_wait);
-        }
         if self.probes_first {
             for cell in cells {
-                test_project.readiness.probe(test_project, cell).await;
+                test_project.probe(cell).await;
             }
         }
         Ok(())

@@ -14,18 +14,17 @@ use super::preflight::failure_to;
 use super::readiness::Readiness;
 use super::schedule::Slot;
 use super::token_cap::TokenCap;
-use super::witnesses;
-use crate::drive::client::{Client, Network};
+use super::{Setup, witnesses};
+use crate::drive::client::{Client, Network, encode};
 use crate::drive::collector::Collector;
 use crate::drive::conversation::Driver;
-use crate::drive::leftovers::Leftovers;
+use crate::drive::leftovers::{Leftovers, Unanswered};
 use crate::drive::project::Project;
-use crate::drive::waits::Waits;
-use crate::drive::web_app;
 use crate::input::cells::Cell;
-use crate::input::journey::Journey;
 use crate::input::journey::placeholders::{MCP_URL, MODEL_KEY, MODEL_URL, Values};
+use crate::input::journey::{Journey, Route};
 use crate::input::needs::Needs;
+use crate::input::workflow;
 use crate::net;
 use crate::report::NotRun;
 use crate::servers::{mcp, model, tap};
@@ -36,7 +35,7 @@ pub struct TestProject {
     driver: Driver,
     /// The connection that this run registered for the scripted model.
     scripted_slug: String,
-    pub custom_slug: String,
+    custom_slug: String,
     pub keep_on_failure: bool,
     pub(super) witnesses: witnesses::Wait,
     pub(super) readiness: Readiness,
@@ -54,13 +53,11 @@ impl TestProject {
     pub async fn open(
         project: Project,
         access: &Access,
-        network: &Network,
-        waits: Waits,
+        setup: &Setup<'_>,
+        readiness: Readiness,
     ) -> Result<Self, String> {
-        let tap = match &access.tap {
-            Some(tap) => Some(Collector::new(&tap.url, tap::ROUTE, &tap.key, network)?),
-            None => None,
-        };
+        let network = &setup.network;
+        let reach_tap = |tap: &Endpoint| Collector::new(&tap.url, tap::ROUTE, &tap.key, network);
         let mut values = Values::default();
         let mut offer = |name: &str, text: &str| values.0.insert(name.into(), text.into());
         if let Some(model) = &access.model {
@@ -71,23 +68,23 @@ impl TestProject {
         if let Some(url) = &access.mcp_url {
             offer(MCP_URL, url);
         }
-        let (operator, arrivals) = Operator::new(access.commands.clone());
+        let (operator, arrivals) = Operator::new(access.commands.clone(), setup.wait);
         Ok(Self {
             driver: Driver {
                 project,
-                tap,
+                tap: access.tap.as_ref().map(reach_tap).transpose()?,
                 model: reach_model(access, network).await,
                 values,
-                waits,
+                waits: setup.waits,
                 references: Value::Null,
                 arrivals,
             },
             scripted_slug: format!("gate-{}", &net::random_key()[..12]),
-            custom_slug: String::new(),
-            keep_on_failure: false,
+            custom_slug: setup.custom_slug.clone(),
+            keep_on_failure: setup.keep_on_failure,
             witnesses: witnesses::Wait::default(),
-            readiness: Readiness::default(),
-            tokens: TokenCap::default(),
+            readiness,
+            tokens: TokenCap::new(setup.max_tokens),
             operator,
             sessions: AtomicUsize::new(0),
             cleanup: Cleanup::default(),
@@ -96,13 +93,10 @@ impl TestProject {
         })
     }
 
-    pub fn project(&self) -> &Project {
-        &self.driver.project
-    }
-
     /// The run's project, and the second if there is one.
     pub fn projects(&self) -> impl Iterator<Item = &Project> {
-        once(self.project()).chain(self.project().second.as_deref())
+        let project = &self.driver.project;
+        once(project).chain(project.second.as_deref())
     }
 
     fn cleanups(&self) -> impl Iterator<Item = (&Project, &Cleanup)> {
@@ -141,14 +135,46 @@ impl TestProject {
         Ok(())
     }
 
-    pub async fn save_agent_for_the_web(&mut self) -> Result<(), NotRun> {
-        let undo = |route| self.cleanup.postpone(route);
-        let look_for = |request| self.cleanup.look_for([request]);
-        let saved = web_app::save_agent(&self.driver.project, undo, look_for).await;
-        let remedy = "--client history runs without one";
-        self.driver.references =
-            saved.map_err(failure_to("save an agent for the web app's client", remedy))?;
+    /// Saves an agent for the web app's client to name.
+    ///
+    /// Its references name no revision, as the web app's do not while the template has unsaved changes.
+    pub async fn save_agent_for_the_web(&mut self) -> Result<(), Box<Response>> {
+        let slug = format!("gate-web-{}", &net::random_key()[..12]);
+        let (route, body) = (Route::new("POST", workflow::CREATE), workflow::body(&slug));
+        let created = self.create(&route, "workflow", &body).await;
+        // A second try meets a conflict if the first made it and only its answer was lost.
+        if let Err(seen) = &created
+            && (!seen.is_refusal() || seen.status == Some(409))
+        {
+            let request = Unanswered::new(&route, &body, &slug);
+            self.cleanup.look_for([request]);
+        }
+        let id = created?;
+        let archive = workflow::archive(&encode(&id));
+        self.cleanup.postpone(Route::new("POST", archive));
+
+        let route = Route::new("POST", workflow::CREATE_VARIANT);
+        let body = workflow::variant_body(&slug, &id);
+        let variant = self.create(&route, "workflow_variant", &body).await?;
+        self.driver.references = json!({
+            "application": {"id": id, "slug": slug},
+            "application_variant": {"id": variant, "slug": workflow::variant_slug(&slug)},
+        });
         Ok(())
+    }
+
+    /// Returns the new id, which the answer has under `kind`.
+    async fn create(&self, to: &Route, kind: &str, body: &Value) -> Result<String, Box<Response>> {
+        let response = self.driver.project.insist(to, Some(body)).await;
+        match response.body[kind]["id"].as_str() {
+            Some(id) if response.is_success() => Ok(id.to_owned()),
+            _ => Err(response.into()),
+        }
+    }
+
+    /// Why nothing more can run on `cell`, if that has been found.
+    pub(super) fn failure(&self, cell: &Cell) -> Option<&NotRun> {
+        self.operator.loss().or(self.readiness.failure(cell))
     }
 
     /// Holds the conversations of one attempt.
@@ -168,11 +194,9 @@ impl TestProject {
         drop(turn);
         let (mut attempt, leftovers): (Vec<_>, Vec<_>) = played.into_iter().unzip();
         // With the slot held, so that no further trial starts while the cell is in doubt.
-        self.readiness
-            .learn(self, &criteria.cell, journey, &attempt)
-            .await;
+        self.learn_from(&criteria.cell, journey, &attempt).await;
         slot.leave();
-        if self.readiness.failure(&criteria.cell).is_none() && self.operator.loss().is_none() {
+        if self.failure(&criteria.cell).is_none() {
             let ask = |it| self.witnesses.ask(&self.driver, criteria, it);
             join_all(attempt.iter_mut().map(ask)).await;
         }

@@ -5,13 +5,17 @@ use std::sync::Mutex;
 use crate::input::cells::Cell;
 use crate::transcript::{Conversation, Tokens};
 
-#[derive(Default)]
 pub struct TokenCap {
-    pub most: u64,
+    most: u64,
     used: Mutex<u64>,
 }
 
 impl TokenCap {
+    pub fn new(most: u64) -> Self {
+        let used = Mutex::new(0);
+        Self { most, used }
+    }
+
     pub fn count(&self, cell: &Cell, attempt: &[Conversation]) {
         if !cell.is_scripted() {
             let tokens: Tokens = attempt.iter().map(Tokens::of).sum();
