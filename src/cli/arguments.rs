@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command};
 
@@ -55,24 +56,19 @@ pub fn parse(command: Command) -> Result<Parsed, Invalid> {
         }
     }
     let command = with_variables(command, &environment);
-    match command.clone().try_get_matches() {
-        Ok(matches) => Ok(Parsed {
-            matches,
-            environment,
-            command,
-        }),
-        Err(error)
-            if error.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
-        {
-            error.exit()
+    let matches = command.clone().try_get_matches().map_err(|error| {
+        let is_bare = error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
+        if is_bare || !error.use_stderr() {
+            error.exit();
         }
-        Err(error) if error.use_stderr() => Err(error
-            .to_string()
-            .trim_start_matches("error: ")
-            .trim_end()
-            .into()),
-        Err(help) => help.exit(),
-    }
+        let message = error.to_string();
+        message.trim_start_matches("error: ").trim_end().to_owned()
+    })?;
+    Ok(Parsed {
+        matches,
+        environment,
+        command,
+    })
 }
 
 /// Makes the env file's values defaults, and keeps every value out of the help.

@@ -30,21 +30,15 @@ pub struct Init {
     dir: PathBuf,
 }
 
-pub fn lint(
-    Lint {
-        paths,
-        checks,
-        files,
-    }: Lint,
-) -> Result<Exit, Invalid> {
+pub fn lint(options: Lint) -> Result<Exit, Invalid> {
     let mut sources = Vec::new();
-    for path in &paths {
+    for path in &options.paths {
         sources.extend(suite::read_journeys(path)?);
     }
     sources.sort_by(|a, b| a.path.cmp(&b.path));
     sources.dedup_by(|a, b| a.path == b.path);
-    let journeys = if paths.is_empty() {
-        let suite = Suite::load(&files)?;
+    let journeys = if options.paths.is_empty() {
+        let suite = Suite::load(&options.files)?;
         snapshot::lint(&suite)?;
         suite.journeys
     } else {
@@ -54,7 +48,7 @@ pub fn lint(
     for journey in &journeys {
         for check in plan(journey) {
             planned += 1;
-            if checks {
+            if options.checks {
                 let (name, path) = (journey.id(), &journey.source.path);
                 console::out(&format!("{name} {} {path}:{}", check.id, check.line));
             }

@@ -96,10 +96,7 @@ pub fn harness() -> ExitCode {
         let options =
             run::Options::from_arg_matches(&parsed.matches).map_err(|error| error.to_string())?;
         // cargo names the binary after its test target, with a hash behind it.
-        let binary = std::env::args_os()
-            .next()
-            .map(PathBuf::from)
-            .unwrap_or_default();
+        let binary = PathBuf::from(std::env::args_os().next().unwrap_or_default());
         let name = binary
             .file_name()
             .and_then(|name| name.to_str()?.rsplit_once('-'));

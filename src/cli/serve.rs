@@ -110,25 +110,15 @@ fn key(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn serve(options: Serve) -> Result<Exit, Invalid> {
-    let Serve {
-        target,
-        port,
-        latency,
-        release,
-        wait,
-        logs,
-        describe,
-        containers,
-        mut reference,
-    } = options;
-    (reference.port, reference.latency) = (port.unwrap_or(0), latency);
-    let target = match target {
+    let (port, describe, mut reference) = (options.port, options.describe, options.reference);
+    (reference.port, reference.latency) = (port.unwrap_or(0), options.latency);
+    let target = match options.target {
         Kind::Containers if port.is_some() => {
             return Err("--port is for the reference stack; containers take free ports".into());
         }
         Kind::Containers => {
             reference.refuse()?;
-            let settings = containers.settings(release, wait)?;
+            let settings = options.containers.settings(options.release, options.wait)?;
             if describe {
                 console::out(&settings.describe());
                 return Ok(Exit::Passed);
@@ -137,13 +127,13 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
         }
         Kind::Reference if describe => return Err("--describe needs --target containers".into()),
         Kind::Reference => {
-            containers.refuse()?;
+            options.containers.refuse()?;
             Target::reference(reference)
         }
         Kind::Live => return Err("a live deployment is not ours to serve".into()),
     };
     until_stopped(run::runtime(), async |stop| {
-        let started = target.start(&logs, stop).await?;
+        let started = target.start(&options.logs, stop).await?;
         let variables = started.access.variables(&target.declared);
         announce(variables.iter().chain(&started.variables));
         started.halt.cancelled().await;
@@ -156,19 +146,13 @@ pub fn serve(options: Serve) -> Result<Exit, Invalid> {
 }
 
 pub fn model(options: &Model) -> Result<Exit, Invalid> {
-    let Model {
-        listen,
-        model_key,
-        tls_dir,
-        tls_name,
-        pace,
-    } = options;
+    let (listen, model_key) = (&options.listen, options.model_key.as_deref());
     if model_key.is_none() && !listen.host.is_loopback() {
         return Err("a model that others can reach needs a key: set GATE_MODEL_KEY".into());
     }
-    let routes = servers::model::routes(model_key.as_deref(), *pace);
-    let Some(folder) = tls_dir else {
-        if !tls_name.is_empty() {
+    let routes = servers::model::routes(model_key, options.pace);
+    let Some(folder) = &options.tls_dir else {
+        if !options.tls_name.is_empty() {
             return Err("--tls-name needs --tls-dir".into());
         }
         return until_stopped(one_thread(), async |stop| {
@@ -180,7 +164,7 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
     };
     let authority = Authority::open(folder)
         .map_err(|error| format!("cannot open the authority in {}: {error}", folder.display()))?;
-    let mut names = tls_name.clone();
+    let mut names = options.tls_name.clone();
     names.extend([
         listen.host.to_string(),
         "localhost".into(),
@@ -197,11 +181,9 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
         };
         let certificate =
             std::path::absolute(&authority.certificate).map_err(|it| it.to_string())?;
+        let url = format!("https://{host}:{}/v1", server.address.port());
         announce(&[
-            (
-                "GATE_MODEL_URL",
-                format!("https://{host}:{}/v1", server.address.port()),
-            ),
+            ("GATE_MODEL_URL", url),
             ("NODE_EXTRA_CA_CERTS", certificate.display().to_string()),
         ]);
         stop.cancelled().await;
@@ -210,21 +192,15 @@ pub fn model(options: &Model) -> Result<Exit, Invalid> {
 }
 
 pub fn tap(options: &Tap) -> Result<Exit, Invalid> {
-    let Tap {
-        listen,
-        runner_url,
-        tap_key,
-    } = options;
-    if runner_url.scheme() != "http" {
+    if options.runner_url.scheme() != "http" {
         return Err("--runner-url must start with http://".into());
     }
-    let key = tap_key.clone().unwrap_or_else(net::random_key);
+    let key = options.tap_key.clone().unwrap_or_else(net::random_key);
     until_stopped(one_thread(), async |stop| {
-        let server = listen
-            .bind(servers::tap::routes(runner_url.as_str(), &key))
-            .await?;
+        let routes = servers::tap::routes(options.runner_url.as_str(), &key);
+        let server = options.listen.bind(routes).await?;
         let mut variables = vec![("GATE_TAP_URL", server.url())];
-        if tap_key.is_none() {
+        if options.tap_key.is_none() {
             variables.push(("GATE_TAP_KEY", key.clone()));
         }
         announce(&variables);

@@ -28,18 +28,14 @@ pub fn for_broken_promises(
     options: &Accept,
 ) -> Result<Vec<Known>, Invalid> {
     let broken = broken_promises(trials);
-    if broken.is_empty() {
-        return Ok(Vec::new());
-    }
-    let refuse = |is_refused: &dyn Fn(&Broken) -> bool, why: &str| {
-        refusal(broken.iter().filter(|it| is_refused(it)), why)
-    };
     refuse(
-        &|it| !it.finding.check.can_be_excused(),
+        broken
+            .iter()
+            .filter(|it| !it.finding.check.can_be_excused()),
         "no known failure can excuse these. Mend them, or name the other trials",
     )?;
     refuse(
-        &|_| options.reason.is_none(),
+        broken.iter().filter(|_| options.reason.is_none()),
         "a broken promise needs --reason. Say what the defect is, or name the other trials",
     )?;
     let is_named = |trial: &TrialResult| {
@@ -47,8 +43,9 @@ pub fn for_broken_promises(
         let mut names = options.trials.iter();
         names.any(|name| *name != subject.cell.name && subject.answers_to(name))
     };
+    let breaches = broken.iter().filter(|it| it.gravity == Gravity::Breach);
     refuse(
-        &|it| it.gravity == Gravity::Breach && !is_named(it.trial),
+        breaches.filter(|it| !is_named(it.trial)),
         &format!(
             "a wrong permission decision or a leak is accepted only by name: \
             accept {} TRIAL --reason …",
@@ -103,7 +100,7 @@ fn broken_promises<'a>(trials: &[&'a TrialResult]) -> Vec<Broken<'a>> {
     broken
 }
 
-fn refusal<'a>(refused: impl Iterator<Item = &'a Broken<'a>>, why: &str) -> Result<(), Invalid> {
+fn refuse<'a>(refused: impl Iterator<Item = &'a Broken<'a>>, why: &str) -> Result<(), Invalid> {
     let mut refused: Vec<_> = refused.collect();
     refused.dedup_by_key(|it| it.trial.subject.to_string());
     if refused.is_empty() {

@@ -37,11 +37,7 @@ pub struct Accept {
 }
 
 pub fn accept(options: &Accept) -> Result<Exit, Invalid> {
-    if options
-        .reason
-        .as_ref()
-        .is_some_and(|it| it.trim().is_empty())
-    {
+    if options.reason.as_deref().map(str::trim) == Some("") {
         return Err("--reason is empty; say what the defect is".into());
     }
     if let Some(link) = &options.link {

@@ -9,6 +9,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use self::draft::Draft;
+use crate::drive::project::VAULT;
+use crate::drive::witness::{SPANS, spans_of};
 use crate::input::environment::Environment;
 use crate::input::source::Source;
 use crate::input::{Invalid, journey};
@@ -85,9 +87,7 @@ async fn read(project: &OwnProject, session: &str) -> Result<Draft, String> {
     for record in items(&records) {
         let trace = text(&record["attributes"]["traceId"]);
         if !trace.is_empty() {
-            let condition = json!({"field": "trace_id", "operator": "in", "value": [trace]});
-            let query = json!({"filtering": {"conditions": [condition]}});
-            let answer = ask("a trace", "/api/spans/query", Some(query)).await?;
+            let answer = ask("a trace", SPANS, Some(spans_of(&[trace]))).await?;
             let roots = items(&answer["spans"])
                 .iter()
                 .filter(|it| it["parent_id"].is_null());
@@ -97,7 +97,7 @@ async fn read(project: &OwnProject, session: &str) -> Result<Draft, String> {
     }
 
     // A key may show anywhere, as in a command's output, so all known ones are masked first.
-    let vault = ask("the vault", "/api/secrets/", None).await?;
+    let vault = ask("the vault", VAULT, None).await?;
     let secrets = transcript::secrets_in([&vault, &templates, &records]);
     let ((records, templates), had_any) = secrets.data((records, templates));
     let mut draft = Draft::of(items(&records), &templates)?;
