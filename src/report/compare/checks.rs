@@ -59,30 +59,24 @@ pub fn changes<'a>(old: &'a SavedRun, new: &'a SavedRun) -> Vec<Change<'a>> {
     let absent = SavedTrial::default();
     let mut changes = Vec::new();
     // A run may select fewer trials. One that it selects is in it, even if it never ran.
-    for (trial, after) in &new.trials {
-        let before = old.trials.get(trial).unwrap_or(&absent);
-        let mut add = |kind, lines: Vec<String>, causes| {
-            let lines = at_most(MOST_TOLD, lines);
+    for (trial, after) in new {
+        let before = old.get(trial).unwrap_or(&absent);
+        let found = differences(before, after);
+        for kind in Kind::ALL {
+            let own = || found.iter().filter(|it| it.kind == kind);
+            let lines = match kind {
+                Kind::NoLongerChecked => unchecked(before, after, &found),
+                _ => at_most(MOST_TOLD, own().map(|it| &it.line)),
+            };
             if !lines.is_empty() {
                 changes.push(Change {
                     kind,
                     trial,
                     lines,
-                    causes,
+                    causes: own().map(|it| Cause::of(it.finding)).collect(),
                 });
             }
-        };
-        let found = differences(before, after);
-        for kind in Kind::ALL {
-            let own = || found.iter().filter(|it| it.kind == kind);
-            let causes = own().map(|it| Cause::of(it.finding)).collect();
-            add(kind, own().map(|it| it.line.clone()).collect(), causes);
         }
-        add(
-            Kind::NoLongerChecked,
-            unchecked(before, after, &found),
-            BTreeSet::new(),
-        );
     }
     changes
 }
@@ -167,13 +161,11 @@ fn unchecked(before: &SavedTrial, after: &SavedTrial, listed: &[Difference]) -> 
     let mut lost = Vec::new();
     for id in before.checks.keys() {
         let is_explained = match after.checks.get(id) {
-            Some(Resolution::NotReached(cause)) if !after.faults(cause).is_empty() => {
-                let is_listed = |it: &Difference| it.kind == Kind::NewlyBroken;
-                let by_chance = after
-                    .faults(cause)
-                    .iter()
-                    .all(|it| after.leaves_to_chance(it));
-                by_chance || listed.iter().any(is_listed)
+            Some(Resolution::NotReached(cause)) => {
+                let faults = after.faults(cause);
+                let by_chance = faults.iter().all(|it| after.leaves_to_chance(it));
+                let is_listed = listed.iter().any(|it| it.kind == Kind::NewlyBroken);
+                !faults.is_empty() && (by_chance || is_listed)
             }
             _ => false,
         };

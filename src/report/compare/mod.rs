@@ -5,7 +5,6 @@ mod saved;
 mod timing;
 
 use self::checks::Kind;
-use self::saved::SavedRun;
 use super::{Report, Section, differences, list};
 use crate::snapshot::Weight;
 
@@ -26,7 +25,7 @@ pub struct Comparison {
 impl Comparison {
     /// The trials of `report` have been held to the conversations of `baseline`.
     pub fn between(baseline: &Report, report: &Report) -> Self {
-        let (old, new) = (&SavedRun::of(baseline), &SavedRun::of(report));
+        let (old, new) = (&saved::of(baseline), &saved::of(report));
         let (mut sections, mut counts) = (Vec::new(), Vec::new());
         let mut add = |title: &str, number: usize, lines: Vec<String>| {
             counts.push(format!("{number} {title}"));
@@ -42,22 +41,13 @@ impl Comparison {
             add(kind.title(), own.len(), told_once(&own));
         }
 
-        let mut pairs = Vec::new();
-        for (name, before) in &old.trials {
-            if let Some(after) = new.trials.get(name)
-                && before.went_like(after)
-            {
-                pairs.push((name.as_str(), before, after));
-            }
-        }
         let on_the_wire = differences::told_once(report, Weight::Change).len();
         add("changed on the wire", on_the_wire, Vec::new());
-        let timing = timing::compare(&pairs);
+        let timing = timing::compare(old, new);
         add("clearly slower", timing.slower.len(), timing.slower);
 
-        let mut basis = vec![format!("old: {}", old.label), format!("new: {}", new.label)];
-        let unselected = old.trials.keys().filter(|it| !new.trials.contains_key(*it));
-        let unselected = unselected.count();
+        let mut basis = vec![label("old", baseline), label("new", report)];
+        let unselected = old.keys().filter(|it| !new.contains_key(*it)).count();
         if unselected > 0 {
             basis.push(format!(
                 "the new run did not select {unselected} of the old one's trials"
@@ -87,6 +77,14 @@ impl Comparison {
         sections.extend(self.sections.clone());
         sections
     }
+}
+
+fn label(which: &str, report: &Report) -> String {
+    let mut label = format!("{which}: {} on {}", report.started, report.target);
+    if let Some(release) = report.declared.as_ref().and_then(|it| it.release.as_ref()) {
+        label += &format!(", release {release}");
+    }
+    label
 }
 
 /// For each distinct change, a line with its trials and a line that says what it is.

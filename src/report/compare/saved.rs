@@ -7,11 +7,8 @@ use crate::input::known::Known;
 use crate::judge::{Finding, Resolution, State, Verdict, fold};
 use crate::report::{Report, TrialResult};
 
-pub struct SavedRun {
-    pub label: String,
-    /// By name.
-    pub trials: BTreeMap<String, SavedTrial>,
-}
+/// Its trials by name.
+pub type SavedRun = BTreeMap<String, SavedTrial>;
 
 #[derive(Default)]
 pub struct SavedTrial {
@@ -26,16 +23,9 @@ pub struct SavedTrial {
     pub turns: Vec<Vec<u64>>,
 }
 
-impl SavedRun {
-    pub fn of(report: &Report) -> Self {
-        let trial = |result: &TrialResult| (result.subject.to_string(), SavedTrial::of(result));
-        let trials = report.trials().map(trial).collect();
-        let mut label = format!("{} on {}", report.started, report.target);
-        if let Some(release) = report.declared.as_ref().and_then(|it| it.release.as_ref()) {
-            label += &format!(", release {release}");
-        }
-        Self { label, trials }
-    }
+pub fn of(report: &Report) -> SavedRun {
+    let trial = |result: &TrialResult| (result.subject.to_string(), SavedTrial::of(result));
+    report.trials().map(trial).collect()
 }
 
 impl SavedTrial {

@@ -3,7 +3,7 @@
 //! Each turn's new time is divided by its old one. The median of those ratios is what the whole
 //! run gained or lost, as on a busier machine, and their spread about it is the noise.
 
-use super::saved::SavedTrial;
+use super::saved::SavedRun;
 use crate::output::escape::count;
 
 /// A turn is clearly slower only if it takes this many times as long, and this much longer.
@@ -17,6 +17,7 @@ const RATIO_BEYOND_ANY_NOISE: f64 = 4.0;
 /// Turns a median absolute deviation into a standard deviation.
 const NORMAL_SCALE: f64 = 1.4826;
 
+#[derive(Default)]
 pub struct Timing {
     pub slower: Vec<String>,
     /// How much the times vary.
@@ -30,11 +31,13 @@ struct TurnTimes {
     new: f64,
 }
 
-/// Each of `trials` has its name, and how it went in the old run and in the new.
-pub fn compare(trials: &[(&str, &SavedTrial, &SavedTrial)]) -> Timing {
+pub fn compare(old: &SavedRun, new: &SavedRun) -> Timing {
     let seconds = |millis: &[u64]| median(millis.iter().map(|it| (*it).max(1) as f64 / 1000.0));
     let mut turns = Vec::new();
-    for (trial, before, after) in trials {
+    for (trial, before) in old {
+        let Some(after) = new.get(trial).filter(|it| before.went_like(it)) else {
+            continue;
+        };
         for (index, (old, new)) in before.turns.iter().zip(&after.turns).enumerate() {
             turns.push(TurnTimes {
                 name: format!("{trial}, turn {}", index + 1),
@@ -47,10 +50,7 @@ pub fn compare(trials: &[(&str, &SavedTrial, &SavedTrial)]) -> Timing {
 }
 
 fn weigh(turns: &[TurnTimes]) -> Timing {
-    let mut timing = Timing {
-        slower: Vec::new(),
-        noise: None,
-    };
+    let mut timing = Timing::default();
     if turns.is_empty() {
         return timing;
     }
@@ -75,14 +75,12 @@ fn weigh(turns: &[TurnTimes]) -> Timing {
             timing.slower.push(all);
         }
     }
-    // A turn is not slower for having kept its time while the others gained.
-    let expected = |turn: &TurnTimes| turn.old * overall.max(1.0);
-    for turn in turns {
-        if turn.new >= expected(turn) * least_ratio && turn.new >= expected(turn) + LEAST_SECONDS {
-            let TurnTimes { name, old, new } = turn;
-            timing
-                .slower
-                .push(format!("{name}: from {old:.1} s to {new:.1} s"));
+    for TurnTimes { name, old, new } in turns {
+        // A turn is not slower for having kept its time while the others gained.
+        let expected = old * overall.max(1.0);
+        if *new >= expected * least_ratio && *new >= expected + LEAST_SECONDS {
+            let line = format!("{name}: from {old:.1} s to {new:.1} s");
+            timing.slower.push(line);
         }
     }
     timing
