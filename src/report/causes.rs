@@ -90,6 +90,13 @@ pub fn stories(report: &Report, verdict: Verdict) -> Vec<Story<'_>> {
     stories
 }
 
+/// Those of the failed trials, then those of the blocked ones.
+pub fn all_stories(report: &Report) -> Vec<Story<'_>> {
+    let mut all = stories(report, Verdict::Fail);
+    all.extend(stories(report, Verdict::Blocked));
+    all
+}
+
 /// A difference from the snapshots is told with the [others](super::differences).
 fn only_differs(repetition: &Repetition) -> bool {
     let mut findings = repetition.unexcused();

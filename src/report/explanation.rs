@@ -19,8 +19,7 @@ pub fn explain(repetition: &Repetition, rerun: Option<String>) -> String {
             lines.extend(describe(finding, repetition));
         }
     }
-    let not_reached = &repetition.unproven.not_reached;
-    lines.extend(not_reached.iter().map(|group| group.line_of_text()));
+    lines.extend(repetition.not_reached().iter().map(|it| it.line_of_text()));
     lines.extend(what_happened(repetition.last()));
     lines.extend(rerun.map(|command| format!("rerun: {command}")));
     lines.join("\n")

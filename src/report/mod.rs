@@ -18,7 +18,6 @@ pub mod terminal;
 mod timeline;
 mod traffic;
 mod trial;
-mod unproven;
 
 use std::path::Path;
 

@@ -22,6 +22,9 @@ pub struct Section {
     pub lines: Vec<String>,
 }
 
+/// A known defect's gravity, and the journeys that showed it.
+type Defect<'a> = (Gravity, BTreeSet<&'a str>);
+
 impl Report {
     /// The counts, all that was not seen, and what was declared.
     pub fn tally(&self) -> String {
@@ -34,27 +37,16 @@ impl Report {
         ];
         let counts = labels.map(|(verdict, label)| format!("{} {label}", self.count(verdict)));
         let mut parts = vec![counts.join(", "), count(self.conversations, "conversation")];
-        let further: usize = self.trials().map(|it| it.earlier_attempts().len()).sum();
-        if further > 0 {
-            parts.push(count(further, "further attempt"));
-        }
+        let if_any = |number: usize, noun: &str| (number > 0).then(|| count(number, noun));
+        let further = self.trials().map(|it| it.earlier_attempts().len()).sum();
+        parts.extend(if_any(further, "further attempt"));
         let mended = self.failures_of_no_trial().len();
-        if mended > 0 {
-            parts.push(format!(
-                "{} to remove",
-                count(mended, "mended known failure")
-            ));
-        }
+        parts.extend(if_any(mended, "mended known failure").map(|it| it + " to remove"));
         parts.extend(self.tokens());
-        let defects = self.known_defects().len();
-        if defects > 0 {
-            parts.push(count(defects, "known defect"));
-        }
-        let not_reached = self.decisive().map(|it| it.unproven.checks_not_reached());
-        let not_reached: usize = not_reached.sum();
-        if not_reached > 0 {
-            parts.push(format!("{} not reached", count(not_reached, "check")));
-        }
+        parts.extend(if_any(self.known_defects().len(), "known defect"));
+        let groups = self.decisive().flat_map(|it| it.not_reached());
+        let not_reached = groups.map(|group| group.checks.len()).sum();
+        parts.extend(if_any(not_reached, "check").map(|it| it + " not reached"));
         if self.decisive().any(|it| it.has_shown_the_golden_table) {
             parts.push("the golden table checked by behaviour".into());
         }
@@ -81,7 +73,7 @@ impl Report {
 
     fn not_checked(&self) -> Option<String> {
         let mut gaps: BTreeMap<&str, usize> = BTreeMap::new();
-        for gap in self.decisive().flat_map(|it| &it.unproven.gaps) {
+        for gap in self.decisive().flat_map(|it| &it.gaps) {
             *gaps.entry(&gap.what).or_default() += 1;
         }
         if gaps.is_empty() {
@@ -101,10 +93,8 @@ impl Report {
         for list in [&self.troubles, &self.notices] {
             remarks.extend(list.iter().take(MOST_REMARKS).cloned());
             if list.len() > MOST_REMARKS {
-                remarks.push(format!(
-                    "and {} more, in run.json",
-                    list.len() - MOST_REMARKS
-                ));
+                let more = list.len() - MOST_REMARKS;
+                remarks.push(format!("and {more} more, in run.json"));
             }
         }
         remarks.extend(self.remarks_on_mended());
@@ -147,7 +137,7 @@ impl Report {
 
     pub fn known_section(&self) -> Option<Section> {
         let mut lines = Vec::new();
-        for (reason, journeys) in self.known_defects() {
+        for (reason, (_, journeys)) in self.known_defects() {
             let seen_in = list(journeys.into_iter().map(String::from).collect(), 3);
             lines.push(format!("{} ({seen_in})", brief(reason, 500)));
         }
@@ -158,9 +148,9 @@ impl Report {
         Some(Section { title, lines })
     }
 
-    /// The journeys that showed each defect, the gravest first. Entries with one reason are one defect.
-    fn known_defects(&self) -> Vec<(&str, BTreeSet<&str>)> {
-        let mut defects: BTreeMap<&str, (Gravity, BTreeSet<&str>)> = BTreeMap::new();
+    /// Each defect by its reason, the gravest first. Entries with one reason are one defect.
+    fn known_defects(&self) -> Vec<(&str, Defect<'_>)> {
+        let mut defects: BTreeMap<&str, Defect> = BTreeMap::new();
         for result in &self.results {
             for repetition in &result.repetitions {
                 for (reason, finding) in repetition.excused() {
@@ -174,9 +164,6 @@ impl Report {
         let mut defects: Vec<_> = defects.into_iter().collect();
         defects.sort_by_key(|(_, (gravity, _))| *gravity);
         defects
-            .into_iter()
-            .map(|(reason, (_, journeys))| (reason, journeys))
-            .collect()
     }
 }
 
@@ -207,9 +194,6 @@ pub fn list(names: Vec<String>, most: usize) -> String {
     if names.len() <= most {
         return names.join(", ");
     }
-    format!(
-        "{} and {} more",
-        names[..most].join(", "),
-        names.len() - most
-    )
+    let more = names.len() - most;
+    format!("{} and {more} more", names[..most].join(", "))
 }

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::run::{by_journey, weightiest};
-use super::unproven::NotReached;
+use super::trial::NotReached;
 use super::{Declaration, Report, TrialResult};
 use crate::input::cells::Cell;
 use crate::input::needs::Needs;
@@ -52,7 +52,7 @@ struct RepetitionJson<'a> {
     millis: u64,
     checks_held: usize,
     not_checked_for_lack_of: Needs,
-    not_reached: &'a [NotReached],
+    not_reached: Vec<NotReached<'a>>,
     attempts: Vec<AttemptJson<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     decisions: &'a [table::Row],
@@ -115,8 +115,8 @@ fn trial(result: &TrialResult) -> TrialJson<'_> {
             file: &repetition.source.path,
             millis: repetition.millis,
             checks_held: repetition.checks_held(),
-            not_checked_for_lack_of: repetition.unproven.lacking(),
-            not_reached: &repetition.unproven.not_reached,
+            not_checked_for_lack_of: repetition.gaps.iter().filter_map(|gap| gap.need).collect(),
+            not_reached: repetition.not_reached(),
             attempts: attempts.collect(),
             decisions: &repetition.decisions,
             transcript: result.subject.transcript(number),

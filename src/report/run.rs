@@ -21,7 +21,7 @@ pub enum Exit {
 }
 
 /// Saved as `run.json`, where it tells `replay` which trials there should be.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,
     pub target: String,
@@ -69,20 +69,11 @@ impl Report {
         Self {
             format: FORMAT,
             target: target.to_owned(),
-            declared: None,
             started: started.to_string(),
-            millis: 0,
             repeat,
-            conversations: 0,
             cut_short: true,
-            troubles: Vec::new(),
-            notices: Vec::new(),
-            is_worse_than_baseline: false,
             results,
-            unasked_cells: Vec::new(),
-            is_whole_suite: false,
-            sections: Vec::new(),
-            rerun_command: None,
+            ..Self::default()
         }
     }
 

@@ -22,19 +22,15 @@ pub fn render(report: &Report) -> String {
     let (target, tally) = (markdown(&report.target), report.tally());
     let mut text = format!("## agenta-gate: {verdict}\n\n{target}: {tally}\n\n");
 
-    let mut stories = causes::stories(report, Verdict::Fail);
-    stories.extend(causes::stories(report, Verdict::Blocked));
+    let mut stories = causes::all_stories(report);
     let further = stories.split_off(stories.len().min(MOST_CAUSES_SHOWN));
     text.extend(stories.iter().map(|story| tell(story, report)));
     let mut remarks = report.remarks();
     remarks.retain(|it| Some(it) != report.not_asked_for().as_ref());
     text += &bullets(&remarks);
     if !further.is_empty() {
-        let told: String = further
-            .iter()
-            .take(MAX_LISTED)
-            .map(|it| tell(it, report))
-            .collect();
+        let listed = further.iter().take(MAX_LISTED);
+        let told: String = listed.map(|it| tell(it, report)).collect();
         text += &folded(&count(further.len(), "more cause"), &told);
     }
     let all = report.all_sections().into_iter().take(MAX_LISTED);
@@ -60,11 +56,7 @@ fn tell(story: &Story, report: &Report) -> String {
     let name = markdown(&trial.subject.to_string());
     let mut text = format!("- **{}** {name}", trial.verdict());
     if report.repeat > 1 {
-        text += &format!(
-            " ({} of {} passed)",
-            trial.passes(),
-            trial.repetitions.len()
-        );
+        text += &format!(" ({})", trial.passes_in_words());
     }
     text += &format!(": {}\n", markdown(repetition.about.trim()));
     let mut lines = at_most(
@@ -78,11 +70,9 @@ fn tell(story: &Story, report: &Report) -> String {
         let names = story.other_names().iter().map(|it| markdown(it)).collect();
         lines.push(format!("{}: {}", markdown(&shared), list(names, 3)));
     }
-    lines.extend(
-        report
-            .rerun(trial)
-            .map(|it| format!("next: {}", markdown(&it))),
-    );
+    if let Some(command) = report.rerun(trial) {
+        lines.push(format!("next: {}", markdown(&command)));
+    }
     text.extend(lines.iter().map(|line| format!("  - {line}\n")));
     text
 }

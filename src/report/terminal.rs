@@ -59,23 +59,13 @@ fn trial_line(result: &TrialResult, repetition: &Repetition) {
     let verdict = repetition.verdict;
     let mut after = format!(" ({:.1} s", result.millis() as f64 / 1000.0);
     if result.repetitions.len() > 1 {
-        after += &format!(
-            ", {} of {} passed",
-            result.passes(),
-            result.repetitions.len()
-        );
+        after += &format!(", {}", result.passes_in_words());
     }
     after += ")";
     let mut notes = Vec::new();
     if verdict == Verdict::Known {
         after += &format!(": {}", result.why());
-        notes.extend(
-            repetition
-                .unproven
-                .not_reached
-                .iter()
-                .map(|it| it.line_of_text()),
-        );
+        notes.extend(repetition.not_reached().iter().map(|it| it.line_of_text()));
     }
     // For a weightier verdict, the explanation has these.
     if verdict <= Verdict::Known {
@@ -156,7 +146,7 @@ pub fn sections(sections: &[Section]) {
 }
 
 /// A line around a verdict in capitals.
-pub fn shout(before: &str, verdict: Verdict, after: &str) {
+fn shout(before: &str, verdict: Verdict, after: &str) {
     let word = verdict.to_string().to_uppercase();
     console::marked(before, colour(verdict), &word, after);
 }

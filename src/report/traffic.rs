@@ -21,17 +21,11 @@ pub fn sections(conversation: &Conversation) -> Vec<Section> {
                 continue;
             }
         };
-        frames.push(format!(
-            "invoke in session {}: {}",
-            invoke.session,
-            response.outcome()
-        ));
-        frames.extend(
-            response
-                .frames
-                .iter()
-                .map(|it| format!("  {}", json::display(it))),
-        );
+        let (session, outcome) = (&invoke.session, response.outcome());
+        frames.push(format!("invoke in session {session}: {outcome}"));
+        for frame in response.frames.iter() {
+            frames.push(format!("  {}", json::display(frame)));
+        }
         frames.extend(pretty(&response.body));
         match &invoke.run {
             Some(Ok(payload)) => payloads.extend(pretty(payload)),

@@ -8,21 +8,22 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::timeline::{self, Event};
-use super::unproven::Unproven;
 use crate::input::cells::Cell;
 use crate::input::checks::{CheckId, TurnCheck};
 use crate::input::journey::Journey;
 use crate::input::known::Known;
 use crate::input::source::Source;
 use crate::judge::{
-    Check, Finding, Gravity, Judgement, Resolution, Sighting, State, Verdict, sightings,
+    Check, Finding, Gap, Gravity, Judgement, Resolution, Sighting, State, Verdict, sightings,
 };
-use crate::output::escape::{brief, count};
+use crate::output::escape::{at_most, brief, count};
 use crate::snapshot::Difference;
 use crate::table;
-use crate::transcript::{Conversation, Tokens, Transcript};
+use crate::transcript::{Conversation, Exchange, Tokens, Transcript};
 
 const PENDING: &str = "the run ended before this trial did";
+/// Of the checks behind one cause. `results.json` has them all.
+const MOST_LISTED: usize = 40;
 
 /// A journey's case on a cell. It is shown as `<cell>::<journey>[::<case>]`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -61,7 +62,8 @@ pub struct Repetition {
     /// The known failures that it may or may not have met.
     pub intermittent: Vec<Known>,
     pub turn_millis: Vec<u64>,
-    pub unproven: Unproven,
+    /// What the target did not show.
+    pub gaps: BTreeSet<Gap>,
     pub sightings: Vec<Sighting>,
     gravities: BTreeMap<CheckId, Gravity>,
     pub differences: Vec<Difference>,
@@ -76,6 +78,20 @@ pub struct Repetition {
 pub struct Attempt {
     pub findings: Vec<Finding>,
     pub events: Vec<Event>,
+}
+
+/// The checks that one earlier check kept from being made.
+#[derive(Serialize)]
+pub struct NotReached<'a> {
+    after: &'a CheckId,
+    pub checks: Vec<&'a CheckId>,
+}
+
+impl NotReached<'_> {
+    pub fn line_of_text(&self) -> String {
+        let ids = at_most(MOST_LISTED, &self.checks);
+        format!("not reached after {}: {}", self.after, ids.join(", "))
+    }
 }
 
 impl fmt::Display for Subject {
@@ -140,13 +156,9 @@ impl NotRun {
 impl TrialResult {
     /// A trial that has not run yet counts as blocked, so that no crash can turn it green.
     pub fn pending(subject: Subject, not_run: Option<NotRun>) -> Self {
-        let pending = || NotRun {
-            verdict: Verdict::Blocked,
-            reason: PENDING.into(),
-        };
         Self {
             subject,
-            not_run: Some(not_run.unwrap_or_else(pending)),
+            not_run: not_run.or_else(|| Some(PENDING.to_owned().into())),
             repetitions: Vec::new(),
         }
     }
@@ -186,6 +198,10 @@ impl TrialResult {
             .count()
     }
 
+    pub fn passes_in_words(&self) -> String {
+        format!("{} of {} passed", self.passes(), self.repetitions.len())
+    }
+
     pub fn millis(&self) -> u64 {
         self.repetitions
             .iter()
@@ -196,49 +212,42 @@ impl TrialResult {
     /// The reason for the verdict, on one line.
     pub fn why(&self) -> String {
         let Some(repetition) = self.decisive() else {
-            return self
-                .not_run
-                .as_ref()
-                .map(|not_run| brief(&not_run.reason, 1000))
-                .unwrap_or_default();
+            let reason = self.not_run.as_ref().map_or("", |not_run| &not_run.reason);
+            return brief(reason, 1000);
         };
-        match repetition.findings().first() {
-            Some(Finding {
-                state: State::Known(reason),
-                check,
-                ..
-            }) => {
-                format!("{check}: {}", brief(reason.trim(), 300))
+        if let Some(finding) = repetition.findings().first() {
+            match &finding.state {
+                State::Known(why) => {
+                    return format!("{}: {}", finding.check, brief(why.trim(), 300));
+                }
+                State::KnownEverywhere(_) => {}
+                _ => return finding.line_of_text(),
             }
-            Some(finding) if !finding.state.is_known() => finding.line_of_text(),
-            _ => format!("{} held", count(repetition.checks_held(), "check")),
         }
+        format!("{} held", count(repetition.checks_held(), "check"))
     }
 }
 
 impl Repetition {
     pub fn new(journey: &Journey, transcript: &Transcript, judgements: Vec<Judgement>) -> Self {
-        let (mut attempts, mut millis) = (Vec::new(), 0);
-        for (index, judgement) in judgements.iter().enumerate() {
-            let conversations = transcript
+        let attempt = |index: usize| {
+            transcript
                 .attempts
                 .get(index)
-                .map_or(&[][..], Vec::as_slice);
-            attempts.push(Attempt::new(judgement, conversations));
+                .map_or(&[][..], Vec::as_slice)
+        };
+        let (mut attempts, mut millis) = (Vec::new(), 0);
+        for (index, judgement) in judgements.iter().enumerate() {
+            attempts.push(Attempt::new(judgement, attempt(index)));
             // Those with the same values run side by side.
-            for conversation in conversations.iter().step_by(journey.conversations) {
-                millis += conversation
-                    .exchanges
-                    .iter()
-                    .map(|it| it.millis)
-                    .sum::<u64>();
+            for conversation in attempt(index).iter().step_by(journey.conversations) {
+                millis += millis_of(&conversation.exchanges);
             }
         }
         let last = judgements
             .last()
             .expect("the judge gives every trial a judgement");
-        let last_attempt = transcript.attempts.get(judgements.len() - 1);
-        let last_attempt = last_attempt.map_or(&[][..], Vec::as_slice);
+        let last_attempt = attempt(judgements.len() - 1);
         let mut gravities = BTreeMap::new();
         for finding in judgements.iter().flat_map(Judgement::findings) {
             let gravity = Gravity::of(finding, journey);
@@ -262,7 +271,7 @@ impl Repetition {
             checks: last.checks.clone(),
             intermittent: known.filter(|it| it.intermittent).cloned().collect(),
             turn_millis: last_attempt.first().map(turn_millis).unwrap_or_default(),
-            unproven: Unproven::of(last),
+            gaps: last.gaps(),
             sightings: sightings(&last.checks, &transcript.criteria, last_attempt),
             gravities,
             differences: last.differences.clone().unwrap_or_default(),
@@ -276,6 +285,23 @@ impl Repetition {
             .iter()
             .filter(|it| it.resolution == Resolution::Held)
             .count()
+    }
+
+    pub fn not_reached(&self) -> Vec<NotReached<'_>> {
+        let mut groups: Vec<NotReached> = Vec::new();
+        for Check { id, resolution } in &self.checks {
+            let Resolution::NotReached(after) = resolution else {
+                continue;
+            };
+            match groups.iter_mut().find(|group| group.after == after) {
+                Some(group) => group.checks.push(id),
+                None => groups.push(NotReached {
+                    after,
+                    checks: vec![id],
+                }),
+            }
+        }
+        groups
     }
 
     pub fn last(&self) -> &Attempt {
@@ -333,9 +359,11 @@ impl Repetition {
 fn turn_millis(conversation: &Conversation) -> Vec<u64> {
     let acts = conversation.exchanges.chunk_by(|a, b| a.act == b.act);
     let turns = acts.filter(|exchanges| exchanges[0].invoke().is_some());
-    turns
-        .map(|exchanges| exchanges.iter().map(|it| it.millis).sum())
-        .collect()
+    turns.map(millis_of).collect()
+}
+
+fn millis_of(exchanges: &[Exchange]) -> u64 {
+    exchanges.iter().map(|it| it.millis).sum()
 }
 
 impl Attempt {

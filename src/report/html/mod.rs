@@ -8,6 +8,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context, escape_formatter};
 
+use self::trials::Trials;
 use super::{Folder, Report};
 use crate::output::{escape, secrets};
 
@@ -41,17 +42,14 @@ pub fn render(report: &Report, folder: &Folder) -> String {
     // take several times their size as the engine's values.
     let template = engine.template_from_named_str("trial.html", TRIAL_TEMPLATE);
     let template = template.expect("the template is valid");
-    let (causes, others) = trials::all(report, folder)
-        .into_iter()
-        .partition(|it| it.open);
+    let mut trials = Trials::new(report, folder);
+    let (causes, others) = trials.in_order();
     let mut page = String::new();
-    for (part, trials) in frame
-        .split(TRIALS_GO_HERE)
-        .zip([causes, others, Vec::new()])
-    {
+    let parts = frame.split(TRIALS_GO_HERE);
+    for (part, following) in parts.zip([causes, others, Vec::new()]) {
         page += part;
-        for trial in trials {
-            let rendered = template.render(context! { trial => Serde(trial) });
+        for trial in following {
+            let rendered = template.render(context! { trial => trials.view(trial) });
             page += &rendered.expect("the template fits the trial");
             page.push('\n');
         }
