@@ -104,9 +104,11 @@ impl Secrets {
         held().keys.clone()
     }
 
-    pub fn of<'a>(texts: impl IntoIterator<Item = &'a String>) -> Self {
+    pub fn of(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut secrets = Self::default();
-        texts.into_iter().for_each(|text| secrets.add(text));
+        texts
+            .into_iter()
+            .for_each(|text| secrets.add(text.as_ref()));
         secrets
     }
 
@@ -125,7 +127,7 @@ impl Secrets {
         let token = secret.split_once(' ').map_or(secret, |(_, token)| token);
         for form in [secret, token] {
             if form.len() >= SHORTEST && !self.0.iter().any(|known| known.text == form) {
-                self.0.push(Spelling::plain(form));
+                self.0.push(Spelling::new(form.to_owned()));
                 self.0.extend(Spelling::in_base64(form));
             }
         }

@@ -22,7 +22,7 @@ pub struct Spelling {
 }
 
 impl Spelling {
-    fn new(text: String) -> Self {
+    pub fn new(text: String) -> Self {
         let (mut anchor, mut start) = (0..0, 0);
         for (at, byte) in text.bytes().take(SHORTEST_PART).enumerate() {
             if !byte.is_ascii_alphanumeric() {
@@ -36,10 +36,6 @@ impl Spelling {
             anchor: Finder::new(&text[anchor]).into_owned(),
             text,
         }
-    }
-
-    pub fn plain(secret: &str) -> Self {
-        Self::new(secret.to_owned())
     }
 
     /// What any base64 text holds that encodes `secret`, at each of the three alignments.
@@ -152,10 +148,7 @@ fn backslashes(text: &str) -> Option<&str> {
 
 fn hex(text: &str, digits: usize, value: u16) -> Option<&str> {
     let (number, rest) = text.split_at_checked(digits)?;
-    if u16::from_str_radix(number, 16) != Ok(value) {
-        return None;
-    }
-    Some(rest)
+    (u16::from_str_radix(number, 16) == Ok(value)).then_some(rest)
 }
 
 /// JSON web tokens, which Agenta mints for each call and the gate never holds.

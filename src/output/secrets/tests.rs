@@ -6,17 +6,9 @@ use super::*;
 
 const KEY: &str = "sk-été-0123456789abcdef";
 
-fn secrets(of: &[&str]) -> Secrets {
-    let mut secrets = Secrets::default();
-    for secret in of {
-        secrets.add(secret);
-    }
-    secrets
-}
-
 fn masked(secret: &str, text: &str) -> String {
     let mut text = text.to_owned();
-    secrets(&[secret]).text(&mut text);
+    Secrets::of([secret]).text(&mut text);
     text
 }
 
@@ -79,7 +71,7 @@ fn a_header_is_held_with_its_cookies_and_its_password() {
 
 #[test]
 fn masks_a_secret_however_it_is_split() {
-    let (text, secrets) = (format!("before {KEY} after"), secrets(&[KEY]));
+    let (text, secrets) = (format!("before {KEY} after"), Secrets::of([KEY]));
     let cuts: Vec<_> = text.char_indices().map(|(at, _)| at).collect();
     for (index, &first) in cuts.iter().enumerate() {
         for &second in &cuts[index..] {
@@ -103,7 +95,7 @@ fn masks_all_of_a_value_but_its_own_structure() {
         status: 1234567,
         outcome: Ok(json!({KEY: [KEY], "said": "the status", "1234567": 1})),
     };
-    let (saved, _) = secrets(&[KEY, "status", "outcome", "1234567"]).data(saved);
+    let (saved, _) = Secrets::of([KEY, "status", "outcome", "1234567"]).data(saved);
     assert_eq!(saved.status, 1234567);
     let masked = json!({"[redacted]": 1, "said": "the [redacted]"});
     assert_eq!(saved.outcome, Ok(masked));
