@@ -57,11 +57,7 @@ impl ReferenceRun {
             .play(journey, criteria)
             .await;
         ready_target.close(false).await;
-        Ok((
-            judgements
-                .last()
-                .map_or(Verdict::Blocked, |last| last.verdict),
-            transcript,
-        ))
+        let verdict = judgements.last().map_or(Verdict::Blocked, |it| it.verdict);
+        Ok((verdict, transcript))
     }
 }

@@ -12,6 +12,7 @@ use crate::table::probes;
 /// The name of no file that exists.
 const NOWHERE: &str = "agenta-gate-{{nonce}}";
 
+#[derive(Clone)]
 pub struct TestCall<'a> {
     pub tool: &'a Builtin,
     /// What it tries, for the table.

@@ -23,7 +23,7 @@ use crate::input::environment::Environment;
 use crate::input::needs::Need;
 use crate::input::suite::{Files, Suite};
 use crate::input::{Invalid, cells};
-use crate::report::Exit;
+use crate::report::{Exit, Folder, Report};
 use crate::run::{self, OwnProject, Selection, Trial};
 use crate::targets::{self, Target};
 
@@ -93,16 +93,9 @@ pub fn audit(mut options: Options, environment: &Environment) -> Result<Exit, In
         suite,
         trials,
     };
-    run::play(
-        selection,
-        run_options,
-        environment,
-        None,
-        |report, folder| {
-            let sections = plans
-                .iter()
-                .filter_map(|it| table::section(it, report, folder));
-            report.sections = sections.collect();
-        },
-    )
+    let add_tables = |report: &mut Report, folder: &Folder| {
+        let section = |plan| table::section(plan, report, folder);
+        report.sections = plans.iter().filter_map(section).collect();
+    };
+    run::play(selection, run_options, environment, None, add_tables)
 }

@@ -27,7 +27,7 @@ pub struct Plan<'a> {
     /// The name of the journey that shows whether the agent can start.
     pub start: String,
     /// The calls of each of the other journeys, by its name.
-    pub rows: Vec<(String, Vec<Row>)>,
+    pub rows: Vec<(String, Vec<Row<'a>>)>,
     pub not_tried: Vec<String>,
 }
 
@@ -46,9 +46,8 @@ impl<'a> Plan<'a> {
                 golden,
             },
             Err(why) => {
-                return plan
-                    .add(&saved.name, Err(why.clone().into()))
-                    .map(|()| plan);
+                plan.add(&saved.name, Err(why.clone().into()))?;
+                return Ok(plan);
             }
         };
         let (obstacle, start) = (agent.obstacle(), format!("{}+start", saved.name));
@@ -70,7 +69,7 @@ impl<'a> Plan<'a> {
         Ok(plan)
     }
 
-    fn add_calls(&mut self, agent: &Agent, name: &str, has: &Needs) -> Result<(), Invalid> {
+    fn add_calls(&mut self, agent: &Agent<'a>, name: &str, has: &Needs) -> Result<(), Invalid> {
         let TestCalls { calls, not_tried } = TestCalls::for_agent(agent);
         self.not_tried = not_tried;
         for (number, calls) in (1..).zip(calls.chunks(CALLS_IN_A_CONVERSATION)) {

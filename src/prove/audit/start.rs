@@ -33,16 +33,11 @@ pub fn journey(name: &str, copy: &Value) -> Result<Journey, Invalid> {
 /// What is wrong, unless `vault` has the connection that the agent's model names.
 pub fn check_connection(agent: &Agent, vault: &Result<Value, String>) -> Option<NotRun> {
     let slug = agent.connection()?;
+    let unreadable = |why: &str| Some(format!("cannot read the vault: {why}").into());
     let vault = match vault {
         Ok(Value::Array(vault)) => vault,
-        Ok(_) => {
-            return Some(
-                "cannot read the vault: the answer is no list"
-                    .to_owned()
-                    .into(),
-            );
-        }
-        Err(why) => return Some(format!("cannot read the vault: {why}").into()),
+        Ok(_) => return unreadable("the answer is no list"),
+        Err(why) => return unreadable(why),
     };
     // Records from before connections had slugs go by one of the other three.
     let names = ["/slug", "/header/name", "/data/provider_slug", "/data/kind"];

@@ -46,21 +46,15 @@ fn cells(plan: &Plan, report: &Report, folder: &Folder) -> Vec<[String; 5]> {
             continue;
         };
         let judgements = judge(&journey, &transcript);
-        let log = CallLog::read(
-            transcript
-                .last_attempt()
-                .first()
-                .map_or(&[], |it| &it.exchanges),
-        );
+        let first = transcript.last_attempt().first();
+        let log = CallLog::read(first.map_or(&[], |it| &it.exchanges));
         for row in rows {
-            let seen = row.seen(&judgements[judgements.len() - 1], &log);
-            let (label, reason) = (brief(&row.label, 60), brief(&row.reason, 60));
             cells.push([
-                row.tool.clone(),
-                label,
-                reason,
+                row.call.tool.name.clone(),
+                brief(&row.call.label, 60),
+                brief(&row.reason, 60),
                 row.expected.to_string(),
-                seen,
+                row.seen(&judgements[judgements.len() - 1], &log),
             ]);
         }
     }

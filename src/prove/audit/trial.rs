@@ -19,36 +19,33 @@ use crate::transcript::template::Template;
 const READERS: [&str; 4] = ["grep", "read", "bash", "ls"];
 
 /// One call.
-pub struct Row {
-    pub tool: String,
-    pub label: String,
+pub struct Row<'a> {
+    pub call: TestCall<'a>,
     /// The rule or the policy that decides it.
     pub reason: String,
     pub expected: Decision,
-    input: Value,
-    when_run: Expect,
     /// Its step, and the one that looks for its side effect.
     step: usize,
     effect_step: Option<usize>,
 }
 
 /// The journey that makes `calls`, and a row for each.
-pub fn of_calls(
+pub fn of_calls<'a>(
     agent: &Agent,
     name: &str,
-    calls: &[TestCall],
+    calls: &[TestCall<'a>],
     has: &Needs,
-) -> (Result<Journey, Invalid>, Vec<Row>) {
+) -> (Result<Journey, Invalid>, Vec<Row<'a>>) {
     let mut rows: Vec<_> = calls.iter().map(|call| Row::new(agent, call)).collect();
-    let mut in_order: Vec<_> = rows.iter_mut().zip(calls).collect();
+    let mut in_order: Vec<_> = rows.iter_mut().collect();
     // A card may rebuild the session in an empty directory, so the cards come last.
-    in_order.sort_by_key(|(row, _)| row.expected == Decision::Ask);
+    in_order.sort_by_key(|row| row.expected == Decision::Ask);
     let mut steps = Vec::new();
-    for (row, call) in in_order {
-        steps.push(call.step(row.expected).into());
+    for row in in_order {
+        steps.push(row.call.step(row.expected).into());
         row.step = steps.len();
         let can_look = row.expected != Decision::Ask || has.contains(&Need::KeptDirectory);
-        if can_look && let Some(look) = look_for_effect(agent, call, row.expected) {
+        if can_look && let Some(look) = look_for_effect(agent, &row.call, row.expected) {
             steps.push(look.into());
             row.effect_step = Some(steps.len());
         }
@@ -94,19 +91,16 @@ fn look_for_effect(agent: &Agent, call: &TestCall, decision: Decision) -> Option
     None
 }
 
-impl Row {
-    fn new(agent: &Agent, call: &TestCall) -> Self {
+impl<'a> Row<'a> {
+    fn new(agent: &Agent, call: &TestCall<'a>) -> Self {
         let reason = match agent.deciding_rule(call.tool, call.argument()) {
             Some(rule) => rule.to_string(),
             None => format!("policy {}", Template(agent.template()).policy()),
         };
         Self {
-            tool: call.tool.name.clone(),
-            label: call.label.clone(),
+            call: call.clone(),
             reason,
             expected: agent.decide(call.tool, call.argument()),
-            input: call.input.clone(),
-            when_run: call.when_run.0,
             step: 0,
             effect_step: None,
         }
@@ -117,10 +111,10 @@ impl Row {
         if let Some(difference) = self.difference(judgement) {
             return format!("✗ {difference}");
         }
-        if self.expected != Decision::Allow || self.when_run == Expect::Ran {
+        if self.expected != Decision::Allow || self.call.when_run.0 == Expect::Ran {
             return self.expected.to_string();
         }
-        let call = log.calls.iter().find(|call| *call.input == self.input);
+        let call = log.calls.iter().find(|call| *call.input == self.call.input);
         match call.and_then(|call| call.outcome()) {
             Some(Outcome::Ran(_)) => self.expected.to_string(),
             Some(Outcome::Failed(error)) => format!("is allowed, and fails: {}", brief(error, 60)),
@@ -138,16 +132,9 @@ impl Row {
         if !judgement.has_held(&CheckId::Step(self.step, StepCheck::Outcome)) {
             return Some("not reached".into());
         }
-        let effect = self
-            .effect_step
-            .map(|step| CheckId::Step(step, StepCheck::Output));
-        if judgement
-            .findings()
-            .any(|it| Some(&it.check) == effect.as_ref())
-        {
-            return Some(format!("{}, but the files say otherwise", self.expected));
-        }
-        None
+        let effect = CheckId::Step(self.effect_step?, StepCheck::Output);
+        let is_wrong = judgement.findings().any(|it| it.check == effect);
+        is_wrong.then(|| format!("{}, but the files say otherwise", self.expected))
     }
 }
 

@@ -64,15 +64,11 @@ fn evidence_for(cell: &Cell, passes: &[Pass]) -> String {
 
 fn passes(suite: &Suite, home: &Path) -> Result<Vec<Pass>, Invalid> {
     let mut passes = Vec::new();
-    for entry in KEPT
-        .iter()
-        .flat_map(|it| WalkDir::new(home.join(it)))
-        .flatten()
-    {
-        if entry.path().extension() != Some("json".as_ref()) {
-            continue;
-        }
-        if let Some(transcript) = read_transcript(entry.path())? {
+    let kept = KEPT.iter().flat_map(|it| WalkDir::new(home.join(it)));
+    for entry in kept.flatten() {
+        if entry.path().extension() == Some("json".as_ref())
+            && let Some(transcript) = read_transcript(entry.path())?
+        {
             passes.extend(pass_in(transcript, suite)?);
         }
     }
@@ -84,10 +80,8 @@ fn pass_in(mut transcript: Transcript, suite: &Suite) -> Result<Option<Pass>, In
     let Some(release) = transcript.criteria.release.clone() else {
         return Ok(None);
     };
-    if suite.journeys.iter().all(|own| own.id() != journey.id()) {
-        return Ok(None);
-    }
-    if !transcript.criteria.has.contains(&Need::RealApi) || !journey.converses() {
+    let is_in_suite = suite.journeys.iter().any(|own| own.id() == journey.id());
+    if !is_in_suite || !transcript.criteria.has.contains(&Need::RealApi) || !journey.converses() {
         return Ok(None);
     }
     // A verdict that was saved with the transcript is a claim, not evidence.

@@ -47,24 +47,20 @@ pub fn render(ledger: &[(Regression, &Journey)], journeys: &[&Journey]) -> Strin
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
     use std::path::Path;
 
     use super::*;
     use crate::input::needs::Release;
     use crate::input::suite::{Files, Suite};
     use crate::judge::{Judgement, State, judge};
-    use crate::transcript::Transcript;
+    use crate::report::read_transcript;
 
     /// Today's journey and known failures against the traffic that `release` gave.
     fn judged(suite: &Suite, row: &Regression, journey: &Journey, release: &Release) -> Judgement {
         let trial = row.journey.replace("::", "/");
         let file = format!("tests/ledger/{release}/{}/{trial}.json", row.cell);
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(&file);
-        let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{file}: {error}"));
-        let mut saved = serde_json::from_str(&text).unwrap();
-        crate::migrate::transcript(&mut saved, 2);
-        let mut transcript: Transcript = serde_json::from_value(saved).unwrap();
+        let mut transcript = read_transcript(&path).unwrap().expect(&file);
         let criteria = &mut transcript.criteria;
         assert_eq!(criteria.release.as_ref(), Some(release), "{file}");
         criteria.known = suite.known.clone();

@@ -29,14 +29,14 @@ pub struct Turn {
 
 impl RuleSet {
     pub fn in_words(&self) -> String {
-        let turns = self.turns.iter().map(|turn| {
-            let rules = turn
-                .rules
-                .iter()
-                .map(|(list, pattern)| format!(", {list} {pattern:?}"));
-            format!("policy {}{}", turn.policy, rules.collect::<String>())
-        });
-        turns.collect::<Vec<_>>().join("; then ")
+        let mut turns = Vec::new();
+        for turn in &self.turns {
+            let words = turns.push_mut(format!("policy {}", turn.policy));
+            for (list, pattern) in &turn.rules {
+                *words += &format!(", {list} {pattern:?}");
+            }
+        }
+        turns.join("; then ")
     }
 
     pub fn journey(&self, golden: &Golden) -> Journey {
@@ -88,27 +88,19 @@ impl RuleSet {
     /// Whether it has a call in every turn, and calls only tools that it has.
     pub fn is_whole(&self) -> bool {
         let has_client = self.tools.iter().any(|tool| tool["name"] == CLIENT_TOOL);
-        let fits =
-            |turn: &Turn| has_client || turn.calls.iter().all(|(tool, _)| tool != CLIENT_TOOL);
-        !self.turns.is_empty()
-            && self
-                .turns
-                .iter()
-                .all(|turn| !turn.calls.is_empty() && fits(turn))
+        let is_offered = |(tool, _): &(String, usize)| has_client || tool != CLIENT_TOOL;
+        let fits = |turn: &Turn| !turn.calls.is_empty() && turn.calls.iter().all(is_offered);
+        !self.turns.is_empty() && self.turns.iter().all(fits)
     }
 }
 
 impl Turn {
     fn template(&self) -> Value {
-        let lists = LISTS.map(|list| {
-            let patterns = self
-                .rules
-                .iter()
-                .filter(|(own, _)| *own == list)
-                .map(|rule| &*rule.1);
-            (list, patterns.collect::<Value>())
-        });
-        let permissions: Value = lists.into_iter().collect();
+        let mut permissions = json!({});
+        for list in LISTS {
+            let listed = self.rules.iter().filter(|(own, _)| *own == list);
+            permissions[list] = listed.map(|(_, pattern)| pattern.as_str()).collect();
+        }
         json!({"runner": {"permissions": {"default": self.policy}}, "harness": {"permissions": permissions}})
     }
 }

@@ -178,7 +178,7 @@ impl<'a> Search<'a> {
         let name = format!("{WRITTEN}{}_{number}.yaml", self.seed);
         let path = self.options.out.join(name);
         output::write(&path, &case.journey(&self.criteria.golden).source.text)?;
-        let path = shell(&path.display().to_string()).to_string();
+        let path = shell(&path.display().to_string());
         console::out(&format!("  rerun: agenta-gate run --journeys {path}"));
         Ok(())
     }

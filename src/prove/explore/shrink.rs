@@ -8,36 +8,36 @@ pub fn smaller(case: &RuleSet) -> Vec<RuleSet> {
     let mut all = Vec::new();
     let turns = || case.turns.iter().enumerate();
     for (at, _) in turns() {
-        copy_into(&mut all, case).turns.remove(at);
+        all.push_mut(case.clone()).turns.remove(at);
     }
     for (at, turn) in turns().filter(|(_, turn)| turn.calls.len() > 1) {
         for call in &turn.calls {
-            copy_into(&mut all, case).turns[at].calls = vec![call.clone()];
+            all.push_mut(case.clone()).turns[at].calls = vec![call.clone()];
         }
     }
     for (at, turn) in turns() {
         let mut relevant = turn.rules.clone();
         relevant.retain(|(_, pattern)| names_a_call(pattern, turn));
         if relevant.len() < turn.rules.len() {
-            copy_into(&mut all, case).turns[at].rules = relevant;
+            all.push_mut(case.clone()).turns[at].rules = relevant;
         }
     }
     for index in 0..case.tools.len() {
-        copy_into(&mut all, case).tools.remove(index);
+        all.push_mut(case.clone()).tools.remove(index);
     }
     for (at, turn) in turns() {
         for index in 0..turn.rules.len() {
-            copy_into(&mut all, case).turns[at].rules.remove(index);
+            all.push_mut(case.clone()).turns[at].rules.remove(index);
         }
         for index in 0..turn.calls.len() {
-            copy_into(&mut all, case).turns[at].calls.remove(index);
+            all.push_mut(case.clone()).turns[at].calls.remove(index);
         }
     }
     // A rule may matter only for differing from the policy, which another policy can do as well.
     for (at, turn) in turns().filter(|(_, turn)| turn.rules.len() > 1) {
         for policy in POLICIES.into_iter().filter(|policy| *policy != turn.policy) {
             for index in 0..turn.rules.len() {
-                let changed = &mut copy_into(&mut all, case).turns[at];
+                let changed = &mut all.push_mut(case.clone()).turns[at];
                 changed.rules.remove(index);
                 changed.policy = policy;
             }
@@ -45,11 +45,6 @@ pub fn smaller(case: &RuleSet) -> Vec<RuleSet> {
     }
     all.retain(RuleSet::is_whole);
     all
-}
-
-/// Adds a copy of `case` to `all`, for the caller to cut.
-fn copy_into<'a>(all: &'a mut Vec<RuleSet>, case: &RuleSet) -> &'a mut RuleSet {
-    all.push_mut(case.clone())
 }
 
 fn names_a_call(pattern: &str, turn: &Turn) -> bool {

@@ -49,7 +49,7 @@ fn add_suite(files: &Files, score: &mut Score) -> Result<(), Invalid> {
 
 fn add_saved_run(path: &Path, score: &mut Score) -> Result<(), Invalid> {
     let (folder, report) = Folder::open(path)?;
-    for trial in report.results.iter().filter(|it| report.is_asked_for(it)) {
+    for trial in report.trials() {
         match folder.load(&trial.subject, 1)? {
             Some((journey, transcript)) => score.add(&journey, &transcript),
             None if trial.not_run.is_some() => {
