@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
+use std::iter::zip;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -105,8 +106,7 @@ impl<'a> Walk<'a> {
             (Value::Object(old), Value::Object(new)) => self.maps(old, new),
             (Value::Array(old), Value::Array(new)) => self.lists(old, new),
             (Value::String(old), Value::String(new)) => self.texts(old, new),
-            (Value::Number(old), Value::Number(new)) if json::compare(old, new).is_eq() => {}
-            _ if old == new => {}
+            _ if json::same(old, new) => {}
             _ => self.note(Weight::Change, Some(shown(old)), Some(shown(new))),
         }
     }
@@ -126,11 +126,9 @@ impl<'a> Walk<'a> {
         }
         for (key, is) in new {
             if !old.contains_key(key) && *is != ANY && *is != NOT_SEEN {
-                let is_for_the_model = self.path.first() == Some(&"model");
-                let weight = if is_for_the_model {
-                    Weight::Change
-                } else {
-                    Weight::Drift
+                let weight = match self.path.first() {
+                    Some(&"model") => Weight::Change,
+                    _ => Weight::Drift,
                 };
                 self.path.push(key);
                 self.note(weight, None, Some(shown(is)));
@@ -196,17 +194,11 @@ impl<'a> Walk<'a> {
         }
         let (was, is) = (ids::erase(old), ids::erase(new));
         if was != is {
-            let same = was
-                .bytes()
-                .zip(is.bytes())
-                .take_while(|(a, b)| a == b)
-                .count();
-            let is_long = was.len().max(is.len()) > LONGEST_VALUE;
-            let skipped = if is_long {
-                same.saturating_sub(CONTEXT)
-            } else {
-                0
-            };
+            let mut skipped = 0;
+            if was.len().max(is.len()) > LONGEST_VALUE {
+                let same = zip(was.bytes(), is.bytes()).take_while(|(a, b)| a == b);
+                skipped = same.count().saturating_sub(CONTEXT);
+            }
             let [was, is] = [was, is].map(|text| match text.floor_char_boundary(skipped) {
                 0 => shown(&text.into()),
                 from => shown(&format!("…{}", &text[from..]).into()),

@@ -82,6 +82,10 @@ impl Folder {
         self.files.is_empty()
     }
 
+    fn files_of_trials(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|file| *file != Path::new(SHARED))
+    }
+
     /// Where the snapshot of `trial` is, or would be.
     pub fn path_of(&self, trial: &str) -> PathBuf {
         self.place(&file_of(trial))
@@ -138,7 +142,7 @@ impl Folder {
             .keys()
             .filter_map(|it| it.split("::").nth(1))
             .collect();
-        for file in self.files.iter().filter(|file| *file != Path::new(SHARED)) {
+        for file in self.files_of_trials() {
             match migrate::journey_of_old_snapshot(file) {
                 Some(journey) if journeys.contains(journey) => old_files.push(file),
                 Some(_) => {}
@@ -155,14 +159,11 @@ impl Folder {
         let nothing = Shared::default();
         let shared = self.shared.as_ref().unwrap_or(&nothing).among(all.values());
         let mut texts = vec![(SHARED.into(), file::text(json!(shared), "shared"))];
-        texts.extend(
-            all.into_iter()
-                .map(|(file, form)| (file, text(form, &shared))),
-        );
-        if let Some((file, _)) = texts
-            .iter()
-            .find(|it| it.1.len() as u64 > MAX_MEBIBYTES << 20)
-        {
+        for (file, form) in all {
+            texts.push((file, text(form, &shared)));
+        }
+        let is_too_large = |text: &str| text.len() as u64 > MAX_MEBIBYTES << 20;
+        if let Some((file, _)) = texts.iter().find(|(_, text)| is_too_large(text)) {
             let file = self.place(file);
             let (file, remedy) = (file.display(), "give its journey `snapshots: false`");
             return Err(format!("{file} would be over {MAX_MEBIBYTES} MiB; {remedy}").into());
@@ -188,11 +189,7 @@ pub fn lint(suite: &Suite) -> Result<(), Invalid> {
     let mut unowned = Vec::new();
     for is_real in [true, false] {
         let folder = Folder::open(&suite.snapshots, is_real)?;
-        for file in folder
-            .files
-            .iter()
-            .filter(|file| *file != Path::new(SHARED))
-        {
+        for file in folder.files_of_trials() {
             let journey = migrate::journey_of_old_snapshot(file);
             if journey.is_none() {
                 folder.read_file(file)?;

@@ -64,10 +64,9 @@ impl Placeholders {
             own.push((cell.model.clone(), "{{model}}".into()));
         }
         own.retain(|(words, _)| !words.is_empty());
-        let nonce = conversation.nonce.clone();
         Self {
             prompts,
-            nonce,
+            nonce: conversation.nonce.clone(),
             own,
         }
     }
@@ -168,11 +167,7 @@ fn by_shape(text: &str, before: &str) -> Option<(usize, Cow<'static, str>)> {
         return Some((length, ADDRESS.into()));
     }
     // Each sandbox listens on a port that is free.
-    let length = text
-        .bytes()
-        .take(21)
-        .take_while(|it| b"0123456789.:".contains(it))
-        .count();
+    let length = run_of(&text[..text.floor_char_boundary(21)], "0123456789.:");
     if text[..length].parse::<SocketAddrV4>().is_ok() {
         return Some((length, ADDRESS.into()));
     }
@@ -191,21 +186,11 @@ fn time_length(text: &str) -> Option<usize> {
     if !starts_like(text, DATE) {
         return None;
     }
-    let clocks = ["T99:99:99", " 99:99:99", "T99-99-99"];
-    let Some(clock) = clocks
-        .iter()
-        .find(|it| starts_like(&text[DATE.len()..], it))
-    else {
+    let (clocks, rest) = (["T99:99:99", " 99:99:99", "T99-99-99"], &text[DATE.len()..]);
+    let Some(clock) = clocks.iter().find(|it| starts_like(rest, it)) else {
         return Some(DATE.len());
     };
-    let length = DATE.len() + clock.len();
-    let rest = text[length..].bytes();
-    Some(
-        length
-            + rest
-                .take_while(|it| b"0123456789.:+-Z".contains(it))
-                .count(),
-    )
+    Some(DATE.len() + clock.len() + run_of(&rest[clock.len()..], "0123456789.:+-Z"))
 }
 
 /// Of a UUID, or of a word of hex digits that is too long to be anything but random.
@@ -244,9 +229,14 @@ fn span(text: &str, others: &str) -> usize {
     text.bytes().take_while(belongs).count()
 }
 
+/// How many of `these` the text starts with.
+fn run_of(text: &str, these: &str) -> usize {
+    let belongs = |byte: &u8| these.as_bytes().contains(byte);
+    text.bytes().take_while(belongs).count()
+}
+
 fn as_lines(text: String) -> Value {
-    let mut parts = text.splitn(MOST_LINES, '\n');
-    let lines: Vec<_> = parts.by_ref().map(shortened).collect();
+    let lines: Vec<_> = text.splitn(MOST_LINES, '\n').map(shortened).collect();
     if lines.len() < FEWEST_LINES_LISTED {
         return lines.join("\n").into();
     }
