@@ -18,10 +18,9 @@ pub struct RunnerLink {
 
 impl RunnerLink {
     pub fn new(url: &str, token: &str) -> Self {
-        let url = url.trim_end_matches('/').to_owned();
         Self {
             client: net::local_client(),
-            url,
+            url: url.to_owned(),
             token: token.to_owned(),
         }
     }

@@ -72,15 +72,9 @@ impl Template {
         if !self.mcps.is_empty() {
             return Err(not_modelled("MCP servers"));
         }
-        let (mut legacy, mut custom) = (Vec::new(), Vec::new());
-        for entry in &self.tools {
-            let entry = ToolEntry::parse(entry)?;
-            if entry.r#type == "builtin" {
-                legacy.push(entry);
-            } else {
-                custom.push(entry);
-            }
-        }
+        let entries = self.tools.iter().map(ToolEntry::parse);
+        let entries = entries.collect::<Result<Vec<_>, _>>()?;
+        let (legacy, custom): (Vec<_>, _) = entries.into_iter().partition(ToolEntry::is_legacy);
         if faults.has(Fault::LegacyRejected) && !legacy.is_empty() {
             return Err(Refusal::bad_request("unknown tool type 'builtin'"));
         }
@@ -150,16 +144,16 @@ impl Template {
 }
 
 impl ToolEntry {
-    /// A bare string, or a name with no type, is the oldest spelling of a built-in.
     fn parse(entry: &Value) -> Result<Self, Refusal> {
-        let mut tool: Self = match entry {
-            Value::String(name) => read("tool", &json!({"name": name}))?,
-            _ => read("tool", entry)?,
-        };
-        if tool.r#type.is_empty() && !tool.name.is_empty() {
-            tool.r#type = "builtin".into();
+        match entry {
+            Value::String(name) => read("tool", &json!({"name": name})),
+            _ => read("tool", entry),
         }
-        Ok(tool)
+    }
+
+    /// A bare string, or a name with no type, is the oldest spelling of a built-in.
+    fn is_legacy(&self) -> bool {
+        self.r#type == "builtin" || self.r#type.is_empty() && !self.name.is_empty()
     }
 }
 
