@@ -51,11 +51,8 @@ async fn forward(
     uri: Uri,
     mut headers: HeaderMap,
     body: Body,
-) -> Response {
-    let body = match net::read_body(body, net::MAX_REQUEST_BYTES, net::STALL_LIMIT).await {
-        Ok(body) => body,
-        Err(refusal) => return refusal.into_response(),
-    };
+) -> Result<Response, (StatusCode, String)> {
+    let body = net::read_body(body, net::MAX_REQUEST_BYTES, net::STALL_LIMIT).await?;
     if uri.path() == "/run"
         && let Ok(payload) = serde_json::from_slice::<Run>(&body)
     {
@@ -65,15 +62,12 @@ async fn forward(
     headers.remove(header::TRANSFER_ENCODING);
     let path = uri.path_and_query().map_or("/", |path| path.as_str());
     let request = tap.client.request(method, format!("{}{path}", tap.runner));
-    match request.headers(headers).body(body).send().await {
-        Ok(answer) => {
-            let (status, mut headers) = (answer.status(), answer.headers().clone());
-            headers.remove(header::TRANSFER_ENCODING);
-            (status, headers, Body::from_stream(answer.bytes_stream())).into_response()
-        }
-        Err(error) => {
-            let message = format!("the tap cannot reach the runner: {}", net::causes(&error));
-            (StatusCode::BAD_GATEWAY, message).into_response()
-        }
-    }
+    let sent = request.headers(headers).body(body).send().await;
+    let answer = sent.map_err(|error| {
+        let message = format!("the tap cannot reach the runner: {}", net::causes(&error));
+        (StatusCode::BAD_GATEWAY, message)
+    })?;
+    let (status, mut headers) = (answer.status(), answer.headers().clone());
+    headers.remove(header::TRANSFER_ENCODING);
+    Ok((status, headers, Body::from_stream(answer.bytes_stream())).into_response())
 }
