@@ -77,10 +77,8 @@ impl Access {
         }
         match &self.credentials {
             Credentials::Project { id, key } => {
-                variables.extend([
-                    ("AGENTA_PROJECT_ID", id.clone()),
-                    ("AGENTA_API_KEY", key.clone()),
-                ]);
+                variables.push(("AGENTA_PROJECT_ID", id.clone()));
+                variables.push(("AGENTA_API_KEY", key.clone()));
             }
             Credentials::Admin(key) => variables.push(("AGENTA_AUTH_KEY", key.clone())),
         }
@@ -102,18 +100,12 @@ impl Access {
         if let Some(command) = &self.commands.deployment {
             variables.push(("GATE_DEPLOYMENT_CMD", command.clone()));
         }
-        let has = declared
-            .has
-            .iter()
-            .filter(|need| need.is_declarable())
-            .map(Need::to_string);
-        variables.push(("GATE_HAS", has.collect::<Vec<_>>().join(",")));
-        variables.extend(
-            declared
-                .release
-                .as_ref()
-                .map(|release| ("GATE_RELEASE", release.to_string())),
-        );
+        let has = declared.has.iter().filter(|need| need.is_declarable());
+        let has: Vec<_> = has.map(Need::to_string).collect();
+        variables.push(("GATE_HAS", has.join(",")));
+        if let Some(release) = &declared.release {
+            variables.push(("GATE_RELEASE", release.to_string()));
+        }
         variables
     }
 }

@@ -61,11 +61,7 @@ fn implicit_reference(options: &Options, variables: &[String]) -> Result<Target,
         ("AGENTA_API_KEY", options.api_key.is_some()),
         ("AGENTA_PROJECT_ID", options.project_id.is_some()),
         ("AGENTA_AUTH_KEY", options.auth_key.is_some()),
-        ("GATE_SERVICE_URL", options.service_url.is_some()),
-        ("GATE_MODEL_URL", options.model_url.is_some()),
         ("GATE_MODEL_KEY", options.model_key.is_some()),
-        ("GATE_MCP_URL", options.mcp_url.is_some()),
-        ("GATE_TAP_URL", options.tap_url.is_some()),
         ("GATE_TAP_KEY", options.tap_key.is_some()),
         ("--release (GATE_RELEASE)", options.release.is_some()),
         (
@@ -73,23 +69,14 @@ fn implicit_reference(options: &Options, variables: &[String]) -> Result<Target,
             options.require_store,
         ),
         (
-            "--cold2-replace-cmd (AGENTA_QA_RUNNER_REPLACE_CMD)",
-            options.cold2_replace_cmd.is_some(),
-        ),
-        (
-            "--deployment-cmd (GATE_DEPLOYMENT_CMD)",
-            options.deployment_cmd.is_some(),
-        ),
-        (
             "--upgrade-from (GATE_UPGRADE_FROM)",
             options.upgrade_from.is_some(),
         ),
-        ("--has (GATE_HAS)", !options.has.is_empty()),
-        ("--stand-in (GATE_STAND_IN)", options.stand_in),
         ("--header (GATE_HEADER)", !options.header.is_empty()),
         ("--ca (GATE_CA)", options.ca.is_some()),
         ("--cert (GATE_CERT)", !options.cert.is_empty()),
     ];
+    signs.extend(only_for_live(options));
     for name in variables {
         signs.push((name, points_at_a_deployment(name)));
     }
@@ -105,9 +92,9 @@ fn points_at_a_deployment(variable: &str) -> bool {
     variable.starts_with("AGENTA_") && variable.split('_').any(|word| words.contains(&word))
 }
 
-fn containers(options: &Options) -> Result<Target, Invalid> {
-    options.reference.refuse()?;
-    let of_a_deployment = [
+/// The options that only a live deployment takes, each with whether it is given.
+fn only_for_live(options: &Options) -> [(&'static str, bool); 9] {
+    [
         ("--base (AGENTA_BASE)", options.base.is_some()),
         (
             "--service-url (GATE_SERVICE_URL)",
@@ -126,8 +113,12 @@ fn containers(options: &Options) -> Result<Target, Invalid> {
             options.deployment_cmd.is_some(),
         ),
         ("--stand-in (GATE_STAND_IN)", options.stand_in),
-    ];
-    if let Some((flag, _)) = of_a_deployment.iter().find(|(_, given)| *given) {
+    ]
+}
+
+fn containers(options: &Options) -> Result<Target, Invalid> {
+    options.reference.refuse()?;
+    if let Some((flag, _)) = only_for_live(options).iter().find(|(_, given)| *given) {
         return Err(format!("{flag} is for a live deployment, not --target containers").into());
     }
     let mut settings = options
@@ -145,10 +136,8 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         return Err(format!("--has cannot give {need}, which {}", need.remedy()).into());
     }
     let base = address::base(base)?;
-    let services = match &options.service_url {
-        Some(url) => Some(address::plain("GATE_SERVICE_URL", url)?),
-        None => None,
-    };
+    let optional = |name, url: Option<&str>| url.map(|url| address::plain(name, url)).transpose();
+    let services = optional("GATE_SERVICE_URL", options.service_url.as_deref())?;
 
     // With no key of its own the model takes any, and Agenta stores no connection without one.
     let model_key = options.model_key.clone().unwrap_or_else(net::random_key);
@@ -161,10 +150,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         }
         model = Some(endpoint("GATE_MODEL_URL", url, &model_key)?);
     }
-    let mcp_url = match &options.mcp_url {
-        Some(url) => Some(address::plain("GATE_MCP_URL", url)?),
-        None => None,
-    };
+    let mcp_url = optional("GATE_MCP_URL", options.mcp_url.as_deref())?;
     let has_mcp_server = mcp_url.is_some() || model.is_some();
     let tap = match (&options.tap_url, &options.tap_key) {
         (Some(tap), Some(key)) => Some(endpoint("GATE_TAP_URL", tap, key)?),
@@ -176,11 +162,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         deployment: options.deployment_cmd.clone(),
         replace_runner: options.cold2_replace_cmd.clone(),
     };
-    if commands
-        .deployment
-        .as_ref()
-        .is_some_and(|it| it.trim().is_empty())
-    {
+    if commands.deployment.as_deref().map(str::trim) == Some("") {
         return Err("--deployment-cmd is empty".into());
     }
     let has_command = commands.deployment.is_some();
@@ -210,12 +192,8 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         (Need::Faults, has_command),
         (Need::Upgrade, old_release.is_some()),
     ];
-    let mut has = Needs::new();
-    for (need, is_met) in implied {
-        if is_met {
-            has.insert(need);
-        }
-    }
+    let met = implied.into_iter().filter(|(_, is_met)| *is_met);
+    let mut has: Needs = met.map(|(need, _)| need).collect();
     has.extend(options.has.iter().flat_map(|need| need.with_implied()));
     if options.require_store {
         has.extend(Need::Store.with_implied());
@@ -246,11 +224,7 @@ fn live(options: &Options, base: &str) -> Result<Target, Invalid> {
         release: options.release.clone(),
         old_release,
     };
-    Ok(Target {
-        declared,
-        implicit: false,
-        source: Source::Live(access.map(Box::new)),
-    })
+    Ok(Target::new(declared, Source::Live(access.map(Box::new))))
 }
 
 fn credentials(options: &Options) -> Result<Credentials, String> {

@@ -53,21 +53,20 @@ enum Hosted {
 }
 
 impl Target {
-    pub fn reference(options: ReferenceOptions) -> Self {
-        Self {
-            declared: options.declared(),
-            implicit: false,
-            source: Source::Reference(options),
-        }
-    }
-
-    pub fn containers(settings: containers::Settings) -> Self {
-        let declared = settings.declared();
+    fn new(declared: Declared, source: Source) -> Self {
         Self {
             declared,
             implicit: false,
-            source: Source::Containers(Box::new(settings)),
+            source,
         }
+    }
+
+    pub fn reference(options: ReferenceOptions) -> Self {
+        Self::new(options.declared(), Source::Reference(options))
+    }
+
+    pub fn containers(settings: containers::Settings) -> Self {
+        Self::new(settings.declared(), Source::Containers(Box::new(settings)))
     }
 
     /// A live target's credentials, or what is missing. `None` for a target that makes its own.
@@ -95,15 +94,13 @@ impl Target {
                 "an upgrade is one process's job, so nextest cannot take --upgrade-from".into(),
             );
         }
-        match self.source {
-            Source::Containers(_) => {
-                Err("nextest would start the containers once for each trial. \
+        if let Source::Containers(_) = self.source {
+            return Err("nextest would start the containers once for each trial. \
                 Keep one stack up with `agenta-gate serve --target containers --tag TAG`, and give \
                 nextest the variables that it prints in place of GATE_TARGET and GATE_TAG"
-                    .into())
-            }
-            Source::Live(_) | Source::Reference(_) => Ok(()),
+                .into());
         }
+        Ok(())
     }
 
     /// Starts the target. Its logs go into `logs`, and `stop` ends the wait for it.

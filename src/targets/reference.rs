@@ -61,9 +61,7 @@ impl Options {
 }
 
 /// Held only to be dropped, which stops each part.
-pub struct Stack {
-    _parts: (Front, Server, Runner, Server),
-}
+pub type Stack = (Front, Server, Runner, Server);
 
 pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<Started> {
     // Redaction searches for every key that was ever held, and `coverage` starts thousands of stacks.
@@ -107,13 +105,10 @@ pub async fn start(options: &Options, stop: &CancellationToken) -> io::Result<St
         ("GATE_RUNNER_URL", tap.url()),
         ("GATE_RUNNER_TOKEN", runner.token.clone()),
     ];
-    let hosted = Hosted::Reference(Box::new(Stack {
-        _parts: (front, tap, runner, model),
-    }));
     Ok(Started {
         access,
         variables,
         halt: stop.clone(),
-        hosted,
+        hosted: Hosted::Reference(Box::new((front, tap, runner, model))),
     })
 }

@@ -44,7 +44,7 @@ impl Options {
         ];
         for (flag, is_given) in given {
             if is_given {
-                let variable = flag[2..].to_uppercase().replace('-', "_");
+                let variable = flag[2..].to_uppercase();
                 return Err(format!("{flag} (GATE_{variable}) needs --target containers").into());
             }
         }

@@ -65,13 +65,10 @@ pub fn describe(settings: &Settings, run: &Run) -> Description {
         }
     }
     let internal = !settings.egress;
-    let mut edge = None;
-    if internal {
-        edge = Some(Network {
-            name: run.name("edge"),
-            internal: false,
-        });
-    }
+    let edge = internal.then(|| Network {
+        name: run.name("edge"),
+        internal: false,
+    });
     Description {
         network: Network {
             name: run.name("stack"),
@@ -325,14 +322,13 @@ mod tests {
 
         let run = Run::new("RUN", String::new(), str::to_owned);
         let mut upgraded = Vec::new();
-        for Container {
-            role,
-            old_image,
-            image,
-            ..
-        } in describe(&settings, &run).containers
-        {
-            upgraded.extend(old_image.map(|old| format!("{}: {old} {}", role.name(), image.tag)));
+        for container in describe(&settings, &run).containers {
+            let (role, new) = (container.role.name(), container.image.tag);
+            upgraded.extend(
+                container
+                    .old_image
+                    .map(|old| format!("{role}: {old} {new}")),
+            );
         }
         let expected = [
             "migration: ghcr.io/agenta-ai/agenta-api:v0.112.3 v0.113.0",
