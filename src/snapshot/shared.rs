@@ -53,8 +53,13 @@ impl Shared {
         }
         for (key, mut fields) in by_key {
             let old = before.places.get(place).and_then(|it| it.get(key));
+            // Once there are files, to share a further value rewrites many of them.
+            let most = match before.places.is_empty() {
+                true => maps.len() / 2,
+                false => maps.len() * 2 / 3,
+            };
             // A conversation's own file keeps its outline.
-            if let Some(commonest) = commonest(&fields, maps.len(), old)
+            if let Some(commonest) = commonest(&fields, most, old)
                 && !place.is_empty()
             {
                 let shared = self.places.entry(place.to_owned()).or_default();
@@ -121,12 +126,12 @@ fn gather<'a>(
     }
 }
 
-/// The value that over two thirds of so many `maps` have, or the commonest text if as many have one.
+/// The value that more than `most` of the `fields` have, or the commonest text if as many are texts.
 /// Enough conversations must have it. The `old` value counts twice, since to give it up rewrites
 /// many files that have not changed.
 fn commonest<'a>(
     fields: &[(usize, &'a Value)],
-    maps: usize,
+    most: usize,
     old: Option<&Value>,
 ) -> Option<&'a Value> {
     let mut owners: HashMap<&Value, Vec<usize>> = HashMap::new();
@@ -135,13 +140,12 @@ fn commonest<'a>(
     }
     let weigh = |count: usize, is_old: bool| if is_old { 2 * count } else { count };
     let weight = |value: &&Value| weigh(owners[value].len(), old == Some(value));
-    let is_most = |weight: usize| 3 * weight > 2 * maps;
     let all = || fields.iter().map(|(_, field)| *field);
     let texts: Vec<_> = all().filter(|it| lines::of(it).is_some()).collect();
-    let value = if is_most(weigh(texts.len(), old.and_then(lines::of).is_some())) {
+    let value = if weigh(texts.len(), old.and_then(lines::of).is_some()) > most {
         texts.into_iter().max_by_key(weight)?
     } else {
-        all().find(|it| is_most(weight(it)))?
+        all().max_by_key(weight).filter(|it| weight(it) > most)?
     };
     let conversations: BTreeSet<_> = owners[value].iter().collect();
     (conversations.len() >= FEWEST_SHARING || owners[value].len() >= MANY_ROWS).then_some(value)

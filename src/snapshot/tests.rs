@@ -360,5 +360,7 @@ fn what_is_shared_changes_only_when_most_conversations_have() {
     assert!(a != b && a != nothing);
     assert!(after(&a, (4, 6)) == a);
     assert!(after(&a, (3, 7)) == b);
-    assert!(after(&nothing, (4, 6)) == nothing);
+    assert!(after(&nothing, (4, 6)) == b);
+    let other = nothing.among([json!({"other": {"key": 1}})].iter().cycle().take(3));
+    assert!(after(&other, (4, 6)) == nothing);
 }
