@@ -81,15 +81,15 @@ fn trials_share_a_fault_after_the_others_and_a_part_left_away_is_brought_back() 
 
 #[test]
 fn a_trial_that_calls_an_agent_waits_for_room_and_one_that_calls_a_workflow_does_not() {
-    let slow = "\n- MARK begins\n- wait: 2\n- MARK ends";
+    // The longer trial starts first.
+    let slow = "\n- wait: 4\n- MARK ends\n- say: a\n- say: b\n- reply: {contains: done}";
     for (save, expected) in [
-        ("agent: {}", "begins, ends, calls"),
-        ("body: {uri: a}", "begins, calls, ends"),
+        ("agent: {}", "ends, calls"),
+        ("body: {uri: a}", "calls, ends"),
     ] {
         let call = "{call: '{{other.slug}}', expect: ran}";
-        let calls = format!("\n- wait: 0.5\n- MARK calls\n- {{save: other, {save}}}\n- {call}");
-        let first = format!("{slow}\n- say: a\n- say: b\n- reply: {{contains: done}}");
-        let deployment = Deployment::new(&[("a", &first), ("b", &calls)], "");
+        let calls = format!("\n- MARK calls\n- {{save: other, {save}}}\n- {call}");
+        let deployment = Deployment::new(&[("a", slow), ("b", &calls)], "");
         deployment.gate.run("run --jobs 2");
         assert_eq!(deployment.events(), expected);
     }
