@@ -15,6 +15,7 @@ use serde_saphyr::Spanned;
 use super::source::Source;
 use super::{Invalid, suggest};
 
+/// In a debug build, twice as many levels overflow a thread's stack.
 const MAX_DEPTH: usize = 32;
 /// Counted after aliases are expanded.
 const MAX_NODES: usize = 100_000;
@@ -55,15 +56,6 @@ impl<'a> Document<'a> {
         };
         document.value = document.convert(root, "")?;
         Ok(document)
-    }
-
-    /// For a value that `source` was written from. `lines` holds its line numbers, by pointer.
-    pub fn of_value(source: &'a Source, value: Value, lines: HashMap<String, u32>) -> Self {
-        Self {
-            source,
-            value,
-            lines,
-        }
     }
 
     /// The line of what `pointer` names, or of the nearest thing around it.

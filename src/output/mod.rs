@@ -3,6 +3,7 @@
 pub mod console;
 pub mod escape;
 pub mod secrets;
+pub mod yaml;
 
 use std::fs;
 use std::io::{self, Write};

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::probes;
 use crate::input::Invalid;
 use crate::input::golden::Golden;
-use crate::input::journey::{Generated, GeneratedStep, Journey, TABLE_TAG};
+use crate::input::journey::{Generated, Journey, TABLE_TAG};
 use crate::input::needs::{Need, Needs};
 use crate::judge::oracle::{self, Decision};
 use crate::transcript::template::{LISTS, POLICIES, Template};
@@ -62,7 +62,7 @@ fn rules(golden: &Golden, policy: usize, rotation: usize) -> Value {
     rules.into_iter().collect()
 }
 
-fn steps(golden: &Golden, has: &Needs, template: Template) -> Vec<GeneratedStep> {
+fn steps(golden: &Golden, has: &Needs, template: Template) -> Vec<Value> {
     let mut decided = Vec::new();
     let mut readers = Vec::new();
     for tool in &golden.builtins {
@@ -78,7 +78,7 @@ fn steps(golden: &Golden, has: &Needs, template: Template) -> Vec<GeneratedStep>
     let mut steps = Vec::new();
     for (tool, decision) in decided {
         let probe = probes::probe(tool, 0).expect("each built-in has a probe");
-        steps.push(probes::step(tool, &probe, decision).into());
+        steps.push(json!(probes::step(tool, &probe, decision)));
         let Some((file, word)) = &probe.effect else {
             continue;
         };
@@ -88,7 +88,7 @@ fn steps(golden: &Golden, has: &Needs, template: Template) -> Vec<GeneratedStep>
         let happened = decision == Decision::Allow;
         let mut looks = readers.iter();
         if let Some(look) = looks.find_map(|it| probes::look_for(it, file, word, happened)) {
-            steps.push(look.into());
+            steps.push(json!(look));
         }
     }
     steps

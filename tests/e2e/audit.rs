@@ -216,3 +216,25 @@ fn an_agent_that_cannot_start_fails() {
         assert!(!text.contains("HUSH"), "{}", path.display());
     }
 }
+
+#[test]
+fn an_audit_can_be_replayed_whatever_the_agents_hold() {
+    let with_tool = |description: &str, levels| {
+        let nest = |inner, _| json!({"type": "object", "properties": {"a": inner}});
+        let schema = (0..levels).fold(json!({"type": "string"}), nest);
+        let mut tool = json!({"type": "client", "name": "ask", "description": description});
+        tool["input_schema"] = schema;
+        json!({"agent": {"tools": [tool]}})
+    };
+    let workflows = json!({
+        "garbled": with_tool("Asks \u{e2}\u{80}\u{9d} \u{7f}", 12),
+        "deep": with_tool("Asks.", 24),
+    });
+    let Project { gate, .. } = &project("", workflows);
+    let audit = gate.run("audit");
+    for ran in [audit, gate.run("replay gate-runs/*")] {
+        ran.exits(3)
+            .says("3 passed, 0 failed, 0 known, 1 blocked")
+            .says("Depth { depth: 33 }");
+    }
+}

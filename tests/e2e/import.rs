@@ -71,7 +71,7 @@ async fn a_stored_session_comes_back_as_a_journey_that_passes_and_can_fail() {
 #[tokio::test]
 async fn no_secret_is_carried_over_and_no_text_becomes_more_than_text() {
     let change = |records: &mut Value, spans: &mut Value| {
-        let said = "HUSH-of-the-vault HUSH-of-a-header {{model.key}}\n  - wait: 9";
+        let said = "HUSH-of-the-vault HUSH-of-a-header {{model.key}} \u{7f}\u{9d}\n  - wait: 9";
         records[0]["attributes"]["text"] = said.into();
         let error = json!({"record_type": "error", "attributes": {"message": "a\nsteps: []"}});
         records.as_array_mut().unwrap().push(error);

@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use serde_json::Value;
+use serde_json::json;
 
 use crate::input::Invalid;
 use crate::input::known::{self, Known};
 use crate::input::source::Source;
 use crate::output::escape::count;
-use crate::output::{self, secrets};
+use crate::output::{self, secrets, yaml};
 
 pub struct KnownFile {
     path: PathBuf,
@@ -185,31 +185,15 @@ fn layout(lines: &[String]) -> (String, Vec<Range<usize>>, usize) {
     (indent.to_owned(), entries, lines.len())
 }
 
-/// A key to a line, less those that have their default. JSON's values are YAML's too.
+/// Less the keys that have their default.
 fn as_text<'a>(entries: impl IntoIterator<Item = &'a Known>) -> String {
     let mut text = String::new();
     for entry in entries {
-        let fields = serde_json::to_value(entry).expect("an entry is plain data");
-        let mut lead = "- ";
-        for (key, value) in fields.as_object().into_iter().flatten() {
-            if !value.is_null() && *value != Value::Array(Vec::new()) {
-                text += &format!("{lead}{key}: {}\n", printable(&value.to_string()));
-                lead = "  ";
-            }
+        let mut entry = json!(entry);
+        if let Some(fields) = entry.as_object_mut() {
+            fields.retain(|_, value| *value != json!([]));
         }
-    }
-    text
-}
-
-/// JSON leaves some characters bare that YAML refuses, or takes for the end of a line.
-fn printable(json: &str) -> String {
-    let mut text = String::new();
-    for c in json.chars() {
-        if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}') {
-            text += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            text.push(c);
-        }
+        text += &yaml::item("", &entry);
     }
     text
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::template;
 use crate::input::cells;
 use crate::json;
+use crate::output::yaml;
 use crate::script::prompt;
 use crate::transcript::calls::is_interim;
 use crate::transcript::witness::rows::{Body, Record, Row};
@@ -152,16 +153,12 @@ impl Draft {
 
     /// What could not be carried over, and the journey.
     pub fn into_text(mut self, session: &str) -> (BTreeSet<String>, String) {
-        // No text of the session may be read as a placeholder.
-        let line = |key: &str, value: &Value| format!("{key}: {value}\n").replace("{{", "{{{{");
         let harness = self.template["harness"]["kind"]
             .as_str()
             .unwrap_or("pi_core");
-        let mut text = line(
-            "about",
-            &json!(format!("The session {session} goes as it did.")),
-        );
-        text += &line("harnesses", &json!([harness]));
+        let about = format!("The session {session} goes as it did.");
+        let mut text = yaml::line("about", &json!(about));
+        text += &yaml::line("harnesses", &json!([harness]));
         text += "steps:\n";
         let mut has_a_check = false;
         for step in &self.steps {
@@ -171,12 +168,10 @@ impl Draft {
                 continue;
             }
             has_a_check |= step["call"].is_string();
-            let keys = step.as_object().into_iter().flatten();
-            for (index, (key, value)) in keys.filter(|(_, it)| !it.is_null()).enumerate() {
-                text += if index == 0 { "  - " } else { "    " };
-                text += &line(key, value);
-            }
+            text += &yaml::item("  ", step);
         }
+        // No text of the session may be read as a placeholder.
+        text = text.replace("{{", "{{{{");
         if !has_a_check {
             text += "  - reply: {contains: \"done-{{nonce}}\"}\n";
         }

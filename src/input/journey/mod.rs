@@ -25,6 +25,6 @@ pub use choices::{CardAnswer, Expect, Key, Mishap, Reading, Seconds};
 pub use client::Client;
 pub use file::FileContent;
 pub use format::schema;
-pub use generated::{Generated, GeneratedStep, TABLE_TAG};
+pub use generated::{Generated, TABLE_TAG};
 pub use parse::parse;
 pub use route::Route;

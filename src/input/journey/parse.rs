@@ -115,7 +115,7 @@ fn check_owners(document: &Document, cases: &[Case]) -> Result<(), Invalid> {
     Ok(())
 }
 
-pub(super) fn build(
+fn build(
     source: &Arc<Source>,
     document: &Document,
     value: &Value,

@@ -73,7 +73,7 @@ pub struct Call {
     pub rebuild: Option<bool>,
 }
 
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Say {
     /// Starts a turn with this message. If it is empty and has files, it has no text at all.
@@ -120,7 +120,7 @@ pub struct Think {
     pub think: String,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reply {
     /// A check on the text of the turn.

@@ -2,9 +2,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::matcher::Matcher;
 use super::placeholders::Values;
-use super::{Act, Expect, Generated, Journey, parse, steps};
+use super::{Act, Generated, Journey, parse};
 use crate::input::needs::{Need, Needs};
 use crate::input::source::Source;
 
@@ -269,28 +268,21 @@ fn a_journey_that_would_grow_past_the_limit_is_refused() {
 }
 
 #[test]
-fn a_generated_journey_is_what_its_text_reads_as() {
-    let call = steps::Call {
-        call: "bash".into(),
-        input: json!({"command": "echo \"a: b\" # é\n{{nonce}}"})
-            .as_object()
-            .cloned(),
-        expect: Some(Expect::Ran),
-        output: Some(Matcher::containing(["a: b"])),
-        ..steps::Call::default()
-    };
-    let say = steps::Say {
-        say: "- yes".into(),
-        ..steps::Say::default()
-    };
+fn a_generated_journey_holds_whatever_json_it_is_given() {
+    let characters = ('\0'..='\u{a0}').chain("\u{2028}\u{feff}\u{fffe}\u{ffff}😀".chars());
+    let text = String::from_iter(characters);
+    let deep = (0..30).fold(json!(1), |inner, _| json!({"a": inner}));
+    let agent = json!({
+        "texts": [text, "a: b # c", "- yes", "null", "1.10", {text: 1}, {"<<": {"a": 1}}],
+        "numbers": [1e21, 1.5e-9, 1.0, u64::MAX],
+        "deep": deep,
+    });
     let generated = Generated {
         path: "a.yaml".into(),
         about: "A: promise".into(),
-        tags: vec!["tag".into()],
-        agent: json!({"tools": [], "harness": {"permissions": {"deny": [" Ls"]}}}),
-        steps: vec![call.into(), say.into()],
+        tags: Vec::new(),
+        agent: agent.clone(),
+        steps: vec![json!({"call": "ls", "expect": "ran", "card": null})],
     };
-    let built = generated.journey().unwrap();
-    let read = load(&built.source.text).unwrap();
-    assert_eq!(format!("{built:#?}"), format!("{:#?}", read[0]));
+    assert_eq!(json!(generated.journey().unwrap().agent), agent);
 }

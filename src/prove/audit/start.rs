@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use super::agent::{Agent, name_of};
 use super::trial;
 use crate::input::Invalid;
-use crate::input::journey::matcher::Matcher;
-use crate::input::journey::{GeneratedStep, Journey, steps};
+use crate::input::journey::Journey;
 use crate::json;
 use crate::report::NotRun;
 
@@ -25,8 +24,7 @@ pub fn copy(agent: &Agent) -> Value {
 
 /// One turn in which the scripted model calls nothing.
 pub fn journey(name: &str, copy: &Value) -> Result<Journey, Invalid> {
-    let reply = Matcher::containing(["done-{{nonce}}"]);
-    let step = GeneratedStep::Reply(Box::new(steps::Reply { reply }));
+    let step = json!({"reply": {"contains": "done-{{nonce}}"}});
     trial::journey(name, "can start", copy, vec![step])
 }
 

@@ -1,12 +1,12 @@
 //! Some of an agent's calls as one journey, and what became of each.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::agent::Agent;
 use super::calls::TestCall;
 use crate::input::Invalid;
 use crate::input::checks::{CheckId, StepCheck};
-use crate::input::journey::{Expect, Generated, GeneratedStep, Journey, steps};
+use crate::input::journey::{Expect, Generated, Journey, steps};
 use crate::input::needs::{Need, Needs};
 use crate::judge::oracle::Decision;
 use crate::judge::{Finding, Judgement, State};
@@ -42,11 +42,11 @@ pub fn of_calls<'a>(
     in_order.sort_by_key(|row| row.expected == Decision::Ask);
     let mut steps = Vec::new();
     for row in in_order {
-        steps.push(row.call.step(row.expected).into());
+        steps.push(json!(row.call.step(row.expected)));
         row.step = steps.len();
         let can_look = row.expected != Decision::Ask || has.contains(&Need::KeptDirectory);
         if can_look && let Some(look) = look_for_effect(agent, &row.call, row.expected) {
-            steps.push(look.into());
+            steps.push(json!(look));
             row.effect_step = Some(steps.len());
         }
     }
@@ -60,7 +60,7 @@ pub fn journey(
     name: &str,
     promise: &str,
     copy: &Value,
-    steps: Vec<GeneratedStep>,
+    steps: Vec<Value>,
 ) -> Result<Journey, Invalid> {
     // A saved text must not be read as a placeholder.
     let copy = copy.to_string().replace("{{", "{{{{");

@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use crate::input::golden::Golden;
-use crate::input::journey::steps::Say;
 use crate::input::journey::{Expect, Generated, Journey};
 use crate::judge::oracle;
 use crate::table::probes;
@@ -44,12 +43,7 @@ impl RuleSet {
         for (index, turn) in self.turns.iter().enumerate() {
             let agent = turn.template();
             if index > 0 {
-                let say = Say {
-                    say: "The rules have changed.".into(),
-                    agent: agent.as_object().cloned(),
-                    ..Say::default()
-                };
-                steps.push(say.into());
+                steps.push(json!({"say": "The rules have changed.", "agent": agent}));
             }
             for (tool, slot) in &turn.calls {
                 let call = match (golden.find(tool), probes::probe(tool, *slot)) {
@@ -59,7 +53,7 @@ impl RuleSet {
                     }
                     _ => probes::call(tool, &Value::Null, self.client_outcome(turn)),
                 };
-                steps.push(call.into());
+                steps.push(json!(call));
             }
         }
         let mut agent = self.turns[0].template();
