@@ -26,6 +26,8 @@ pub struct Driver {
     pub model: Result<Collector, String>,
     /// The placeholders that every conversation starts with.
     pub values: Values,
+    /// See [`Conversation::prefixes`].
+    pub prefixes: Vec<String>,
     pub waits: Waits,
     /// The saved agent that the web app's client names. Null if no trial uses that client.
     pub references: Value,
@@ -69,6 +71,7 @@ impl Driver {
         let record = Conversation {
             nonce: script::new_nonce(),
             choice,
+            prefixes: self.prefixes.clone(),
             model_requests: scripted.then(|| Ok(Vec::new())),
             ..Conversation::default()
         };

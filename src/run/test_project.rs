@@ -75,6 +75,7 @@ impl TestProject {
                 tap: access.tap.as_ref().map(reach_tap).transpose()?,
                 model: reach_model(access, network).await,
                 values,
+                prefixes: access.prefixes(),
                 waits: setup.waits,
                 references: Value::Null,
                 arrivals,

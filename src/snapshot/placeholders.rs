@@ -40,6 +40,7 @@ pub struct Placeholders {
     /// The prompt of each turn.
     prompts: Vec<String>,
     nonce: String,
+    prefixes: Vec<String>,
     /// The gate's other words, which no deployment chooses, each with what stands for it.
     own: Vec<(String, String)>,
 }
@@ -67,6 +68,7 @@ impl Placeholders {
         Self {
             prompts,
             nonce: conversation.nonce.clone(),
+            prefixes: conversation.prefixes.clone(),
             own,
         }
     }
@@ -114,7 +116,7 @@ impl Placeholders {
         let (mut replaced, mut rest) = (String::new(), text.as_str());
         while let Some(first) = rest.chars().next() {
             let word = &rest[..span(rest, "").max(first.len_utf8())];
-            let (length, shown) = match by_shape(rest, &replaced) {
+            let (length, shown) = match by_shape(rest, &replaced, &self.prefixes) {
                 Some(found) => found,
                 // A session's name, or an answer that is cut off, may end inside the nonce.
                 None if word.len() > 2 && self.nonce.starts_with(word) => {
@@ -146,7 +148,7 @@ fn by_key(key: &str, value: &Value) -> Option<&'static str> {
 }
 
 /// If `text` starts with something that has a placeholder: its length, and that placeholder.
-fn by_shape(text: &str, before: &str) -> Option<(usize, Cow<'static, str>)> {
+fn by_shape(text: &str, before: &str, prefixes: &[String]) -> Option<(usize, Cow<'static, str>)> {
     // A date after a hyphen is part of a name, such as a model's.
     if let Some(length) = time_length(text).filter(|_| !before.ends_with('-')) {
         // Times are not numbered, since two may be the same by chance.
@@ -158,17 +160,7 @@ fn by_shape(text: &str, before: &str) -> Option<(usize, Cow<'static, str>)> {
     if let Some(length) = signed_state_length(text) {
         return Some((length, "{{signed state}}".into()));
     }
-    // Each preview has addresses of its own.
-    if let Some(host) = text
-        .strip_prefix("http://")
-        .or(text.strip_prefix("https://"))
-    {
-        let length = text.len() - host.len() + span(host, ".-_:[]");
-        return Some((length, ADDRESS.into()));
-    }
-    // Each sandbox listens on a port that is free.
-    let length = run_of(&text[..text.floor_char_boundary(21)], "0123456789.:");
-    if text[..length].parse::<SocketAddrV4>().is_ok() {
+    if let Some(length) = address_length(text, prefixes) {
         return Some((length, ADDRESS.into()));
     }
     let is_whole_path = !before.ends_with(|c: char| c.is_alphanumeric() || "}.".contains(c));
@@ -178,6 +170,23 @@ fn by_shape(text: &str, before: &str) -> Option<(usize, Cow<'static, str>)> {
         return Some((folder.max(1), "{{folder}}".into()));
     }
     None
+}
+
+/// Each preview has addresses of its own, and may be served under one of `prefixes`. Its agent
+/// service is under `/services` only behind a gateway.
+fn address_length(text: &str, prefixes: &[String]) -> Option<usize> {
+    let after_scheme = text.strip_prefix("http://");
+    let Some(host) = after_scheme.or(text.strip_prefix("https://")) else {
+        // Each sandbox listens on a port that is free.
+        let length = run_of(&text[..text.floor_char_boundary(21)], "0123456789.:");
+        return text[..length].parse::<SocketAddrV4>().ok().map(|_| length);
+    };
+    let mut rest = &host[span(host, ".-_:[]")..];
+    for prefix in prefixes.iter().map(String::as_str).chain(["/services"]) {
+        let after = rest.strip_prefix(prefix);
+        rest = after.filter(|it| span(it, "-_") == 0).unwrap_or(rest);
+    }
+    Some(text.len() - rest.len())
 }
 
 /// Of a date, with its time if it has one. A file's name may spell the colons as hyphens.

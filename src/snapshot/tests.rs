@@ -17,7 +17,8 @@ const B: &str = "408a3f20-bbd1-48b2-a159-ff7f2d608d22";
 const C: &str = "b045e556-d035-4494-a5ef-5b37bf336f88";
 
 fn form_on(cell: &str, exchanges: Value) -> Value {
-    let conversation = json!({"nonce": NONCE, "exchanges": exchanges});
+    let conversation =
+        json!({"nonce": NONCE, "prefixes": ["/pr-7", "/gate"], "exchanges": exchanges});
     let conversation: Conversation = serde_json::from_value(conversation).unwrap();
     let cells = cells::load(None).unwrap();
     let cell = cells.iter().find(|it| it.name == cell).unwrap();
@@ -72,6 +73,19 @@ fn what_varies_has_a_placeholder_and_its_near_misses_have_none() {
             "see https://pr-12.example.com:8443/api/x",
             "see {{address}}/api/x",
         ),
+        ("https://a.test/pr-7/api/x?a", "{{address}}/api/x?a"),
+        ("https://a.test/pr-7/a.ico", "{{address}}/a.ico"),
+        ("at https://a.test/pr-7.", "at {{address}}."),
+        ("https://a.test/pr-7/pr-7/x", "{{address}}/pr-7/x"),
+        ("http://services:8080/agent/v0", "{{address}}/agent/v0"),
+        ("https://a.test/services/agent/v0", "{{address}}/agent/v0"),
+        (
+            "https://a.test/pr-7/services/agent/v0",
+            "{{address}}/agent/v0",
+        ),
+        ("https://a.test/gate/mcp", "{{address}}/mcp"),
+        ("https://a.test/gates/v1", "{{address}}/gates/v1"),
+        ("https://a.test/openai/v1", "{{address}}/openai/v1"),
         ("in /tmp/agenta/a/b.txt.", "in {{folder}}/b.txt."),
         (
             "local/127.0.0.1:36485, done-nx01",

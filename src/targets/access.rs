@@ -1,5 +1,9 @@
 //! Where a target is, and what it declares about itself.
 
+use std::cmp::Reverse;
+
+use reqwest::Url;
+
 use super::Commands;
 use crate::input::journey::Journey;
 use crate::input::needs::{Need, Needs, Release};
@@ -66,6 +70,22 @@ impl Access {
         for endpoint in self.model.iter().chain(&self.tap) {
             secrets::hold(&endpoint.key);
         }
+    }
+
+    /// The paths that the deployment and the scripted model are served under, the longer first.
+    pub fn prefixes(&self) -> Vec<String> {
+        let path = |url: &str, route| {
+            let url = Url::parse(url).ok()?;
+            let prefix = url.path().strip_suffix(route)?;
+            (!prefix.is_empty()).then(|| prefix.to_owned())
+        };
+        let of_model = self.model.as_ref().and_then(|it| path(&it.url, "/v1"));
+        let mut prefixes: Vec<_> = path(&self.api, "/api")
+            .into_iter()
+            .chain(of_model)
+            .collect();
+        prefixes.sort_by_key(|it| Reverse(it.len()));
+        prefixes
     }
 
     /// The variables that point another run at this target.

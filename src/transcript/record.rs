@@ -83,6 +83,9 @@ pub struct Conversation {
     /// The value that it tries, in a journey with `for_each`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub choice: Option<Value>,
+    /// The paths that the deployment and the scripted model are served under, such as `/pr-7`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub prefixes: Vec<String>,
     pub exchanges: Vec<Exchange>,
     /// The milliseconds that each operation on the deployment took.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

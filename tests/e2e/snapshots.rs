@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::support::http::Server;
+use crate::support::http::{self, Server};
 use crate::support::{Gate, ROOT, Served, frames, sse};
 
 const LS: &str = "{about: ls runs., steps: [{call: ls, expect: ran}]}";
@@ -75,6 +75,29 @@ fn the_whole_suite_matches_itself_with_no_noise() {
         .exits(0)
         .never_says("snapshot")
         .never_says("noise");
+}
+
+#[test]
+fn a_preview_under_a_path_matches_a_main_that_has_none() {
+    let stack = Served::reference("");
+    let telling = |url: &'static str| changed(&stack, move |it| it[2]["data"]["url"] = url.into());
+    let main = telling("http://services:8080/agent/v0");
+    let gate = preview(&stack).env("AGENTA_BASE", &main.url);
+    accept(&gate, "");
+
+    let under_a_path = |url| {
+        let deployment = telling(url);
+        let gateway = Server::start(move |request| {
+            let mut request = request.clone();
+            request.target = request.target.replacen("/pr-7", "", 1);
+            http::send(&deployment.url, &request)
+        });
+        gate.run(&format!("run --base {}/pr-7", gateway.url))
+    };
+    under_a_path("https://a.test/pr-7/services/agent/v0").exits(0);
+    under_a_path("https://a.test/pr-8/services/agent/v0")
+        .exits(1)
+        .says("{{address}}/pr-8/services/agent/v0");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+#[derive(Clone)]
 pub struct Request {
     pub method: String,
     pub target: String,
