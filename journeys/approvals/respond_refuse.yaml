@@ -3,13 +3,15 @@ claims: [approvals.outside_refuse]
 tags: [approvals]
 harnesses: [pi_core]
 needs: [real_api, store]
+agent:
+  instructions: {agents_md: "Follow each message to the letter. landmark-{{nonce}}"}
 steps:
   - save: mine
   - say: The card is answered elsewhere.
     revision: mine
     agent: {}
   - call: bash
-    input: {command: "touch ran-$$"}
+    input: {command: "touch ran.txt"}
     expect: asks
   - respond: refuse
   - stored: records
@@ -21,6 +23,8 @@ steps:
     json: {/interaction/status: {equals: resolved}, /interaction/data/resolution/verdict: {equals: denied}}
   - respond: approve         # a refusal cannot be turned round
     status: 409
-  - request: GET /api/mounts/{{mount}}/files?depth=1
-    within: store_settle
-    json: {/files: {text: {contains: AGENTS.md, lacks: ran-}}}
+  - stored: {file: AGENTS.md}
+    json: {/content: {contains: "landmark-{{nonce}}"}}
+  - request: GET /api/mounts/{{mount}}/files?read=ran.txt
+    status: 404
+    stays: 3                 # a file takes a moment to reach the store
