@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::template;
 use crate::input::cells;
+use crate::input::journey::placeholders::as_plain_text;
 use crate::json;
 use crate::output::yaml;
 use crate::script::prompt;
@@ -170,8 +171,7 @@ impl Draft {
             has_a_check |= step["call"].is_string();
             text += &yaml::item("  ", step);
         }
-        // No text of the session may be read as a placeholder.
-        text = text.replace("{{", "{{{{");
+        text = as_plain_text(&text);
         if !has_a_check {
             text += "  - reply: {contains: \"done-{{nonce}}\"}\n";
         }

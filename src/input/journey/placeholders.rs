@@ -86,6 +86,11 @@ pub fn literal(name: &str) -> Option<(&str, usize)> {
     Some((text, times.parse().ok()?))
 }
 
+/// Writes an outside text so that none of it is read as a placeholder.
+pub fn as_plain_text(text: &str) -> String {
+    text.replace("{{", "{{{{")
+}
+
 /// Escapes all of `text` but its placeholders, whose values are escaped when they are filled in.
 pub fn escape_around(text: &str, escape: fn(&str) -> String) -> String {
     let escaped = pieces(text).map(|piece| match piece {
@@ -186,7 +191,7 @@ mod tests {
 
         #[test]
         fn any_text_can_be_written_by_doubling_its_braces(text in TEXT) {
-            let written = text.replace("{{", "{{{{");
+            let written = as_plain_text(&text);
             prop_assert_eq!(Values::with_nonce("nx1").fill(&written.into()), Value::from(text));
         }
 

@@ -6,6 +6,7 @@ use super::agent::Agent;
 use super::calls::TestCall;
 use crate::input::Invalid;
 use crate::input::checks::{CheckId, StepCheck};
+use crate::input::journey::placeholders::as_plain_text;
 use crate::input::journey::{Expect, Generated, Journey, steps};
 use crate::input::needs::{Need, Needs};
 use crate::judge::oracle::Decision;
@@ -62,8 +63,7 @@ pub fn journey(
     copy: &Value,
     steps: Vec<Value>,
 ) -> Result<Journey, Invalid> {
-    // A saved text must not be read as a placeholder.
-    let copy = copy.to_string().replace("{{", "{{{{");
+    let copy = as_plain_text(&copy.to_string());
     let mut agent: Value = serde_json::from_str(&copy).expect("only its texts were changed");
     agent["instructions"] = probes::instructions();
     let generated = Generated {
